@@ -1,0 +1,1 @@
+"""Learning: networks, symmetry, voting and evolution. It knows no world and draws nothing."""

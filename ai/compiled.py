@@ -1,0 +1,80 @@
+"""How functions are compiled: free of the GIL, without allocation, cached by their sources."""
+
+import functools
+import hashlib
+import inspect
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+import platformdirs
+from numba.extending import overload
+from numpy.typing import DTypeLike, NDArray
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Array = NDArray[Any]
+
+CACHE_LINE = 64
+# Without numba's runtime (_nrt), passing a record of arrays costs no atomic reference counts.
+_OPTIONS: dict[str, Any] = {
+    "nogil": True,
+    "_nrt": False,
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+}
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls. It may call compiled code in `ai` and beside it."""
+    compiled = numba.njit(**_OPTIONS)(function)
+    folder = _cache_folder(Path(inspect.getfile(function)).parent)
+    if folder:
+        previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        compiled.enable_caching()
+        numba.config.CACHE_DIR = previous
+    return cast(Function, compiled)
+
+
+def inlined(function: Function) -> Function:
+    """Compile a function that only compiled code may call, into each of its callers."""
+    options = {**_OPTIONS, "forceinline": True, "no_cpython_wrapper": True}
+    return cast(Function, numba.njit(**options)(function))
+
+
+def implements(generic: Callable[..., Any], record: type) -> Callable[[Function], Function]:
+    """Make a function the compiled body of `generic` when its first argument is a `record`."""
+
+    def register(function: Function) -> Function:
+        @overload(generic, jit_options={**_OPTIONS, "forceinline": True}, strict=False)
+        def select(first: Any, *others: Any) -> Function | None:
+            return function if getattr(first, "instance_class", None) is record else None
+
+        return function
+
+    return register
+
+
+def aligned_zeros(shape: int | tuple[int, ...], dtype: DTypeLike) -> Array:
+    """An array on cache lines of its own: no vector load straddles two, no two threads share one."""
+    size = int(np.prod(shape)) * np.dtype(dtype).itemsize
+    memory = np.zeros(size + 2 * CACHE_LINE, np.uint8)
+    start = -memory.ctypes.data % CACHE_LINE
+    return memory[start : start + size].view(dtype).reshape(shape)
+
+
+@functools.cache
+def _cache_folder(package: Path) -> Path | None:
+    # numba notices a change to a kernel's own file, but not to the functions that it calls.
+    digest = hashlib.sha256()
+    for source in sorted({*Path(__file__).parent.glob("*.py"), *package.glob("*.py")}):
+        digest.update(source.read_bytes())
+    root = numba.config.CACHE_DIR or platformdirs.user_cache_path("legion-lab", appauthor=False)
+    folder = Path(root, digest.hexdigest()[:16])
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError:
+        return None
+    return folder if os.access(folder, os.W_OK) else None

@@ -1,0 +1,139 @@
+"""Enforced Sub-Populations (Gomez and Miikkulainen, 1999), in the variant of Bryant's paper.
+
+Each neuron of the network has a breeding population of its own. In a trial the sub-populations are
+shuffled and dealt into networks, and every neuron is credited with its network's cost.
+"""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from ai.compiled import Array, inlined, kernel
+from ai.settings import EspSettings
+from ai.streams import below, draw, normal, uniform
+
+_BIRTH, _DEALING, _BREEDING = range(3)
+
+
+class Esp:
+    """Ask for a generation's `networks`, then `tell` their costs. Lower is better.
+
+    `pool` and `generation` are the whole state.
+    """
+
+    def __init__(self, settings: EspSettings, neuron_sizes: Sequence[int], key: int) -> None:
+        self.settings = settings
+        self._key = key
+        # Sub-population n is the columns from _edges[n] to _edges[n + 1], a neuron a row.
+        self._edges = np.cumsum([0, *neuron_sizes], dtype=np.int64)
+        self._teams = np.empty((len(neuron_sizes), settings.trials, settings.population), np.int32)
+        pool = np.empty((settings.population, self._edges[-1]), np.float32)
+        _scatter(pool, settings.initial_spread, draw(key, _BIRTH))
+        self.restore(pool, 0)
+
+    @property
+    def size(self) -> int:
+        """Networks in a generation. Network i belongs to trial i // population."""
+        return self.settings.trials * self.settings.population
+
+    def restore(self, pool: Array, generation: int) -> None:
+        self.pool, self.generation = pool, generation
+        _deal(self._teams, draw(draw(self._key, _DEALING), generation))
+
+    def centre_on(self, weights: Array) -> None:
+        """Start from a known network: one copy of it, and others scattered around it."""
+        self.pool += weights
+        self.pool[0] = weights
+
+    def networks(self, first: int, last: int) -> Array:
+        """The flat weights of some of this generation's networks. Any thread may ask."""
+        weights = np.empty((last - first, self.pool.shape[1]), np.float32)
+        _assemble(self.pool, self._edges, self._teams.reshape(-1, self.size), first, weights)
+        return weights
+
+    def tell(self, costs: Array) -> Array:
+        """Breed the next generation. Returns the nominal best network: all the best neurons."""
+        fitness = np.zeros((len(self._teams), self.settings.population))
+        _credit(self._teams.reshape(-1, self.size), costs, fitness)
+        ranking = np.argsort(fitness, axis=1, kind="stable")
+        best_rows = np.repeat(ranking[:, 0], np.diff(self._edges))
+        best: Array = self.pool[best_rows, np.arange(len(best_rows))]
+        chance, size = float(self.settings.mutation_chance), float(self.settings.mutation_size)
+        key = draw(draw(self._key, _BREEDING), self.generation)
+        _breed(self.pool, self._edges, ranking, chance, size, key)
+        self.restore(self.pool, self.generation + 1)
+        return best
+
+
+@kernel
+def _scatter(pool: Array, spread: float, key: int) -> None:
+    for index in range(pool.size):
+        pool.flat[index] = spread * normal(key, index)
+
+
+@kernel
+def _deal(teams: Array, key: int) -> None:
+    neurons, trials, population = teams.shape
+    for neuron in range(neurons):
+        for trial in range(trials):
+            order, stream = teams[neuron, trial], draw(key, neuron * trials + trial)
+            for member in range(population):
+                other = below(stream, member, member + 1)
+                order[member] = order[other]
+                order[other] = member
+
+
+@kernel
+def _assemble(pool: Array, edges: Array, teams: Array, first: int, weights: Array) -> None:
+    for row in range(len(weights)):
+        for neuron in range(len(teams)):
+            member = teams[neuron, first + row]
+            _copy(pool[member], weights[row], edges[neuron], edges[neuron + 1])
+
+
+@kernel
+def _credit(teams: Array, costs: Array, fitness: Array) -> None:
+    for neuron in range(len(teams)):
+        for network in range(len(costs)):
+            fitness[neuron, teams[neuron, network]] += costs[network]
+
+
+@inlined
+def _copy(source: Array, target: Array, start: int, stop: int) -> None:
+    for index in range(np.uint32(start), np.uint32(stop)):
+        target[index] = source[index]
+
+
+@kernel
+def _breed(pool: Array, edges: Array, ranking: Array, chance: float, size: float, key: int) -> None:
+    """Replace neurons from worst to best, so that no parent has been replaced yet."""
+    for neuron in range(len(ranking)):
+        order, start, stop = ranking[neuron], edges[neuron], edges[neuron + 1]
+        for rank in range(len(order) - 1, -1, -1):
+            stream = draw(draw(key, neuron), rank)
+            mother = pool[order[below(stream, 0, rank + 1)], start:stop]
+            father = pool[order[below(stream, 1, rank + 1)], start:stop]
+            child = pool[order[rank], start:stop]
+            _cross(mother, father, child, draw(stream, 2))
+            _mutate(child, chance, size, draw(stream, 3))
+
+
+@inlined
+def _cross(mother: Array, father: Array, child: Array, key: int) -> None:
+    """1-point or 2-point crossover at even odds. The child may take a parent's place."""
+    length = len(child)
+    cut = 1 + below(key, 0, length - 1)
+    other_cut = 1 + below(key, 1, length - 1) if below(key, 2, 2) else length
+    low, high = min(cut, other_cut), max(cut, other_cut)
+    _copy(mother, child, 0, low)
+    _copy(father, child, low, high)
+    _copy(mother, child, high, length)
+
+
+@inlined
+def _mutate(child: Array, chance: float, size: float, key: int) -> None:
+    for index in range(len(child)):
+        if uniform(key, 3 * index) <= chance:
+            step = -size * math.log(uniform(key, 3 * index + 1))
+            child[index] += step if below(key, 3 * index + 2, 2) else -step

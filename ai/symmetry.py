@@ -1,0 +1,16 @@
+"""A symmetry as data: how each view of the world rearranges the sensors and the actions."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ai.compiled import Array
+
+
+class Symmetry(NamedTuple):
+    """One row a view. The first view is the world as it is."""
+
+    sensors: Array  # [view, input]: the sensor that the network's input reads
+    actions: Array  # [view, output]: the action that the network's output votes for
+
+    def only(self, views: Sequence[int]) -> "Symmetry":
+        return Symmetry(self.sensors[list(views)], self.actions[list(views)])

@@ -1,0 +1,1 @@
+"""Fonts, the theme and the agents that ship with the program."""

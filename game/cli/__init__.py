@@ -1,0 +1,32 @@
+"""The command line. Each command imports what is heavy only when it runs."""
+
+import sys
+from collections.abc import Sequence
+
+from game import __version__
+from game.cli import evaluate, render, train, watch
+from game.cli.flags import INTERRUPTED, MISTAKE, Parser
+from game.refusal import Refusal
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = Parser(
+        description="Watch and train evolved agents. With no command, opens the window."
+    )
+    parser.add_argument("--version", action="version", version=f"Legion Lab {__version__}")
+    parser.set_defaults(run=watch.open_home, parser=parser)
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for module in (train, evaluate, watch, render):
+        name, summary = module.__name__.rpartition(".")[2], module.__doc__
+        command = commands.add_parser(name, help=summary, description=summary)
+        module.declare(command)
+        command.set_defaults(run=module.run, parser=command)
+    try:
+        given, extra = parser.parse_known_args(arguments)
+        given.parser.refuse_extra(extra)
+        return given.run(given) or 0
+    except Refusal as refusal:
+        print(f"error: {refusal}", file=sys.stderr)
+        return MISTAKE
+    except KeyboardInterrupt:
+        return INTERRUPTED

@@ -1,0 +1,85 @@
+"""Flags, made from the settings' own declarations."""
+
+import argparse
+from collections.abc import Iterable
+from typing import Any, NoReturn
+
+from ai.settings import Settings, Voting
+from game.refusal import Refusal, unknown
+from game.training.agents import Agent, open_agent, open_named
+from game.training.catalog import WORLDS
+from game.training.options import make_group, options_of
+from game.training.recipe import Chance
+
+MISTAKE, INTERRUPTED = 2, 130
+AGENT_HELP = "a champion file, a run folder, or a built-in name such as paper, scripted or idle"
+_SETTING = "setting:"
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, **details: Any) -> None:
+        super().__init__(allow_abbrev=False, **details)
+
+    def error(self, message: str) -> NoReturn:
+        raise Refusal(f"{message}; see {self.prog} --help")
+
+    def refuse_extra(self, extra: list[str]) -> None:
+        for word in extra:
+            if word.startswith("--"):
+                raise unknown("flag", word.partition("=")[0], self._option_string_actions)
+        if extra:
+            self.error(f"unexpected {extra[0]!r}")
+
+    def add_settings(self, title: str, groups: Iterable[type[Settings]]) -> None:
+        section = self.add_argument_group(title)
+        for name, option in options_of(*groups).items():
+            flag = "--" + name.replace("_", "-")
+            if flag not in self._option_string_actions:
+                default = "" if option.default is None else f" (default: {option.default})"
+                section.add_argument(
+                    flag,
+                    dest=_SETTING + name,
+                    default=argparse.SUPPRESS,
+                    metavar="|".join(option.choices) or ("N" if option.whole else "X"),
+                    help=option.description + default,
+                )
+
+    def add_rules(self) -> None:
+        for name, world in WORLDS.items():
+            self.add_settings(f"rules of {name}", [world.rules])
+
+    def add_shown(self) -> None:
+        self.add_argument("shown", metavar="AGENT|REPLAY", help=f"{AGENT_HELP}; or a replay file")
+        self.add_argument("--versus", metavar="AGENT", help="a second agent, on the same game")
+        self.add_playing_settings()
+
+    def add_playing_settings(self) -> None:
+        self.add_settings("playing (an agent keeps its own rules and voting)", [Chance, Voting])
+        self.add_rules()
+
+
+def settings_given(given: argparse.Namespace) -> dict[str, Any]:
+    flags = vars(given).items()
+    return {key.removeprefix(_SETTING): value for key, value in flags if key.startswith(_SETTING)}
+
+
+def take(values: dict[str, Any], group: Any) -> Any:
+    """Remove one group's settings from the values, and return them checked."""
+    return make_group(group, {key: values.pop(key) for key in options_of(group) if key in values})
+
+
+def open_shown(
+    given: argparse.Namespace, values: dict[str, Any]
+) -> tuple[list[tuple[str, Any]], int | None]:
+    """The agents or the replay that `watch` or `render` was given, by name, and the seed."""
+    shown = open_named(given.shown)
+    if not isinstance(shown, Agent):
+        if values or given.versus:
+            flag = next(iter(values), "versus")
+            raise Refusal(f"{given.shown} is a replay, which --{flag} cannot change; leave it out")
+        return [(given.shown, shown)], None
+    seed = take(values, Chance).seed
+    sides = [(given.shown, shown.changed(values))]
+    if given.versus:
+        sides.append((given.versus, open_agent(given.versus).beside(sides[0][1])))
+    return sides, seed

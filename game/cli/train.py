@@ -1,0 +1,143 @@
+"""Train a population, or go on with a run."""
+
+import argparse
+import json
+import signal
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ai.settings import Voting
+from game.cli.flags import INTERRUPTED, Parser, settings_given, take
+from game.refusal import Refusal
+from game.training.agents import CHAMPION_FILE, open_agent
+from game.training.catalog import WORLDS, build, find_world
+from game.training.options import options_of, read_config
+from game.training.recipe import Budget, Chance, make_recipe, overlaid
+from game.training.runner import RESUME, START, Runner
+from game.training.workers import Machine, cores
+
+if TYPE_CHECKING:
+    from game.training.run import Run
+
+
+def declare(parser: Parser) -> None:
+    methods = "; ".join(f"{name}: {', '.join(world.methods)}" for name, world in WORLDS.items())
+    parser.add_argument("world", nargs="?", metavar="WORLD", help=", ".join(WORLDS))
+    parser.add_argument("--method", metavar="M", help=methods)
+    parser.add_argument("--out", type=Path, metavar="DIR", help="a folder for the new run")
+    parser.add_argument("--resume", type=Path, metavar="DIR", help="go on with this run")
+    parser.add_argument(
+        "--from", dest="ancestor", metavar="CHAMPION", help="start around this agent"
+    )
+    parser.add_argument("--config", type=Path, metavar="FILE.toml", help="settings; flags override")
+    parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
+    parser.add_settings("budget (default: the paper's)", [Budget])
+    parser.add_settings("run", [Chance, Machine, Voting])
+    for world in WORLDS.values():
+        for method in world.methods.values():
+            parser.add_settings(f"settings of {method.title}", [method.settings])
+    parser.add_rules()
+
+
+def run(given: argparse.Namespace) -> int:
+    config = read_config(given.config.expanduser()) if given.config else {}
+    named = {key: getattr(given, key) for key in ("world", "method") if getattr(given, key)}
+    values = overlaid(config, settings_given(given) | named)
+    workers = take(values, Machine).workers or cores()
+    plan = _resumed if given.resume else _started
+    runner = Runner(plan(given, values, workers))
+    _follow(runner, quiet=given.json)
+    if runner.error:
+        raise runner.error
+    assert runner.run
+    _report(runner.run, as_json=given.json)
+    return 0 if runner.run.finished else INTERRUPTED
+
+
+def _started(
+    given: argparse.Namespace, values: dict[str, Any], workers: int
+) -> "Callable[[], Run]":
+    from game.training.folder import new_run_folder
+
+    if "world" not in values:
+        raise Refusal(f"train needs a world ({', '.join(WORLDS)}), or --resume DIR")
+    world = str(values.pop("world")).lower()
+    method = str(values.pop("method", next(iter(find_world(world).methods)))).lower()
+    ancestor = open_agent(given.ancestor) if given.ancestor else None
+    recipe = make_recipe(world, method, (ancestor.legacy(world) if ancestor else {}) | values)
+    path = given.out.expanduser() if given.out else new_run_folder(recipe)
+    return lambda: build(START, path, recipe, workers, ancestor.network if ancestor else None)
+
+
+def _resumed(
+    given: argparse.Namespace, values: dict[str, Any], workers: int
+) -> "Callable[[], Run]":
+    from game.training.folder import read_progress
+
+    path = given.resume.expanduser()
+    if given.ancestor or given.out not in (None, given.resume):
+        raise Refusal("--resume goes on in the run's own folder; leave out --out and --from")
+    recipe = read_progress(path).recipe
+    names = {key: str(values.pop(key)).lower() for key in ("world", "method") if key in values}
+    kept = {"world": recipe.world, "method": recipe.method, **recipe.values()}
+    for name, value in (recipe.changed(values).values() | names).items():
+        if name not in options_of(Budget) and value != kept.get(name):
+            raise Refusal(
+                f"this run's {name} is {kept.get(name)}, and only its budget can change; "
+                f"for {name} {value}, start a new run with --from {path}"
+            )
+    return lambda: build(RESUME, path, workers, values)
+
+
+def _follow(runner: Runner, *, quiet: bool) -> None:
+    """Show progress until the run ends. Ctrl-C, a plain kill or a closed terminal saves it."""
+    from tqdm import tqdm
+
+    signals = [getattr(signal, name, signal.SIGINT) for name in ("SIGINT", "SIGTERM", "SIGHUP")]
+    before = {number: signal.signal(number, lambda *_: runner.stop()) for number in set(signals)}
+    layout = "{percentage:3.0f}%|{bar}| {desc}"
+    on_screen = sys.stderr.isatty()
+    try:
+        with tqdm(
+            desc="compiling",
+            total=1,
+            bar_format=layout,
+            disable=quiet and not on_screen,
+            mininterval=0.2 if on_screen else 10,
+            miniters=0,
+            dynamic_ncols=True,
+        ) as bar:
+            while runner.alive:
+                runner.wait(0.1)
+                if runner.run:
+                    bar.set_description_str(runner.run.progress.summary(), refresh=False)
+                    bar.update(runner.run.progress.fraction_done - bar.n)
+            bar.leave = runner.run is not None
+    finally:
+        runner.stop()
+        runner.wait()
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+def _report(run: "Run", *, as_json: bool) -> None:
+    progress, champion = run.progress, run.folder.path / CHAMPION_FILE
+    step = WORLDS[progress.recipe.world].step
+    if as_json:
+        result = {
+            "champion": str(champion),
+            "test_score": progress.champion.test_score,
+            "seconds": progress.seconds,
+            "games": progress.games,
+            f"{step}s": progress.step,
+            "seed": progress.recipe.seed,
+            "finished": run.finished,
+        }
+        print(json.dumps(result))
+    else:
+        print(f"Champion: {champion}, test score {progress.champion.test_score:.3f}")
+        print(f"Seed {progress.recipe.seed}, {progress.step:,} {step}s, {progress.seconds:.0f} s")
+    if not run.finished:
+        print(f'Stopped and saved. Go on with: train --resume "{run.folder.path}"', file=sys.stderr)

@@ -1,0 +1,25 @@
+"""Open the window on an agent or a replay."""
+
+import argparse
+
+from game.cli.flags import Parser, open_shown, settings_given
+
+
+def declare(parser: Parser) -> None:
+    parser.add_shown()
+
+
+def run(given: argparse.Namespace) -> None:
+    sides, seed = open_shown(given, settings_given(given))
+
+    from game.ui.app import App
+
+    app = App()
+    app.watch(sides, seed)
+    app.run()
+
+
+def open_home(given: argparse.Namespace) -> None:
+    from game.ui.app import App
+
+    App().run()

@@ -1,0 +1,1 @@
+"""Legion II: five legions defend a province against warbands."""

@@ -1,0 +1,30 @@
+"""The hexagonal grid, in axial coordinates (q, r) around the centre (0, 0)."""
+
+from typing import Any
+
+Cell = tuple[int, int]
+
+DIRECTIONS: tuple[Cell, ...] = ((1, 0), (1, -1), (0, -1), (-1, 0), (-1, 1), (0, 1))
+ACTION_NAMES = ("E", "NE", "NW", "W", "SW", "SE", "stay")
+SIDES, STAY, ACTIONS = 6, 6, 7
+SENSORS = 3 * (1 + 2 * SIDES)
+
+
+def length(q: Any, r: Any) -> Any:
+    """Steps from the centre, for numbers or arrays."""
+    return (abs(q) + abs(r) + abs(q + r)) // 2
+
+
+def distance(a: Cell, b: Cell) -> int:
+    return int(length(a[0] - b[0], a[1] - b[1]))
+
+
+def cells_within(radius: int) -> list[Cell]:
+    """Row by row from the north, each from the west."""
+    span = range(-radius, radius + 1)
+    return [(q, r) for r in span for q in span if abs(q + r) <= radius]
+
+
+def alignments(q: Any, r: Any) -> list[Any]:
+    """How far an offset reaches along each direction. It lies in the slices where this is most."""
+    return [q * (2 * dq + dr) + r * (2 * dr + dq) for dq, dr in DIRECTIONS]

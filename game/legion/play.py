@@ -1,0 +1,49 @@
+"""Whole turns and whole games, compiled."""
+
+from ai.compiled import Array, inlined, kernel
+from ai.network import set_weights
+from ai.streams import draw
+from game.legion.board import Game, Province
+from game.legion.rules import TIE_DRAWS, arrive, move_legion, move_warbands, set_up
+from game.legion.teams import NetworkTeam, Team, choose
+
+
+@inlined
+def _decide(province: Province, game: Game, team: Team, key: int, turn: int, legion: int) -> int:
+    return choose(team, province, game, legion, draw(draw(key, TIE_DRAWS), turn))
+
+
+@kernel
+def decide(province: Province, game: Game, team: Team, key: int, turn: int, legion: int) -> int:
+    """What one legion would do now. A network's working memory then shows why."""
+    return _decide(province, game, team, key, turn, legion)
+
+
+@kernel
+def play_moves(province: Province, game: Game, team: Team, key: int, turn: int) -> int:
+    """The rest of a turn, after its arrival. Returns the turn's pillage."""
+    for legion in range(len(game.legions)):
+        move_legion(province, game, legion, _decide(province, game, team, key, turn, legion))
+    return move_warbands(province, game)
+
+
+@kernel
+def play_games(province: Province, game: Game, team: Team, keys: Array, pillage: Array) -> None:
+    """One team plays the game of each key."""
+    for index, key in enumerate(keys):
+        set_up(province, game, key)
+        total = 0
+        for turn in range(province.turns):
+            arrive(province, game, key, turn)
+            total += play_moves(province, game, team, key, turn)
+        pillage[index] = total
+
+
+@kernel
+def play_networks(
+    province: Province, game: Game, team: NetworkTeam, weights: Array, keys: Array, pillage: Array
+) -> None:
+    """Each row of weights plays the game with its key."""
+    for index in range(len(keys)):
+        set_weights(team.network, weights[index])
+        play_games(province, game, team, keys[index : index + 1], pillage[index : index + 1])

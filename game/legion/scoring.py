@@ -1,0 +1,34 @@
+"""From a brain to a team, and from a team to its scores."""
+
+import numpy as np
+
+from ai.brains import Brain, Layered
+from ai.compiled import Array
+from ai.network import set_weights
+from ai.settings import Voting
+from game.legion.board import make_game, make_province
+from game.legion.play import play_games
+from game.legion.scripted import ScriptedTeam
+from game.legion.settings import Rules
+from game.legion.teams import IdleTeam, Team, make_network_team
+
+
+def make_team(rules: Rules, voting: Voting, brain: Brain) -> Team:
+    if isinstance(brain, Layered):
+        team = make_network_team(brain.hidden, voting)
+        set_weights(team.network, np.array(brain.weights, np.float32))
+        return team
+    return IdleTeam() if brain.name == "idle" else ScriptedTeam(np.zeros(rules.legions, np.uint32))
+
+
+class Scorer:
+    """Plays one team's games. A thread needs its own."""
+
+    def __init__(self, rules: Rules, voting: Voting, brain: Brain) -> None:
+        self._rules, self._game = rules, make_game(rules)
+        self._team = make_team(rules, voting, brain)
+
+    def __call__(self, keys: Array) -> Array:
+        pillage = np.empty(len(keys), np.int64)
+        play_games(make_province(self._rules), self._game, self._team, keys, pillage)
+        return self._rules.score(pillage)

@@ -1,0 +1,51 @@
+"""Who moves the legions. A kind of team is a record with its own compiled `choose`."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ai.compiled import Array, aligned_zeros, implements
+from ai.network import Network, activate, make_network
+from ai.settings import Voting
+from ai.voting import BALLOT, tally, winner
+from game.legion.board import Game, Province
+from game.legion.grid import ACTIONS, STAY
+from game.legion.sensors import READING_OF_SENSOR, VIEWS, sense, views_that_vote
+
+Team = Any  # a record for which `choose` is implemented
+
+
+def choose(team: Team, province: Province, game: Game, legion: int, ties: int) -> int:
+    """The action of one legion. `ties` is the turn's stream for settling tied votes."""
+    raise TypeError("only compiled code can ask a team to choose")
+
+
+class NetworkTeam(NamedTuple):
+    """One network drives every legion. With voting off, the plain view is the only voter."""
+
+    network: Network
+    continuous: bool
+    totals: Array
+
+
+def make_network_team(hidden: int, voting: Voting) -> NetworkTeam:
+    views = VIEWS.only(views_that_vote(voting))
+    network = make_network(views._replace(sensors=READING_OF_SENSOR[views.sensors]), hidden)
+    return NetworkTeam(network, voting.vote == "cvb", aligned_zeros(BALLOT, np.int32))
+
+
+@implements(choose, NetworkTeam)
+def _by_vote(team: NetworkTeam, province: Province, game: Game, legion: int, ties: int) -> int:
+    sense(province, game, legion, team.network.inputs)
+    activate(team.network, team.continuous)
+    tally(team.network.ballots, team.continuous, team.totals)
+    return winner(team.totals, ACTIONS, ties, legion)
+
+
+class IdleTeam(NamedTuple):
+    action: int = STAY
+
+
+@implements(choose, IdleTeam)
+def _stand(team: IdleTeam, province: Province, game: Game, legion: int, ties: int) -> int:
+    return team.action

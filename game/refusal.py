@@ -1,0 +1,15 @@
+"""The error for a user's mistake."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class Refusal(Exception):
+    """Something that the user can put right. The message names the cause and the cure."""
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> Refusal:
+    choices = list(known)
+    nearest = difflib.get_close_matches(name[:80], choices, n=1)
+    cure = f"did you mean {nearest[0]!r}?" if nearest else f"choose from {', '.join(choices)}"
+    return Refusal(f"unknown {kind} {name[:80]!r}; {cure}")

@@ -1,0 +1,1 @@
+"""Runs: a method stepping through a world, with its settings, champion and files."""

@@ -1,0 +1,66 @@
+"""Which games are played for what, and an agent's scores on them."""
+
+import functools
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ai.compiled import Array
+from ai.streams import draw, draws
+from game.training.agents import Agent
+from game.training.catalog import WORLDS, build
+from game.training.recipe import MAX_SEED
+from game.training.workers import share
+
+# A seed opens these streams, so no game serves two purposes.
+METHOD, TRAINING, VALIDATION, EVALUATION = range(4)
+_TEST_SEED = MAX_SEED + 1
+
+
+def game_keys(seed: int | None, count: int, purpose: int = EVALUATION) -> Array:
+    """The first games of a seed; with no seed, of the test sequence."""
+    return draws(draw(_TEST_SEED if seed is None else seed, purpose), 0, count)
+
+
+def start_match(agent: Agent, seed: int | None) -> Any:
+    """The first game that `evaluate` plays with this seed, to be played step by step."""
+    key = game_keys(seed, 1)[0]
+    return build(WORLDS[agent.world].match, agent.rules, agent.voting, agent.network, key)
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    scores: Array
+    seconds: float
+
+    @property
+    def mean(self) -> float:
+        return math.fsum(self.scores) / len(self.scores)
+
+    @property
+    def margin(self) -> float | None:
+        """Half the width of the mean's 95% interval, by Student's t. One game gives none."""
+        from scipy.special import stdtrit  # slow to import, and training never needs it
+
+        count = len(self.scores)
+        if count < 2:
+            return None
+        return float(stdtrit(count - 1, 0.975) * self.scores.std(ddof=1) / math.sqrt(count))
+
+
+def evaluate(agent: Agent, keys: Array, workers: int = 1) -> Evaluation:
+    scores = np.empty(len(keys))
+
+    def play(scorer: Callable[[Array], Array], first: int, last: int) -> None:
+        scores[first:last] = scorer(keys[first:last])
+
+    arguments = (WORLDS[agent.world].scorer, agent.rules, agent.voting, agent.network)
+    jobs = [functools.partial(play, build(*arguments)) for _ in range(min(workers, len(keys)))]
+    jobs[0](0, 0)  # compiling is not timed
+    began = time.perf_counter()
+    share(jobs, 0, len(keys), lambda: True)
+    return Evaluation(scores, time.perf_counter() - began)

@@ -1,0 +1,218 @@
+"""A run's files. The checkpoint alone is read back; the others are written from it, for people."""
+
+import contextlib
+import csv
+import io
+import itertools
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping
+from datetime import timedelta
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+
+from filelock import FileLock, Timeout
+from msgspec import Meta, Struct
+
+from game import files
+from game.refusal import Refusal
+from game.training.agents import CHAMPION_FILE, Agent, read_agent
+from game.training.catalog import WORLDS
+from game.training.recipe import MAX_STEPS, Recipe, make_recipe
+
+if TYPE_CHECKING:
+    from ai.compiled import Array
+
+CHECKPOINT_FILE, SETTINGS_FILE, HISTORY_FILE = "checkpoint.npz", "settings.json", "history.csv"
+MAX_CHECKPOINT_BYTES = 600_000_000
+_PROGRESS = "progress.json"
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError)
+_Count = Annotated[int, Meta(ge=0, le=2**53)]
+
+
+class Row(NamedTuple):
+    """A finished step. Validation and test scores are the champion's, so far."""
+
+    games: int
+    population_score: float
+    validation_score: float
+    test_score: float
+
+
+class Change(NamedTuple):
+    """Settings that were changed after so many steps."""
+
+    step: int
+    values: dict[str, Any]
+
+    def __str__(self) -> str:
+        return " ".join(f"{name}={value}" for name, value in self.values.items())
+
+
+class Progress(Struct, kw_only=True):
+    """How far a run has come, apart from its population."""
+
+    recipe: Recipe
+    champion: Agent
+    training_games: int = 0
+    scoring_games: int = 0
+    seconds: float = 0.0
+    history: list[Row] = []
+    changes: list[Change] = []
+
+    @property
+    def step(self) -> int:
+        return len(self.history)
+
+    @property
+    def games(self) -> int:
+        return self.training_games + self.scoring_games
+
+    @property
+    def fraction_done(self) -> float:
+        """Of the budget. Games count at the ends of steps, so a run ends at the same one."""
+        budget = self.recipe.budget
+        spent = [
+            (self.step, budget.steps or MAX_STEPS),
+            (self.history[-1].games if self.history else 0, budget.games),
+            (self.seconds, budget.seconds),
+        ]
+        return max(min(used / limit, 1) if limit else float(limit == 0) for used, limit in spent)
+
+    def summary(self) -> str:
+        done = self.fraction_done
+        parts = [f"{WORLDS[self.recipe.world].step} {self.step:,}"]
+        parts.append(f"test score {self.champion.test_score:.3f}")
+        if self.seconds:
+            parts.append(f"{self.games / self.seconds:,.0f} games/s")
+        if 0 < done < 1:
+            parts.append(f"{timedelta(seconds=round(self.seconds * (1 - done) / done))} left")
+        return ", ".join(parts)
+
+
+class _SavedProgress(Struct, forbid_unknown_fields=True):
+    world: str
+    method: str
+    settings: dict[str, Any]
+    champion: dict[str, Any]
+    training_games: _Count
+    scoring_games: _Count
+    seconds: Annotated[float, Meta(ge=0, le=1e12)]
+    history: list[Row]
+    changes: list[Change]
+
+
+def new_run_folder(recipe: Recipe) -> Path:
+    """An unused name among the runs that the window lists."""
+    name = f"{recipe.world}-{recipe.method}-{recipe.voting.vote}"
+    paths = (runs_folder() / f"{name}-{number}" for number in itertools.count(1))
+    return next(path for path in paths if not path.exists())
+
+
+def runs_folder() -> Path:
+    return files.data_folder() / "runs"
+
+
+def read_progress(folder: Path) -> Progress:
+    """Any program may read a run, even while another writes it."""
+    path = folder / CHECKPOINT_FILE
+    with _checkpoint(folder) as archive:
+        saved = files.checked(files.decode(archive.read(_PROGRESS), path), _SavedProgress, path)
+    try:
+        recipe = make_recipe(saved.world, saved.method, saved.settings)
+    except Refusal as error:
+        raise Refusal(f"{path} is damaged: {error}") from error
+    champion = read_agent(saved.champion, path)
+    if champion.world != recipe.world or None in (champion.validation_score, champion.test_score):
+        raise Refusal(f"{path} is damaged: its champion is not this run's")
+    kept = {name: getattr(saved, name) for name in Progress.__struct_fields__[2:]}
+    return Progress(recipe=recipe, champion=champion, **kept)
+
+
+def read_state(folder: Path) -> "dict[str, Array]":
+    from numpy.lib.format import read_array
+
+    with _checkpoint(folder) as archive:
+        names = [name for name in archive.namelist() if name.endswith(".npy")]
+        return {Path(name).stem: read_array(archive.open(name)) for name in names}
+
+
+@contextlib.contextmanager
+def _checkpoint(folder: Path) -> Iterator[zipfile.ZipFile]:
+    path = folder / CHECKPOINT_FILE
+    with files.refusing("read", path):
+        if not path.exists():
+            raise Refusal(f"{folder} holds no run: it has no {CHECKPOINT_FILE}")
+        try:
+            with zipfile.ZipFile(path) as archive:
+                if sum(entry.file_size for entry in archive.infolist()) > MAX_CHECKPOINT_BYTES:
+                    raise ValueError(f"it is over {MAX_CHECKPOINT_BYTES // 10**6} MB")
+                yield archive
+        except (*_DAMAGE, MemoryError) as error:
+            raise damaged(folder, error) from error
+
+
+def damaged(folder: Path, cause: Exception) -> Refusal:
+    return Refusal(
+        f"{folder / CHECKPOINT_FILE} is damaged: {cause}; "
+        f"start a new run with --from {folder / CHAMPION_FILE}"
+    )
+
+
+class RunFolder:
+    """The right to write a run. One program has it at a time."""
+
+    def __init__(self, path: Path, *, new: bool) -> None:
+        self.path = path
+        with files.refusing("write", path):
+            if new:
+                path.mkdir(parents=True, exist_ok=True)
+            elif not (path / CHECKPOINT_FILE).exists():
+                raise Refusal(f"{path} holds no run to resume: it has no {CHECKPOINT_FILE}")
+            self._lock = FileLock(path / ".lock", thread_local=False)
+            try:
+                self._lock.acquire(timeout=0)
+            except Timeout as error:
+                raise Refusal(f"{path} is in use by another program; stop that first") from error
+            names = (CHECKPOINT_FILE, CHAMPION_FILE, SETTINGS_FILE, HISTORY_FILE)
+            taken = [name for name in names if (path / name).exists()]
+            if new and taken:
+                self.release()
+                cure = f"go on with --resume {path}, or " * (CHECKPOINT_FILE in taken)
+                raise Refusal(f"{path} already has a {taken[0]}; {cure}choose another folder")
+            for draft in path.glob(f".*{files.UNFINISHED}"):
+                draft.unlink()
+
+    def release(self) -> None:
+        self._lock.release()
+
+    def save(self, progress: Progress, state: "Mapping[str, Array]") -> None:
+        from numpy.lib.format import write_array
+
+        recipe = progress.recipe
+        settings = {"world": recipe.world, "method": recipe.method, "settings": recipe.values()}
+        rest = {name: getattr(progress, name) for name in Progress.__struct_fields__[1:]}
+        with (
+            files.replacing(self.path / CHECKPOINT_FILE) as file,
+            zipfile.ZipFile(file, "w") as archive,
+        ):
+            archive.writestr(_PROGRESS, files.encode(settings | rest))
+            for name, array in state.items():
+                with archive.open(f"{name}.npy", "w") as member:
+                    write_array(member, array, allow_pickle=False)
+        files.write_record(self.path / CHAMPION_FILE, progress.champion)
+        files.write_record(self.path / SETTINGS_FILE, settings | {"changes": progress.changes})
+        with files.replacing(self.path / HISTORY_FILE) as file:
+            file.write(_history_table(progress).encode())
+
+
+def _history_table(progress: Progress) -> str:
+    notes: dict[int, list[str]] = {}
+    for change in progress.changes:
+        notes.setdefault(change.step, []).append(str(change))
+    table = io.StringIO()
+    writer = csv.writer(table, lineterminator="\n")
+    writer.writerow([WORLDS[progress.recipe.world].step, *Row._fields, "change"])
+    for index, row in enumerate(progress.history):
+        writer.writerow([index + 1, *row, "; ".join(notes.get(index, ()))])
+    return table.getvalue()

@@ -1,0 +1,88 @@
+"""ESP in Legion II: in each trial, all the networks play the same game."""
+
+import functools
+from collections.abc import Callable, Mapping
+
+import numpy as np
+
+from ai.brains import Brain, Layered, neuron_sizes
+from ai.compiled import Array
+from ai.esp import Esp
+from ai.network import as_played
+from ai.settings import EspSettings
+from ai.streams import draw, draws
+from game.legion.board import Game, make_game, make_province
+from game.legion.grid import ACTIONS, SENSORS
+from game.legion.play import play_networks
+from game.legion.teams import NetworkTeam, make_network_team
+from game.refusal import Refusal
+from game.training.evaluation import METHOD, TRAINING
+from game.training.recipe import Recipe
+from game.training.trainer import Outcome
+from game.training.workers import share
+
+
+class LegionEsp:
+    def __init__(self, recipe: Recipe, workers: int) -> None:
+        self._workers, self._hidden = workers, recipe.learning.hidden
+        sizes = neuron_sizes(SENSORS, self._hidden, ACTIONS)
+        self._esp = Esp(recipe.learning, sizes, draw(recipe.seed, METHOD))
+        self._pillage = np.zeros(self._esp.size, np.int64)
+        self._done = self.games = 0
+        self.change(recipe)
+        # Compile now, so that it is not counted as training.
+        self._jobs[0](0, 0)
+        Esp(EspSettings(population=2, trials=1), [2], 0).tell(self._pillage[:2])
+
+    def begin(self, ancestor: Brain | None) -> Brain:
+        if ancestor is not None:
+            if not isinstance(ancestor, Layered):
+                raise Refusal("ESP can only start from a champion of ESP; choose another")
+            if ancestor.hidden != self._hidden:
+                raise Refusal(f"that champion has {ancestor.hidden} hidden units; set hidden to it")
+            self._esp.centre_on(np.array(ancestor.weights, np.float32))
+        return self._brain(self._esp.pool[0])
+
+    def advance(self, go_on: Callable[[], bool]) -> Outcome | None:
+        reached = share(self._jobs, self._done, self._esp.size, go_on)
+        self.games += reached - self._done
+        self._done = reached % self._esp.size
+        if reached < self._esp.size:
+            return None
+        population_score = self._recipe.rules.score(float(self._pillage.mean()))
+        return Outcome(population_score, self._brain(self._esp.tell(self._pillage)))
+
+    def change(self, recipe: Recipe) -> None:
+        """Scores under two kinds of voting do not compare, so the generation starts over."""
+        self._recipe, self._done = recipe, 0
+        self._jobs = [
+            functools.partial(
+                self._play, make_game(recipe.rules), make_network_team(self._hidden, recipe.voting)
+            )
+            for _ in range(self._workers)
+        ]
+
+    def state(self) -> dict[str, Array]:
+        return {"pool": self._esp.pool, "pillage": self._pillage[: self._done]}
+
+    def restore(self, state: Mapping[str, Array], step: int) -> None:
+        pool, pillage = state["pool"], state["pillage"]
+        if (pool.shape, pool.dtype) != (self._esp.pool.shape, self._esp.pool.dtype):
+            raise ValueError("its population does not fit its settings")
+        if not np.isfinite(pool).all():
+            raise ValueError("its population has a NaN or infinite weight")
+        if pillage.ndim != 1 or len(pillage) >= self._esp.size:
+            raise ValueError("its scores do not fit its settings")
+        self._esp.restore(np.ascontiguousarray(pool), step)
+        self._done = len(pillage)
+        self._pillage[: self._done] = pillage
+
+    def _play(self, game: Game, team: NetworkTeam, first: int, last: int) -> None:
+        esp, recipe = self._esp, self._recipe
+        trials = draws(draw(draw(recipe.seed, TRAINING), esp.generation), 0, esp.settings.trials)
+        keys = trials[np.arange(first, last) // esp.settings.population]
+        weights, pillage = esp.networks(first, last), self._pillage[first:last]
+        play_networks(make_province(recipe.rules), game, team, weights, keys, pillage)
+
+    def _brain(self, weights: Array) -> Layered:
+        return Layered(SENSORS, self._hidden, ACTIONS, tuple(as_played(weights).tolist()))

@@ -1,0 +1,143 @@
+"""A run: a trainer's steps, the champion among its candidates, and when to save and stop."""
+
+import contextlib
+import time
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+
+from msgspec import structs
+
+from ai.brains import Brain
+from game.training import evaluation
+from game.training.agents import Agent
+from game.training.catalog import TEST_GAMES, VALIDATION_GAMES, WORLDS, build, find_method
+from game.training.folder import (
+    Change,
+    Progress,
+    Row,
+    RunFolder,
+    damaged,
+    read_progress,
+    read_state,
+)
+from game.training.recipe import Recipe
+from game.training.trainer import Trainer
+
+SAVE_EVERY_SECONDS = 10.0
+
+
+class Run:
+    """Knows no thread: a `Runner` drives it. Make one with `start` or `resume`."""
+
+    progress: Progress
+
+    def __init__(self, folder: RunFolder, recipe: Recipe, workers: int) -> None:
+        self.folder, self._workers = folder, workers
+        self._world = WORLDS[recipe.world]
+        method = find_method(recipe.world, recipe.method)
+        self._trainer: Trainer = build(method.trainer, recipe, workers)
+        self._validation_keys = evaluation.game_keys(
+            recipe.seed, VALIDATION_GAMES, evaluation.VALIDATION
+        )
+        self._test_keys = evaluation.game_keys(None, TEST_GAMES)
+        self._saved_at = time.perf_counter()
+
+    @classmethod
+    def start(
+        cls, path: Path, recipe: Recipe, workers: int, ancestor: Brain | None = None
+    ) -> "Run":
+        with _claim(path, new=True) as folder:
+            run = cls(folder, recipe, workers)
+            first = _candidate(recipe, run._trainer.begin(ancestor), 0)
+            run.progress = Progress(recipe=recipe, champion=first)
+            run._consider(first, unopposed=True)
+            run.save()
+            return run
+
+    @classmethod
+    def resume(cls, path: Path, workers: int, budget: Mapping[str, object] | None = None) -> "Run":
+        with _claim(path, new=False) as folder:
+            progress = read_progress(path)
+            progress.recipe = progress.recipe.changed(budget or {})
+            run = cls(folder, progress.recipe, workers)
+            try:
+                run._trainer.restore(read_state(path), len(progress.history))
+            except (KeyError, ValueError, TypeError) as error:
+                raise damaged(path, error) from error
+            run.progress, run._trainer.games = progress, progress.training_games
+            evaluation.evaluate(progress.champion, run._test_keys[:1])  # compiling is not timed
+            run.save()
+            return run
+
+    @property
+    def finished(self) -> bool:
+        return self.progress.fraction_done >= 1
+
+    def advance(self, go_on: Callable[[], bool] = lambda: True) -> bool:
+        """Work until the step ends, a save is due, or `go_on` says no. True if the step ended."""
+        progress, began = self.progress, time.perf_counter()
+        deadline = self._saved_at + SAVE_EVERY_SECONDS
+        if progress.recipe.budget.seconds is not None:
+            deadline = min(deadline, began + progress.recipe.budget.seconds - progress.seconds)
+        outcome = self._trainer.advance(lambda: go_on() and time.perf_counter() < deadline)
+        progress.training_games = self._trainer.games
+        if outcome:
+            self._consider(_candidate(progress.recipe, outcome.candidate, progress.step + 1))
+            validation, test = progress.champion.validation_score, progress.champion.test_score
+            assert validation is not None
+            assert test is not None
+            progress.history.append(Row(progress.games, outcome.population_score, validation, test))
+        if time.perf_counter() >= self._saved_at + SAVE_EVERY_SECONDS:
+            self.save()
+        progress.seconds += time.perf_counter() - began
+        return outcome is not None
+
+    def change(self, values: Mapping[str, object]) -> None:
+        """Change the voting from here on. The champion is scored anew."""
+        progress = self.progress
+        recipe = progress.recipe.changed(values)
+        before = progress.recipe.values()
+        changed = {key: value for key, value in recipe.values().items() if value != before.get(key)}
+        if changed:
+            progress.recipe = recipe
+            progress.changes.append(Change(progress.step, changed))
+            self._trainer.change(recipe)
+            champion = progress.champion
+            self._consider(_candidate(recipe, champion.network, champion.step), unopposed=True)
+            self.save()
+
+    def save(self) -> None:
+        self.folder.save(self.progress, self._trainer.state())
+        self._saved_at = time.perf_counter()
+
+    def _consider(self, candidate: Agent, *, unopposed: bool = False) -> None:
+        """Validation games choose the champion. Test games only measure it."""
+        progress = self.progress
+        score = evaluation.evaluate(candidate, self._validation_keys, self._workers).mean
+        progress.scoring_games += len(self._validation_keys)
+        if unopposed or self._world.is_better(score, progress.champion.validation_score or 0):
+            test = evaluation.evaluate(candidate, self._test_keys, self._workers).mean
+            progress.scoring_games += len(self._test_keys)
+            progress.champion = structs.replace(candidate, validation_score=score, test_score=test)
+
+
+def _candidate(recipe: Recipe, brain: Brain, step: int | None) -> Agent:
+    return Agent(
+        world=recipe.world,
+        method=recipe.method,
+        seed=recipe.seed,
+        step=step,
+        rules=recipe.rules,
+        voting=recipe.voting,
+        network=brain,
+    )
+
+
+@contextlib.contextmanager
+def _claim(path: Path, *, new: bool) -> Iterator[RunFolder]:
+    folder = RunFolder(path, new=new)
+    try:
+        yield folder
+    except BaseException:
+        folder.release()
+        raise

@@ -1,0 +1,37 @@
+"""What a run asks of a method in a world."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple, Protocol
+
+from ai.brains import Brain
+from ai.compiled import Array
+from game.training.recipe import Recipe
+
+
+class Outcome(NamedTuple):
+    """The end of a generation."""
+
+    population_score: float
+    candidate: Brain
+
+
+class Trainer(Protocol):
+    games: int  # played so far; other threads may read it
+
+    def __init__(self, recipe: Recipe, workers: int) -> None:
+        """Make the first population, and compile all that stepping needs."""
+
+    def begin(self, ancestor: Brain | None) -> Brain:
+        """Start afresh, or around an ancestor. Returns a first candidate for champion."""
+
+    def advance(self, go_on: Callable[[], bool]) -> Outcome | None:
+        """Work on the present step while `go_on` says so. Returns its outcome once it ends."""
+
+    def change(self, recipe: Recipe) -> None:
+        """Take up the settings that may change during a run."""
+
+    def state(self) -> dict[str, Array]:
+        """All that `restore` needs to go on exactly, even from the middle of a step."""
+
+    def restore(self, state: Mapping[str, Array], step: int) -> None:
+        """Raises ValueError if the state is not one that this trainer could have had."""

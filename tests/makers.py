@@ -1,0 +1,29 @@
+"""Small things that many tests need."""
+
+import numpy as np
+
+from ai.brains import Layered, neuron_sizes
+from game.legion.board import make_game, make_province, to_squares
+from game.legion.rules import arrange
+from game.legion.settings import Rules
+
+TINY = {"seed": 5, "population": 12, "radius": 4, "turns": 30, "generations": 6}
+TINY_FLAGS = [word for name, value in TINY.items() for word in (f"--{name}", str(value))]
+
+
+def random_brain(seed, hidden=10, spread=1.0):
+    count = sum(neuron_sizes(39, hidden, 7))
+    weights = np.random.default_rng(seed).normal(0, spread, count).clip(-64, 64)
+    return Layered(39, hidden, 7, tuple(weights.tolist()))
+
+
+def position(radius, cities, legions, warbands, **settings):
+    """A compiled province and game with these cells taken."""
+    rules = Rules(radius=radius, cities=len(cities), legions=len(legions), **settings)
+    province, game = make_province(rules), make_game(rules)
+    game.cities[:] = to_squares(province, cities)
+    game.legions[:] = to_squares(province, legions)
+    game.warbands[: len(warbands)] = to_squares(province, warbands)
+    game.warband_count[0] = len(warbands)
+    arrange(province, game)
+    return rules, province, game
