@@ -58,7 +58,7 @@ def implements(generic: Callable[..., Any], record: type) -> Callable[[Function]
 
 
 def aligned_zeros(shape: int | tuple[int, ...], dtype: DTypeLike) -> Array:
-    """An array on cache lines of its own: no vector load straddles two, no two threads share one."""
+    """An array on cache lines of its own: no vector straddles two, no two threads share one."""
     size = int(np.prod(shape)) * np.dtype(dtype).itemsize
     memory = np.zeros(size + 2 * CACHE_LINE, np.uint8)
     start = -memory.ctypes.data % CACHE_LINE

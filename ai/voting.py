@@ -25,7 +25,7 @@ def tally(ballots: Array, continuous: bool, totals: Array) -> None:
 @inlined
 def leaders(totals: Vector) -> int:
     """A bit for each place that has the highest total."""
-    return lane_bits(matches(totals, highest(totals)))  # type: ignore[no-any-return]
+    return lane_bits(matches(totals, highest(totals)))
 
 
 @inlined
@@ -38,4 +38,4 @@ def winner(totals: Array, actions: int, key: int, n: int) -> int:
             count += (tied >> action) & 1
         for _ in range(below(key, n, count)):
             tied &= tied - 1
-    return lowest_bit(tied)  # type: ignore[no-any-return]
+    return lowest_bit(tied)

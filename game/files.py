@@ -1,6 +1,7 @@
 """Reading and writing users' files: whole or not at all, and refused by name when wrong."""
 
 import contextlib
+import itertools
 import json
 import os
 import secrets
@@ -25,6 +26,11 @@ def data_folder() -> Path:
     """Where the window keeps what it makes."""
     chosen = os.environ.get("LEGION_LAB_DATA")
     return Path(chosen or platformdirs.user_data_path("legion-lab", appauthor=False))
+
+
+def unused_path(folder: Path, stem: str, suffix: str = "") -> Path:
+    paths = (folder / f"{stem}-{number}{suffix}" for number in itertools.count(1))
+    return next(path for path in paths if not os.path.lexists(path))
 
 
 @contextlib.contextmanager

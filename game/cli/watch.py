@@ -14,12 +14,10 @@ def run(given: argparse.Namespace) -> None:
 
     from game.ui.app import App
 
-    app = App()
-    app.watch(sides, seed)
-    app.run()
+    App().run("watch", sides, seed)
 
 
 def open_home(given: argparse.Namespace) -> None:
     from game.ui.app import App
 
-    App().run()
+    App().run("home")

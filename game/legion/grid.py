@@ -7,7 +7,8 @@ Cell = tuple[int, int]
 DIRECTIONS: tuple[Cell, ...] = ((1, 0), (1, -1), (0, -1), (-1, 0), (-1, 1), (0, 1))
 ACTION_NAMES = ("E", "NE", "NW", "W", "SW", "SE", "stay")
 SIDES, STAY, ACTIONS = 6, 6, 7
-SENSORS = 3 * (1 + 2 * SIDES)
+KINDS = ("cities", "warbands", "legions")  # of object that a legion senses
+SENSORS = len(KINDS) * (1 + 2 * SIDES)
 
 
 def length(q: Any, r: Any) -> Any:

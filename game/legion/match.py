@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from ai.brains import Brain, Layered
 from ai.compiled import Array
 from ai.network import SIGNAL_BITS, hidden_activations, output_activations
 from ai.settings import Voting
+from ai.voting import VOTE_BITS
 from game.legion.board import NOWHERE, make_game, make_province, to_squares
 from game.legion.grid import ACTIONS, Cell, cells_within
 from game.legion.play import decide, play_moves
@@ -18,7 +17,7 @@ from game.legion.sensors import READING_OF_SENSOR, VIEWS, views_that_vote
 from game.legion.settings import Rules
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Decision:
     """Why a legion moves as it does. Arrays by view have a row for each view that voted."""
 
@@ -48,6 +47,10 @@ class Match:
         self.votings: list[Voting] = []  # by turn
         self.play_to(1)
 
+    @property
+    def length(self) -> int:
+        return self.rules.turns
+
     def play_to(self, count: int) -> None:
         province, game = self._province, self._game
         for turn in range(len(self.turns), min(count, self.rules.turns)):
@@ -66,6 +69,13 @@ class Match:
             self._teams[voting] = make_team(self.rules, voting, self.brain)
         del self.turns[turn:], self.votings[turn:]
         self._place(*self._start_of(turn))
+
+    def prepare_decisions(self) -> None:
+        """Compile what `decision` needs. Another thread may do this while the game plays."""
+        team = make_team(self.rules, self.voting, self.brain)
+        game = make_game(self.rules)
+        set_up(self._province, game, self._key)
+        decide(self._province, game, team, self._key, 0, 0)
 
     def decision(self, turn: int, legion: int) -> Decision:
         """Take one decision of a network again, to look inside it."""
@@ -89,14 +99,19 @@ class Match:
             hidden=hidden_activations(team.network, self.brain.hidden),
             outputs=output_activations(team.network, team.continuous)[:, :ACTIONS],
             actions=VIEWS.actions[views],
-            totals=np.array(team.totals[:ACTIONS]),
+            totals=team.totals[:ACTIONS] / (1 << VOTE_BITS if team.continuous else 1),
         )
 
     def replay(self) -> Replay:
         self.play_to(self.rules.turns)
         score = self.rules.score(sum(turn.pillage for turn in self.turns))
-        start = {"cities": self.cities, "legions": self.legions}
-        return Replay(radius=self.rules.radius, **start, score=score, turns=list(self.turns))
+        return Replay(
+            radius=self.rules.radius,
+            cities=self.cities,
+            legions=self.legions,
+            score=score,
+            turns=list(self.turns),
+        )
 
     def _start_of(self, turn: int) -> tuple[list[Cell], list[Cell]]:
         if turn == 0:

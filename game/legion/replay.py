@@ -39,6 +39,10 @@ class Replay(Struct, frozen=True, kw_only=True):
                 raise ValueError(f"{name} share a cell, or lie off the map")
 
     @property
+    def length(self) -> int:
+        return len(self.turns)
+
+    @property
     def rules(self) -> Rules:
         """Those that the positions show."""
         counts = {name: len(getattr(self, name)) for name in ("cities", "legions", "turns")}

@@ -14,7 +14,6 @@ from ai.vectors import Vector, at_most, halves, load, store, zeros
 from game.legion.board import FAR_BITS, NEAR_BIT, SIGHT, TERM_BITS, Game, Province
 from game.legion.grid import SENSORS, SIDES, STAY
 
-KINDS = ("cities", "warbands", "legions")
 MAX_SLICE = 24  # keeps the network's sums in range; the paper's map cannot exceed 15
 
 # Readings are stored as sights come: a pair (far, near) for each direction. Only a city can share

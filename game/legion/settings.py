@@ -36,6 +36,10 @@ class Rules(Settings, frozen=True):
             raise ValueError(f"fear goes in steps of {1 / FEAR_STEPS}; round {self.fear} to one")
 
     @property
+    def length(self) -> int:
+        return self.turns
+
+    @property
     def cells(self) -> int:
         return 3 * self.radius * (self.radius + 1) + 1
 

@@ -1,5 +1,7 @@
 """Agents and replays: their files, and the names of those that ship with the program."""
 
+import contextlib
+import os
 from collections.abc import Mapping
 from importlib import resources
 from pathlib import Path
@@ -9,7 +11,7 @@ from msgspec import Struct, structs
 
 from ai.brains import Brain, Script
 from ai.settings import Voting
-from game.files import checked, read_fields, refusing, write_record
+from game.files import checked, data_folder, read_fields, refusing, write_record
 from game.refusal import Refusal, unknown
 from game.training.catalog import WORLDS, World
 from game.training.options import make_group, refuse_unknown, values_of
@@ -58,17 +60,41 @@ def built_in_names() -> list[str]:
     return sorted(path.stem for path in _shipped_folder().glob("*.json")) + scripts
 
 
-def open_named(name: str) -> Any:
-    """The agent or replay that a built-in name, a file or a run folder stands for."""
+def list_agents(world: str) -> dict[str, Agent]:
+    """The built-in agents of a world, then the champions of the window's runs, newest first."""
+    agents = {name: open_built_in(name) for name in built_in_names()}
+    for name in map(str, list_runs()):
+        with contextlib.suppress(Refusal):
+            agents[name] = open_agent(name)
+    return {name: agent for name, agent in agents.items() if agent.world == world}
+
+
+def runs_folder() -> Path:
+    return data_folder() / "runs"
+
+
+def list_runs() -> list[Path]:
+    """Newest first."""
+    champions = runs_folder().glob(f"*/{CHAMPION_FILE}")
+    return [path.parent for path in sorted(champions, key=os.path.getmtime, reverse=True)]
+
+
+def open_built_in(name: str) -> Agent:
     if name in WORLDS["legion"].scripts:
         rules = WORLDS["legion"].rules()
         return Agent(world="legion", rules=rules, voting=Voting("none"), network=Script(name))
+    path = _shipped_folder() / f"{name}.json"
+    return read_agent(read_fields(path), path)
+
+
+def open_named(name: str) -> Any:
+    """The agent or replay that a built-in name, a file or a run folder stands for."""
     path = Path(name).expanduser()
     with refusing("read", path):
         if name in built_in_names():
-            if path.exists():
-                raise Refusal(f"{name} is both built in and a file here; write ./{name} for yours")
-            return open_file(_shipped_folder() / f"{name}.json")
+            if path.is_file() or (path / CHAMPION_FILE).exists():
+                raise Refusal(f"{name} is both built in and yours; write ./{name} for yours")
+            return open_built_in(name)
         if not path.exists() and path.name == name and not path.suffix:
             raise unknown("agent", name, built_in_names())
         return open_file(path / CHAMPION_FILE if path.is_dir() else path)

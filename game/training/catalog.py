@@ -34,6 +34,7 @@ class World:
     outputs: int
     scripts: tuple[str, ...]
     methods: Mapping[str, Method]
+    live: tuple[str, ...]  # settings that can change during a run
     step: str  # what a row of the history is called
     lower_is_better: bool
 
@@ -60,6 +61,7 @@ WORLDS = {
                 defaults={"generations": 5000},
             ),
         },
+        live=("vote", "symmetry"),
         step="generation",
         lower_is_better=True,
     ),

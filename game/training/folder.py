@@ -3,7 +3,6 @@
 import contextlib
 import csv
 import io
-import itertools
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
@@ -16,7 +15,7 @@ from msgspec import Meta, Struct
 
 from game import files
 from game.refusal import Refusal
-from game.training.agents import CHAMPION_FILE, Agent, read_agent
+from game.training.agents import CHAMPION_FILE, Agent, read_agent, runs_folder
 from game.training.catalog import WORLDS
 from game.training.recipe import MAX_STEPS, Recipe, make_recipe
 
@@ -104,13 +103,7 @@ class _SavedProgress(Struct, forbid_unknown_fields=True):
 
 def new_run_folder(recipe: Recipe) -> Path:
     """An unused name among the runs that the window lists."""
-    name = f"{recipe.world}-{recipe.method}-{recipe.voting.vote}"
-    paths = (runs_folder() / f"{name}-{number}" for number in itertools.count(1))
-    return next(path for path in paths if not path.exists())
-
-
-def runs_folder() -> Path:
-    return files.data_folder() / "runs"
+    return files.unused_path(runs_folder(), f"{recipe.world}-{recipe.method}-{recipe.voting.vote}")
 
 
 def read_progress(folder: Path) -> Progress:

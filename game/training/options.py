@@ -54,7 +54,7 @@ class Option:
 
 @functools.cache
 def options_of(*groups: type[Settings]) -> dict[str, Option]:
-    options = {}
+    options: dict[str, Option] = {}
     for group in groups:
         info = inspect.type_info(group)
         assert isinstance(info, inspect.StructType)

@@ -45,8 +45,10 @@ class Runner:
         self.stopping = True
         self._orders.put(lambda run: None)
 
-    def wait(self, seconds: float | None = None) -> None:
+    def wait(self, seconds: float | None = None) -> Exception | None:
+        """Returns the error that ended the run, if one did."""
         self._thread.join(seconds)
+        return self.error
 
     def _live(self, open_run: "Callable[[], Run]") -> None:
         try:

@@ -1,0 +1,61 @@
+"""Replays as a GIF or a PNG, drawn as the window draws them."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import pygame
+from PIL import Image
+
+from game.files import replacing
+from game.ui import layout, theme
+from game.ui.canvas import Canvas
+from game.ui.showing import HEADER, draw_header
+from game.ui.views import VIEWS
+
+Side = tuple[tuple[str, str], Any]  # a caption and a replay
+
+_WIDTH = 560  # of one game, in layout units
+_FRAME_MILLISECONDS, _SPEED = 50, 2
+_MAX_PIXELS = 250_000_000  # in all frames: a longer or larger GIF plays faster
+
+
+def export(path: Path, sides: Sequence[Side], width: int = _WIDTH) -> Path:
+    view, length = VIEWS[sides[0][1].world](), sides[0][1].length
+    height = HEADER + 2 * theme.GAP + (_WIDTH - 2 * theme.GAP) / view.aspect
+    scale = width / _WIDTH
+    canvas = Canvas(pygame.Surface((width * len(sides), round(height * scale))), scale)
+
+    def frame(time: float) -> Image.Image:
+        canvas.surface.fill(theme.NIGHT)
+        for (title, replay), area in zip(
+            sides, layout.columns(canvas.area, len(sides)), strict=True
+        ):
+            area = layout.inset(area, theme.GAP)
+            facts = [(view.unit, str(int(time))), *view.facts(replay, int(time))]
+            draw_header(canvas, layout.top(area, HEADER), title, facts)
+            view.draw(canvas, area, replay, time, None)
+        pixels = pygame.image.tobytes(canvas.surface, "RGB")
+        return Image.frombytes("RGB", canvas.surface.size, pixels)
+
+    with replacing(path) as file:
+        if path.suffix.lower() == ".png":
+            frame(length).save(file, "PNG")
+            return path
+        wanted = length / (view.steps_a_second * _SPEED) * 1000 / _FRAME_MILLISECONDS
+        room = _MAX_PIXELS / (canvas.surface.width * canvas.surface.height)
+        count = max(round(min(wanted, room, 1000)), 1)
+        frames = _in_one_palette(frame, [length * index / count for index in range(count + 1)])
+        pauses = [_FRAME_MILLISECONDS] * count + [2000]
+        next(frames).save(file, "GIF", save_all=True, append_images=frames, duration=pauses, loop=0)
+    return path
+
+
+def _in_one_palette(frame: Any, times: list[float]) -> Iterator[Image.Image]:
+    """With one palette and no dithering, a frame differs from the last only where units moved."""
+    samples = [frame(time) for time in times[:: 1 + len(times) // 7]]
+    sheet = Image.new("RGB", (samples[0].width, samples[0].height * len(samples)))
+    for index, sample in enumerate(samples):
+        sheet.paste(sample, (0, index * sample.height))
+    palette = sheet.quantize(255, Image.Quantize.FASTOCTREE)
+    return (frame(time).quantize(palette=palette, dither=Image.Dither.NONE) for time in times)

@@ -1,0 +1,1 @@
+"""How Legion II looks."""

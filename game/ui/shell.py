@@ -1,0 +1,96 @@
+"""What all screens share: moving between them, messages, and work that must not hold a frame."""
+
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any
+
+from pygame import FRect
+
+from game.ui import layout, theme, widgets
+from game.ui.controls import Controls
+from game.ui.theme import Colour
+
+
+class Screen:
+    def __init__(self, shell: "Shell") -> None:
+        self.shell = shell
+
+    def enter(self, *details: Any) -> None:
+        """The screen is about to be shown."""
+
+    def update(self, seconds: float) -> None:
+        """Time passes on the screen that is shown."""
+
+    def draw(self, ui: Controls) -> None:
+        raise NotImplementedError
+
+    def close(self) -> None:
+        """The window has closed."""
+
+    def draw_frame(self, ui: Controls, title: str, subtitle: str = "") -> FRect:
+        """The bar along the top. Returns the space under it."""
+        area = layout.inset(ui.canvas.area, theme.GAP)
+        bar = layout.top(area, 34, theme.GAP - 2)
+        home = layout.left(bar, 92, 16)
+        widgets.button(ui, home, "Home", "Back to the menu", "Esc", self.shell.go, icon="back")
+        self.draw_help_button(ui, layout.right(bar, 34))
+        end = ui.canvas.text(title, bar.midleft, theme.TITLE).right
+        ui.canvas.text(subtitle, (end + 14, bar.centery + 2), theme.BODY, theme.MUTED)
+        return area
+
+    def draw_help_button(self, ui: Controls, area: FRect) -> None:
+        widgets.icon_button(ui, area, "help", "List the keys", "?", self.shell.toggle_keys)
+
+
+class Shell:
+    def __init__(self) -> None:
+        self.screens: dict[str, Screen] = {}
+        self.screen, self.running, self.keys_shown = "home", True, False
+        self._message = ("", theme.GOLD, 0.0)
+        self._pool = ThreadPoolExecutor(4, "background")
+        self._pending: list[tuple[Future[Any], Callable[[Any], object]]] = []
+
+    def go(self, screen: str = "home", *details: Any) -> None:
+        self.screen = screen
+        self.screens[screen].enter(*details)
+
+    def quit(self) -> None:
+        self.running = False
+
+    def toggle_keys(self) -> None:
+        self.keys_shown = not self.keys_shown
+
+    def tell(self, text: str, colour: Colour = theme.GOLD) -> None:
+        self._message = (text, colour, time.perf_counter())
+
+    def warn(self, text: str) -> None:
+        self.tell(text, theme.EMBER)
+
+    @property
+    def message(self) -> tuple[str, Colour, float] | None:
+        """Its text, colour and age, for as long as it takes to read."""
+        text, colour, since = self._message
+        age = time.perf_counter() - since
+        return (text, colour, age) if text and age < 3 + len(text) / 20 else None
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._pending)
+
+    def later(self, work: Callable[[], Any], then: Callable[[Any], object]) -> None:
+        """Do the work on another thread, and hand its result over on this one."""
+        self._pending.append((self._pool.submit(work), then))
+
+    def collect(self) -> None:
+        for entry in [entry for entry in self._pending if entry[0].done()]:
+            self._pending.remove(entry)
+            future, then = entry
+            then(future.result())
+
+    def close(self) -> None:
+        try:
+            for screen in self.screens.values():
+                screen.close()
+        finally:
+            self._pool.shutdown(cancel_futures=True)

@@ -1,0 +1,247 @@
+"""The Watch screen: one game, or two side by side, with its time and voting in the user's hands."""
+
+import functools
+import math
+import multiprocessing
+from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from typing import Any
+
+from pygame import FRect
+
+from game.files import data_folder, unused_path
+from game.training.agents import Agent, list_agents, open_built_in, save_replay
+from game.training.catalog import WORLDS
+from game.training.options import options_of, values_of
+from game.training.recipe import Chance, random_seed
+from game.ui import layout, theme, widgets
+from game.ui.canvas import Point
+from game.ui.controls import Control, Controls, Item
+from game.ui.playback import Playback, draw_transport
+from game.ui.shell import Screen, Shell
+from game.ui.showing import Showing, caption, short_name
+from game.ui.voting import VotingSwitch, mismatch
+
+Side = tuple[str, Any]  # a name, and an agent or a replay
+_ALONE, _TWIN = "Nobody", "Itself, voting the other way"
+
+
+class Watch(Screen):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self.showings: list[Showing] = []
+        self.playback = Playback(1)
+        self.selected: tuple[int, int] | None = None  # a showing, and an agent in it
+        self.switch = VotingSwitch(self._switch_voting)
+        self._team: Side = ("", None)
+        self._rival: Side = (_ALONE, None)
+        self.seed = random_seed()
+
+    def enter(self, sides: Sequence[Side] = (), seed: int | None = None) -> None:
+        if sides or not self.showings:
+            self.seed = self.seed if seed is None else seed
+            self._rival = sides[1] if len(sides) > 1 else (_ALONE, None)
+            self._set_team(sides[0] if sides else ("paper", open_built_in("paper")))
+
+    def update(self, seconds: float) -> None:
+        if all(showing.game for showing in self.showings):
+            self.playback.update(seconds)
+
+    def draw(self, ui: Controls) -> None:
+        first = self.showings[0]
+        area = self.draw_frame(ui, "Watch", WORLDS[first.shown.world].title)
+        transport = layout.bottom(area, 56, theme.GAP)
+        self._draw_side_panel(ui, widgets.panel(ui, layout.left(area, 256, theme.GAP)))
+        draw_transport(
+            ui, transport, self.playback, first.view.unit, lambda at: self._draw_marks(ui, at)
+        )
+        inspector = None
+        if self.selected or len(self.showings) == 1:
+            inspector = widgets.panel(ui, layout.right(area, 340, theme.GAP))
+        for index, part in enumerate(layout.columns(area, len(self.showings), 2 * theme.GAP)):
+            self._draw_game(ui, part, index)
+        if any(showing.inspectable for showing in self.showings):
+            ui.shortcut(f"Look inside the next {first.view.agent}", {"L": self._select_next})
+        if inspector:
+            self._draw_inspector(ui, inspector)
+
+    def _draw_game(self, ui: Controls, area: FRect, index: int) -> None:
+        showing, time = self.showings[index], self.playback.time
+        selected = self.selected[1] if self.selected and self.selected[0] == index else None
+        stage = showing.draw(ui, area, time, selected)
+        if stage and showing.has_network:
+
+            def select(point: Point) -> None:
+                gaps = [
+                    math.dist(point, at) for at in showing.view.places(stage, showing.game, time)
+                ]
+                self.selected = (index, gaps.index(min(gaps))) if min(gaps) < 45 else None
+
+            ui.add(Control(f"Game {index + 1}", stage, click=select))
+
+    def _draw_marks(self, ui: Controls, area: FRect) -> None:
+        for showing in self.showings:
+            lane = layout.top(area, area.h / (len(self.showings) - self.showings.index(showing)))
+            if showing.game:
+                showing.view.draw_marks(ui.canvas, lane, showing.game)
+
+    def _draw_inspector(self, ui: Controls, area: FRect) -> None:
+        showing = self.showings[self.selected[0] if self.selected else 0]
+        if not self.selected:
+            if showing.has_network:
+                hint = layout.bottom(area, 64)
+                ui.canvas.box(hint, theme.RAISED, 8)
+                text = f"Click a {showing.view.agent} to see what it senses, and how it decides."
+                ui.canvas.paragraph(
+                    text, layout.inset(hint, 14).topleft, hint.w - 28, colour=theme.GOLD
+                )
+            showing.view.draw_legend(ui, area)
+        elif showing.inspectable:
+            close = FRect(area.right - 26, area.y, 26, 26)
+            widgets.icon_button(ui, close, "close", "Stop looking inside", "X", self._deselect)
+            step = int(self.playback.time)
+            showing.view.draw_inspector(ui, area, showing.game, step, self.selected[1])
+        else:
+            widgets.waiting(ui, area, "Compiling the inspector")
+
+    def _draw_side_panel(self, ui: Controls, area: FRect) -> None:
+        (name, team), first = self._team, self.showings[0]
+        self._draw_game_controls(ui, layout.bottom(area, 96))
+        widgets.heading(ui, area, "Team")
+        teams = functools.partial(self._list_teams, self._set_team)
+        row = layout.top(area, theme.ROW, 6)
+        widgets.dropdown(ui, row, "Team", "Choose who plays", "T", short_name(name), teams)
+        widgets.note(ui, area, _describe(team))
+        widgets.heading(ui, area, "Side by side with")
+        row, tip = layout.top(area, theme.ROW, 12), "Compare with another team on the same game"
+        rivals = self._list_rivals if first.agent else None
+        widgets.dropdown(ui, row, "Rival", tip, "C", short_name(self._rival[0]), rivals)
+        widgets.heading(ui, area, "Virtual bagging")
+        switch, kinds = layout.top(area, theme.ROW + 4, 6), layout.top(area, 28, 10)
+        self.switch.draw(ui, (switch, layout.left(kinds, 88, 6), kinds), enabled=first.has_network)
+        if first.has_network:
+            playing = (
+                self.switch.when(team.voting.vote == "none")
+                if self._rival[0] == _TWIN
+                else self.switch.voting
+            )
+            if warning := mismatch(team.voting, playing):
+                widgets.note(ui, area, warning, theme.EMBER)
+                if team.world == "legion":
+                    widgets.note(ui, area, "For a fair test, set paper beside paper-none.")
+            else:
+                widgets.note(ui, area, "Press V to switch it in the middle of a game.")
+
+    def _draw_game_controls(self, ui: Controls, area: FRect) -> None:
+        def set_seed(text: str) -> None:
+            self._start(options_of(Chance)["seed"].read(text))
+
+        playable = self.showings[0].agent is not None
+        widgets.heading(ui, area, "Game seed")
+        seed, new = layout.columns(layout.top(area, theme.ROW, 8), 2, 6)
+        tip, text = "The seed fixes the game: type one", str(self.seed) * playable
+        widgets.entry(ui, seed, "Seed", tip, "S", text, set_seed if playable else None)
+        another = (lambda: self._start(random_seed())) if playable else None
+        widgets.button(ui, new, "New", "Play a new game", "N", another, icon="dice")
+        ready = all(showing.game for showing in self.showings)
+        gif, replay = layout.columns(layout.top(area, theme.ROW), 2, 6)
+        save = self._save_gif if ready else None
+        widgets.button(ui, gif, "GIF", "Save the whole game as a GIF", "G", save, icon="save")
+        save = self._save_replay if ready and playable else None
+        widgets.button(ui, replay, "Replay", "Save the game as a replay", "R", save, icon="save")
+
+    def _list_teams(self, choose: Callable[[Side], None]) -> list[Item]:
+        return [
+            Item(short_name(name), _summary(agent), functools.partial(choose, (name, agent)))
+            for name, agent in list_agents(self._team[1].world).items()
+        ]
+
+    def _list_rivals(self) -> list[Item]:
+        names = [_ALONE, _TWIN] if self.showings[0].has_network else [_ALONE]
+        fixed = [Item(name, "", functools.partial(self._set_rival, (name, None))) for name in names]
+        return fixed + self._list_teams(self._set_rival)
+
+    def _set_team(self, team: Side) -> None:
+        self._team = team
+        if isinstance(team[1], Agent):
+            self.switch.follow(team[1].voting)
+        self._start(self.seed)
+
+    def _set_rival(self, rival: Side) -> None:
+        self._rival = rival
+        self._start(self.seed)
+
+    def _start(self, seed: int) -> None:
+        (name, team), (rival_name, rival) = self._team, self._rival
+        self.seed, self.selected = seed, None
+        if isinstance(team, Agent):
+            team = team.changed(values_of(self.switch.voting))
+        self.showings = [first := Showing(self.shell, name, team, seed)]
+        if first.has_network and rival_name == _TWIN:
+            twin = team.changed(values_of(self.switch.when(not self.switch.on)))
+            self.showings.append(Showing(self.shell, name, twin, seed))
+        elif first.agent and rival:
+            self.showings.append(Showing(self.shell, rival_name, rival.beside(team), seed))
+        else:
+            self._rival = (_ALONE, None)
+        self.playback.steps_a_second = first.view.steps_a_second
+        self.playback.restart(team.rules.length)
+
+    def _switch_voting(self) -> None:
+        step = self.playback.next_step
+        self.showings[0].switch_voting(self.switch.voting, step)
+        if self._rival[0] == _TWIN:
+            self.showings[1].switch_voting(self.switch.when(not self.switch.on), step)
+
+    def _select_next(self) -> None:
+        everyone: list[tuple[int, int] | None] = [None]
+        for index, showing in enumerate(self.showings):
+            if showing.inspectable:
+                showing.prepare(self.playback.time)
+                count = len(
+                    showing.view.places(FRect(0, 0, 1, 1), showing.game, self.playback.time)
+                )
+                everyone += [(index, agent) for agent in range(count)]
+        place = everyone.index(self.selected) if self.selected in everyone else 0
+        self.selected = everyone[(place + 1) % len(everyone)]
+
+    def _deselect(self) -> None:
+        self.selected = None
+
+    def _new_file(self, folder: str, suffix: str) -> Path:
+        return unused_path(data_folder() / folder, Path(short_name(self._team[0])).stem, suffix)
+
+    def _save_replay(self) -> None:
+        path = self._new_file("replays", ".json")
+        save_replay(path, self.showings[0].replay())
+        self.shell.tell(f"Saved {path}")
+
+    def _save_gif(self) -> None:
+        sides = [(caption(each.name, each.shown), each.replay()) for each in self.showings]
+        self.shell.tell("Drawing the GIF…")
+        work = functools.partial(_export_apart, self._new_file("pictures", ".gif"), sides)
+        self.shell.later(work, lambda path: self.shell.tell(f"Saved {path}"))
+
+
+def _export_apart(path: Path, sides: list[Any]) -> Path:
+    """In a process of its own: pygame may draw on one thread only, and frames must go on."""
+    from game.ui.export import export
+
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(export, path, sides).result()
+
+
+def _summary(agent: Agent) -> str:
+    return "script" if agent.test_score is None else f"{agent.voting} · {agent.test_score:.2f}"
+
+
+def _describe(team: Any) -> str:
+    if not isinstance(team, Agent):
+        return "A replay: positions alone, so there is no network to look inside."
+    if team.method is None:
+        return "A written script, as a yardstick. It has no network."
+    score = "" if team.test_score is None else f" Test score {team.test_score:.2f}."
+    return (
+        f"{team.method.upper()} with {team.voting}, {WORLDS[team.world].step} {team.step}.{score}"
+    )

@@ -1,0 +1,206 @@
+"""The controls' looks. Each call draws one, and declares its tip, its key and what it does."""
+
+import contextlib
+import functools
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import TypeVar
+
+from pygame import FRect
+
+from game.ui import layout, theme
+from game.ui.canvas import Point
+from game.ui.controls import Action, Control, Controls, Item, Menu, Typing
+from game.ui.theme import FAINT, GOLD, HOVER, MUTED, NIGHT, PANEL, RAISED, TEXT, Colour
+
+Value = TypeVar("Value")
+
+
+def _declare(ui: Controls, area: FRect, name: str, tip: str, key: str, act: Action | None) -> bool:
+    """A control that does one thing, or with no action, only explains itself."""
+    if act is None:
+        ui.add(Control(name, area, tip))
+        return False
+    keys = {key: act} if key else {}
+    return ui.add(Control(name, area, tip, keys, click=lambda _: act(), activate=act))
+
+
+def _plate(ui: Controls, area: FRect, name: str, fill: Colour) -> None:
+    ui.canvas.box(area, fill, edge=TEXT if ui.focus == name else None)
+
+
+def panel(ui: Controls, area: FRect) -> FRect:
+    """Returns the space inside."""
+    ui.canvas.box(area, PANEL, 10)
+    return layout.inset(area, 14)
+
+
+def heading(ui: Controls, area: FRect, text: str) -> None:
+    ui.canvas.text(text.upper(), layout.top(area, 20, 4).midleft, theme.LABEL, MUTED)
+
+
+def note(ui: Controls, area: FRect, text: str, colour: Colour = MUTED) -> None:
+    layout.top(area, ui.canvas.paragraph(text, area.topleft, area.w, theme.SMALL, colour).h, 8)
+
+
+def button(
+    ui: Controls,
+    area: FRect,
+    name: str,
+    tip: str,
+    key: str,
+    act: Action | None,
+    *,
+    icon: str = "",
+    labelled: bool = True,
+    primary: bool = False,
+    style: theme.Style = theme.STRONG,
+) -> None:
+    hovered = _declare(ui, area, name, tip, key, act)
+    fills = (GOLD, theme.BRIGHT_GOLD) if primary and act else (RAISED, HOVER)
+    ink = FAINT if act is None else NIGHT if primary else TEXT
+    _plate(ui, area, name, fills[hovered])
+    icon_size = style.size * 1.35 * bool(icon)
+    text_width = ui.canvas.measure(name, style)[0] + 7 * bool(icon) if labelled else 0
+    start = area.centerx - (icon_size + text_width) / 2
+    if icon:
+        ui.canvas.sprite(f"icons/{icon}", (start + icon_size / 2, area.centery), icon_size, ink)
+    if labelled:
+        ui.canvas.text(name, (start + icon_size + text_width, area.centery), style, ink, "midright")
+
+
+def icon_button(
+    ui: Controls, area: FRect, icon: str, name: str, key: str, act: Action | None
+) -> None:
+    button(ui, area, name, name, key, act, icon=icon, labelled=False)
+
+
+def switch(
+    ui: Controls, area: FRect, name: str, tip: str, key: str, on: bool, flip: Action | None
+) -> None:
+    hovered = _declare(ui, area, name, tip, key, flip)
+    _plate(ui, area, name, HOVER if hovered else RAISED)
+    track = FRect(area.x + 8, area.centery - 9, 34, 18)
+    ui.canvas.box(track, GOLD if on and flip else NIGHT, 9)
+    knob = (track.right - 9.5 if on else track.left + 8.5, track.centery - 0.5)
+    ui.canvas.circle(knob, 6, NIGHT if on and flip else MUTED)
+    label = f"{name} {'on' if on else 'off'}"
+    ui.canvas.text(label, (track.right + 8, area.centery), theme.STRONG, TEXT if flip else FAINT)
+
+
+def choice(
+    ui: Controls,
+    area: FRect,
+    name: str,
+    tip: str,
+    key: str,
+    labels: Mapping[Value, str],
+    value: Value,
+    choose: Callable[[Value], object] | None,
+) -> None:
+    """A few alternatives in a row. Its key takes the next."""
+    values, parts = list(labels), layout.columns(layout.inset(area, 2), len(labels))
+    if choose:
+        turn = functools.partial(choose, values[(values.index(value) + 1) % len(values)])
+
+        def click(point: Point) -> None:
+            choose(values[sum(point[0] > part.right for part in parts[:-1])])
+
+        hovered = ui.add(Control(name, area, tip, {key: turn} if key else {}, click, activate=turn))
+    else:
+        hovered = _declare(ui, area, name, tip, key, None)
+    _plate(ui, area, name, NIGHT)
+    for option, part in zip(values, parts, strict=True):
+        chosen = option == value
+        if chosen or (hovered and part.collidepoint(ui.mouse)):
+            ui.canvas.box(part, HOVER if chosen and choose else RAISED, 5)
+        ink = (GOLD if chosen else MUTED) if choose else (MUTED if chosen else FAINT)
+        ui.canvas.text(labels[option], part.center, theme.SMALL, ink, "center", part.w)
+
+
+def dropdown(
+    ui: Controls,
+    area: FRect,
+    name: str,
+    tip: str,
+    key: str,
+    shown: str,
+    items: Callable[[], Sequence[Item]] | None,
+) -> None:
+    def unfold() -> None:
+        assert items
+        listed = items()
+        labels = [item.label for item in listed]
+        ui.menu = Menu(area.copy(), listed, labels.index(shown) if shown in labels else 0)
+
+    hovered = _declare(ui, area, name, tip, key, unfold if items else None)
+    _plate(ui, area, name, HOVER if hovered else RAISED)
+    ink = TEXT if items else MUTED
+    ui.canvas.text(shown, (area.x + 10, area.centery), theme.STRONG, ink, width=area.w - 36)
+    ui.canvas.sprite("icons/down", (area.right - 16, area.centery), 20, MUTED if items else FAINT)
+
+
+def entry(
+    ui: Controls,
+    area: FRect,
+    name: str,
+    tip: str,
+    key: str,
+    text: str,
+    commit: Callable[[str], object] | None,
+    blank: str = "",
+) -> None:
+    """A line to type in. `commit` may refuse it."""
+
+    def begin() -> None:
+        assert commit
+        ui.typing, ui.focus = Typing(name, text, commit), name
+
+    hovered = _declare(ui, area, name, tip, key, begin if commit else None)
+    ui.declared[-1].typed_into = True
+    typing = ui.typing if ui.typing and ui.typing.name == name else None
+    edge = GOLD if typing else TEXT if ui.focus == name else FAINT if hovered else None
+    ui.canvas.box(area, NIGHT, edge=edge)
+    text, end = typing.text if typing else text, (area.right - 9, area.centery)
+    if typing and typing.selected and text:
+        width = min(ui.canvas.measure(text)[0], area.w - 18)
+        ui.canvas.box(FRect(end[0] - width, area.y + 4, width, area.h - 8), HOVER, 2)
+    ink = TEXT if commit and text else MUTED if text else FAINT
+    ui.canvas.text(text or blank, end, theme.BODY, ink, "midright", area.w - 18)
+    if typing and time.perf_counter() % 1 < 0.6:
+        ui.canvas.box(FRect(end[0] + 1, area.y + 6, 1.5, area.h - 12), GOLD, 0)
+
+
+def meter(ui: Controls, area: FRect, share: float, colour: Colour = GOLD) -> None:
+    ui.canvas.box(area, NIGHT, 3)
+    ui.canvas.box(FRect(area.topleft, (area.w * share, area.h)), colour, 3)
+
+
+def waiting(ui: Controls, area: FRect, text: str) -> None:
+    for dot in range(3):
+        glow = max(0.0, 1 - (time.perf_counter() * 3 - dot) % 3 / 1.5)
+        centre = (area.centerx + 18 * (dot - 1), area.centery - 20)
+        ui.canvas.circle(centre, 5, theme.mix(HOVER, GOLD, glow))
+    ui.canvas.text(text, (area.centerx, area.centery + 10), theme.BODY, MUTED, "center", area.w)
+
+
+@contextlib.contextmanager
+def scrolling(ui: Controls, area: FRect, name: str) -> Iterator[FRect]:
+    """Gives an area to cut rows from. Those that do not fit are reached by the wheel or Tab."""
+
+    def scroll(notches: float) -> None:
+        ui.scrolls[name], ui.focus = ui.scrolls[name] + 40 * notches, ""
+
+    offset = ui.scrolls.setdefault(name, 0)
+    ui.add(Control(name, area, scroll=scroll))
+    rows, first = FRect(area.x, area.y - offset, area.w, 10_000), len(ui.declared)
+    with ui.canvas.clipped(area):
+        yield rows
+    height = rows.y + offset - area.y
+    for control in ui.declared[first:]:
+        if control.name == ui.focus and control.area.h < 20:
+            offset += 40 if control.area.centery > area.centery else -40
+    ui.scrolls[name] = offset = min(max(offset, 0), max(height - area.h, 0))
+    if height > area.h + 1:
+        share = area.h / height
+        ui.canvas.box(FRect(area.right + 5, area.y + offset * share, 4, area.h * share), FAINT, 2)
