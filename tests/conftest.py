@@ -1,5 +1,5 @@
-import json
 import os
+from json import loads
 
 import pytest
 from hypothesis import settings
@@ -21,11 +21,11 @@ def private_folders(tmp_path, monkeypatch):
 def command(capsys):
     """Runs a command that must succeed, and returns its JSON."""
 
-    def run(*words):
-        code = main([*map(str, words), "--json"])
+    def run(*words, json=True):
+        code = main([*map(str, words), *["--json"] * json])
         printed = capsys.readouterr()
         assert code == 0, printed.err
-        return json.loads(printed.out)
+        return loads(printed.out) if json else printed.out
 
     return run
 

@@ -1,12 +1,18 @@
 """Small things that many tests need."""
 
+from pathlib import Path
+
 import numpy as np
 
 from ai.brains import Layered, neuron_sizes
 from game.legion.board import make_game, make_province, to_squares
 from game.legion.rules import arrange
 from game.legion.settings import Rules
+from game.training.catalog import WORLDS
+from game.training.recipe import make_recipe
 
+ROOT = Path(__file__).parents[1]
+EVERY_METHOD = [(name, method) for name, world in WORLDS.items() for method in world.methods]
 TINY = {"seed": 5, "population": 12, "radius": 4, "turns": 30, "generations": 6}
 TINY_FLAGS = [word for name, value in TINY.items() for word in (f"--{name}", str(value))]
 
@@ -27,3 +33,15 @@ def position(radius, cities, legions, warbands, **settings):
     game.warband_count[0] = len(warbands)
     arrange(province, game)
     return rules, province, game
+
+
+def tiny_recipe(world, method, **values):
+    return make_recipe(world, method, TINY | values)
+
+
+def finish(run):
+    while not run.finished:
+        run.advance()
+    run.save()
+    run.folder.release()
+    return run

@@ -44,9 +44,7 @@ class Inspector:
             sums = self._slice_sums(decision)
             for side, value in enumerate(sums):
                 depth = round(130 * value / max(sums.max(), 0.5))
-                layer.polygon(
-                    [here, rays[side], rays[side + 1]], (24, 60, 130, depth)
-                )
+                layer.polygon([here, rays[side], rays[side + 1]], (24, 60, 130, depth))
             for ray in rays:
                 layer.line([here, ray], TEXT, 1.5)
             layer.surface.blit(land.surface, special_flags=pygame.BLEND_RGBA_MIN)
