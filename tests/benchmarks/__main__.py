@@ -1,0 +1,17 @@
+"""python -m tests.benchmarks [NAME ...]: measures, and prints tables for the docs."""
+
+import argparse
+import importlib
+import os
+import tempfile
+
+NAMES = ("games", "window")
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(NAMES))
+    for name in parser.parse_args().names or NAMES:
+        with tempfile.TemporaryDirectory() as folder:
+            os.environ["LEGION_LAB_DATA"] = folder
+            print(f"\n## {name}\n")
+            importlib.import_module(f"tests.benchmarks.{name}").main()

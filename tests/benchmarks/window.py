@@ -1,0 +1,67 @@
+"""Start-up and frame times of the real window. Needs a display."""
+
+import itertools
+import os
+import sys
+import tempfile
+import time
+
+from tests.benchmarks.tools import header, row, timed
+
+SECONDS = 10
+START = """
+import os, time
+from game.ui.app import App
+app = App()
+app.shell.go("watch")
+app.frame(0)
+print(time.time())
+while not app.screens["watch"].playback.time:
+    app.frame(1 / 60)
+    time.sleep(1 / 60)
+print(time.time(), flush=True)
+os._exit(0)
+"""
+TRAININGS = {"Legion, ESP": ("legion", "esp", {})}
+
+
+def start_up():
+    header("Start", "Window up, s", "First move, s")
+    with tempfile.TemporaryDirectory() as cache:
+        os.environ["NUMBA_CACHE_DIR"] = cache
+        for name in ("first", "later"):
+            began = time.time()
+            moments = timed("-c", START, program=[sys.executable]).printed.split()
+            row(name, *(float(moment) - began for moment in moments))
+        del os.environ["NUMBA_CACHE_DIR"]
+    print(f"\n--help: {min(timed('--help').seconds for _ in range(3)):.2f} s\n")
+
+
+def frames(name, world, method, values):
+    from game.ui.app import App
+
+    app, moments = App(), []
+    train, frame = app.screens["train"], app.frame
+    train.form.choose(world, method)
+    train.form.values |= values
+
+    def timed_frame(seconds):
+        frame(seconds)
+        if not train.runner:
+            app.ui.find("Start").activate()
+        elif train.current and train.current.progress.step:
+            moments.append(time.perf_counter())
+            if moments[-1] - moments[0] > SECONDS:
+                app.shell.quit()
+
+    app.frame = timed_frame
+    app.run("train")
+    gaps = sorted(1000 * (b - a) for a, b in itertools.pairwise(moments))
+    row(name, len(gaps) / (moments[-1] - moments[0]), gaps[len(gaps) * 99 // 100])
+
+
+def main():
+    start_up()
+    header("Training flat out", "Frames a second", "Slowest 1% begin at, ms")
+    for name, training in TRAININGS.items():
+        frames(name, *training)
