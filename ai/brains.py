@@ -1,16 +1,29 @@
 """What drives an agent, as plain records that a file can hold."""
 
+from collections.abc import Iterable
 from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from ai.settings import MAX_HIDDEN, Adaptation, QSettings
+
 MAX_WEIGHT = 64  # a layered network's sums fit 32 bits while its inputs add up to less than 255
-MAX_HIDDEN = 100
+MAX_UNITS, MAX_LINKS = 500, 5000
+BIAS = 0  # the node that is always 1
+
+Link = tuple[int, int, float]  # from a node, to a node, with a weight
 
 
 def neuron_sizes(inputs: int, hidden: int, outputs: int) -> list[int]:
     """How many weights each unit of a layered network has, its bias included."""
     return [inputs + 1] * hidden + [hidden + 1] * outputs
+
+
+def _check(weights: Iterable[float]) -> None:
+    for index, weight in enumerate(weights):
+        if not abs(weight) <= MAX_WEIGHT:
+            shown = str(weight).replace("nan", "NaN")
+            raise ValueError(f"weight {index} is {shown}, not a number within ±{MAX_WEIGHT}")
 
 
 class Layered(Struct, frozen=True, tag="layered", tag_field="kind", forbid_unknown_fields=True):
@@ -25,10 +38,53 @@ class Layered(Struct, frozen=True, tag="layered", tag_field="kind", forbid_unkno
         needed = sum(neuron_sizes(self.inputs, self.hidden, self.outputs))
         if len(self.weights) != needed:
             raise ValueError(f"the network has {len(self.weights)} weights, and needs {needed}")
-        for index, weight in enumerate(self.weights):
-            if not abs(weight) <= MAX_WEIGHT:
-                shown = str(weight).replace("nan", "NaN")
-                raise ValueError(f"weight {index} is {shown}, not a number within ±{MAX_WEIGHT}")
+        _check(self.weights)
+
+    @property
+    def links(self) -> tuple[Link, ...]:
+        """With nodes numbered as a `Graph` has them."""
+        inputs = range(1, 1 + self.inputs)
+        hidden = range(inputs.stop, inputs.stop + self.hidden)
+        outputs = range(hidden.stop, hidden.stop + self.outputs)
+        pairs = [
+            (source, target)
+            for sources, targets in ((inputs, hidden), (hidden, outputs))
+            for target in targets
+            for source in (*sources, BIAS)
+        ]
+        return tuple((*pair, weight) for pair, weight in zip(pairs, self.weights, strict=True))
+
+
+class Graph(Struct, frozen=True, tag="graph", tag_field="kind", forbid_unknown_fields=True):
+    """Any topology. The nodes are the bias, the inputs, the hidden units, then the outputs.
+
+    Links are in order of their targets. In a recurrent graph they carry the last tick's signals;
+    in any other they lead to later nodes. With `q`, the weights go on learning during a life.
+    """
+
+    inputs: Annotated[int, Meta(ge=1, le=250)]
+    hidden: Annotated[int, Meta(ge=0, le=MAX_UNITS)]
+    outputs: Annotated[int, Meta(ge=1, le=8)]
+    links: Annotated[tuple[Link, ...], Meta(max_length=2 * MAX_LINKS)] = ()
+    recurrent: bool = False
+    q: QSettings | None = None
+    adaptation: Adaptation | None = None
+
+    def __post_init__(self) -> None:
+        least, nodes = 1 + self.inputs, self.nodes
+        for source, target, _ in self.links:
+            if not (
+                least <= target < nodes and 0 <= source < (nodes if self.recurrent else target)
+            ):
+                raise ValueError(f"the link from node {source} to node {target} is out of place")
+            least = target
+        if self.recurrent and self.q:
+            raise ValueError("a recurrent network cannot learn by Q-learning")
+        _check(weight for _, _, weight in self.links)
+
+    @property
+    def nodes(self) -> int:
+        return 1 + self.inputs + self.hidden + self.outputs
 
 
 class Script(Struct, frozen=True, tag="script", tag_field="kind", forbid_unknown_fields=True):
@@ -37,4 +93,4 @@ class Script(Struct, frozen=True, tag="script", tag_field="kind", forbid_unknown
     name: str
 
 
-Brain = Layered | Script
+Brain = Layered | Graph | Script

@@ -4,9 +4,17 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from ai.brains import MAX_HIDDEN
-
+MAX_HIDDEN = 100
 MAX_NEURONS = 1_000_000
+MAX_AGENTS = 2000
+
+Switch = Literal["off", "on"]
+_POPULATION = "agents that evolve together; in ESP, neurons in each sub-population"
+_MutationChance = Annotated[
+    float, Meta(ge=0, le=1, description="chance that each weight of a child mutates")
+]
+_MutationSize = Annotated[float, Meta(ge=0, le=10, description="typical size of a mutation")]
+_Spread = Annotated[float, Meta(ge=0, le=10, description="spread of the first weights")]
 
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
@@ -30,26 +38,81 @@ class Voting(Settings, frozen=True):
 
 
 class EspSettings(Settings, frozen=True):
-    population: Annotated[
-        int, Meta(ge=2, le=100_000, description="neurons in each sub-population")
-    ] = 1000
+    population: Annotated[int, Meta(ge=2, le=100_000, description=_POPULATION)] = 1000
     hidden: Annotated[int, Meta(ge=1, le=MAX_HIDDEN, description="hidden units in the network")] = (
         10
     )
     trials: Annotated[
         int, Meta(ge=1, le=100, description="games that each neuron plays in a generation")
     ] = 3
-    mutation_chance: Annotated[
-        float, Meta(ge=0, le=1, description="chance that each weight of a child mutates")
-    ] = 0.1
-    mutation_size: Annotated[
-        float, Meta(ge=0, le=10, description="mean size of a mutation (the paper's 1/lambda)")
-    ] = 0.2
-    initial_spread: Annotated[
-        float, Meta(ge=0, le=10, description="standard deviation of the first weights")
-    ] = 0.5
+    mutation_chance: _MutationChance = 0.1
+    mutation_size: _MutationSize = 0.2  # the mean, 1/lambda in the paper
+    initial_spread: _Spread = 0.5  # the standard deviation
 
     def __post_init__(self) -> None:
         for name, count in (("hidden", self.hidden), ("trials", self.trials)):
             if count * self.population > MAX_NEURONS:
                 raise ValueError(f"population times {name} is over {MAX_NEURONS:,}; lower either")
+
+
+class NeatSettings(Settings, frozen=True):
+    population: Annotated[int, Meta(ge=2, le=MAX_AGENTS, description=_POPULATION)] = 20
+    species: Annotated[int, Meta(ge=1, le=50, description="number of species to aim for")] = 4
+    maturity: Annotated[
+        float, Meta(ge=0.01, le=1000, description="episodes or games before an agent is judged")
+    ] = 1.0
+    parent_share: Annotated[
+        float, Meta(ge=0, le=1, description="the best share of a species, which may breed")
+    ] = 0.3
+    crossover: Annotated[float, Meta(ge=0, le=1, description="chance of two parents")] = 0.75
+    add_node: Annotated[float, Meta(ge=0, le=1, description="chance of a new unit")] = 0.03
+    add_link: Annotated[float, Meta(ge=0, le=1, description="chance of a new link")] = 0.1
+    mutation_chance: _MutationChance = 0.8
+    mutation_size: _MutationSize = 0.5  # the standard deviation
+    initial_spread: _Spread = 1.0  # the first weights are uniform within this, either way
+
+
+class QSettings(Settings, frozen=True):
+    alpha: Annotated[float, Meta(ge=0, le=1, description="learning rate, or its highest")] = 0.5
+    gamma: Annotated[float, Meta(ge=0, le=1, description="weight of later rewards")] = 0.0
+    epsilon: Annotated[float, Meta(ge=0, le=1, description="chance of a random action")] = 0.1
+    error_discount: Annotated[
+        float, Meta(ge=0, le=1, description="share of the error that goes back over each link")
+    ] = 0.5
+    outputs: Annotated[
+        Literal["logistic", "linear"], Meta(description="the units that give Q-values")
+    ] = "logistic"
+    rehearsals: Annotated[
+        int, Meta(ge=0, le=32, description="remembered steps to learn from again at each tick")
+    ] = 0
+
+
+class Adaptation(Settings, frozen=True):
+    """What makes Q-learning QwALR."""
+
+    capriciousness: Annotated[
+        float, Meta(ge=0, le=1, description="how fast the learning rate follows the rewards")
+    ] = 0.9
+    reward_model: Annotated[
+        Literal["linear", "learned"],
+        Meta(description="P(r): the scaled reward itself, or its rank among those seen"),
+    ] = "linear"
+
+
+class Inheritance(Settings, frozen=True):
+    inheritance: Annotated[
+        Literal["darwinian", "lamarckian"],
+        Meta(description="children get a parent's weights at birth, or those that it learned"),
+    ] = "darwinian"
+
+
+class Wiring(Settings, frozen=True):
+    bias: Annotated[Switch, Meta(description="whether units have a bias")] = "on"
+    reward_sensor: Annotated[Switch, Meta(description="an input for the last reward")] = "off"
+
+
+class Recurrence(Settings, frozen=True):
+    recurrent: Annotated[
+        Literal["auto", "off", "on"],
+        Meta(description="whether loops may evolve; auto allows them unless views vote"),
+    ] = "auto"

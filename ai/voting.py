@@ -9,6 +9,7 @@ from ai.streams import below
 from ai.vectors import Vector, highest, lane_bits, load, lowest_bit, matches, store, zeros
 
 BALLOT = 8  # places on a ballot; those past the last action hold less than any action does
+NO_ACTION = -(2**27)  # low enough, yet 16 of them add up without overflow
 VOTE_BITS = 16  # a continuous vote counts in units of 2**-16
 
 

@@ -16,7 +16,7 @@ from game.training.workers import Machine, cores
 
 
 class Sample(Settings, frozen=True):
-    games: Annotated[int, Meta(ge=1, le=1_000_000, description="games to play")] = TEST_GAMES
+    games: Annotated[int, Meta(ge=1, le=10**6, description="games or episodes")] = TEST_GAMES
 
 
 def declare(parser: Parser) -> None:
@@ -49,6 +49,7 @@ def run(given: argparse.Namespace) -> None:
         return
     spread = "" if margin is None else f" (95% interval {mean - margin:.3f} to {mean + margin:.3f})"
     source = "the test sequence" if seed is None else f"seed {seed}"
-    better = "lower" if WORLDS[agent.world].lower_is_better else "higher"
+    world = WORLDS[agent.world]
+    better = "lower" if world.lower_is_better else "higher"
     print(f"{given.agent}, {agent.voting}: {mean:.3f}{spread}")
-    print(f"{games:,} game{'s' * (games > 1)} of {source}; {better} is better")
+    print(f"{games:,} {world.game}{'s' * (games > 1)} of {source}; {better} is better")

@@ -1,6 +1,7 @@
 """Flags, made from the settings' own declarations."""
 
 import argparse
+import re
 from collections.abc import Iterable
 from typing import Any, NoReturn
 
@@ -8,17 +9,18 @@ from ai.settings import Settings, Voting
 from game.refusal import Refusal, unknown
 from game.training.agents import Agent, open_agent, open_named
 from game.training.catalog import WORLDS
-from game.training.options import make_group, options_of
+from game.training.options import Option, as_typed, make_group, options_of
 from game.training.recipe import Chance
 
 MISTAKE, INTERRUPTED = 2, 130
-AGENT_HELP = "a champion file, a run folder, or a built-in name such as paper, scripted or idle"
+AGENT_HELP = "a champion file, a run folder, or a built-in name such as paper or robots:scripted"
 _SETTING = "setting:"
 
 
 class Parser(argparse.ArgumentParser):
     def __init__(self, **details: Any) -> None:
         super().__init__(allow_abbrev=False, **details)
+        self._negative_number_matcher = re.compile(r"-\.?\d")  # so -2,1,2 is a value, not a flag
 
     def error(self, message: str) -> NoReturn:
         raise Refusal(f"{message}; see {self.prog} --help")
@@ -35,13 +37,13 @@ class Parser(argparse.ArgumentParser):
         for name, option in options_of(*groups).items():
             flag = "--" + name.replace("_", "-")
             if flag not in self._option_string_actions:
-                default = "" if option.default is None else f" (default: {option.default})"
+                listed = "X,…" * bool(option.counts)
                 section.add_argument(
                     flag,
                     dest=_SETTING + name,
                     default=argparse.SUPPRESS,
-                    metavar="|".join(option.choices) or ("N" if option.whole else "X"),
-                    help=option.description + default,
+                    metavar="|".join(option.choices) or listed or ("N" if option.whole else "X"),
+                    help=option.description + _default_of(option),
                 )
 
     def add_rules(self) -> None:
@@ -56,6 +58,19 @@ class Parser(argparse.ArgumentParser):
     def add_playing_settings(self) -> None:
         self.add_settings("playing (an agent keeps its own rules and voting)", [Chance, Voting])
         self.add_rules()
+
+
+def _default_of(option: Option) -> str:
+    """Said only where it is the same for every world and method."""
+    defaults = {option.default}
+    for world in WORLDS.values():
+        for method in world.methods.values():
+            own = options_of(Voting, world.rules, *method.settings).get(option.name)
+            if own:
+                defaults.add({**world.defaults, **method.defaults}.get(own.name, own.default))
+    if option.default is None:
+        return ""
+    return f" (default: {as_typed(*defaults) if len(defaults) == 1 else 'by world and method'})"
 
 
 def settings_given(given: argparse.Namespace) -> dict[str, Any]:

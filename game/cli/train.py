@@ -14,7 +14,7 @@ from game.refusal import Refusal
 from game.training.agents import CHAMPION_FILE, open_agent
 from game.training.catalog import WORLDS, build, find_world
 from game.training.options import options_of, read_config
-from game.training.recipe import Budget, Chance, make_recipe, overlaid
+from game.training.recipe import Budget, Chance, groups_of, make_recipe, overlaid
 from game.training.runner import RESUME, START, Runner
 from game.training.workers import Machine, cores
 
@@ -35,9 +35,9 @@ def declare(parser: Parser) -> None:
     parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
     parser.add_settings("budget (default: the paper's)", [Budget])
     parser.add_settings("run", [Chance, Machine, Voting])
-    for world in WORLDS.values():
-        for method in world.methods.values():
-            parser.add_settings(f"settings of {method.title}", [method.settings])
+    every = [method for world in WORLDS.values() for method in world.methods.values()]
+    groups = dict.fromkeys(group for method in every for group in method.settings)
+    parser.add_settings("methods (each takes those that apply to it)", groups)
     parser.add_rules()
 
 
@@ -66,7 +66,9 @@ def _started(
     world = str(values.pop("world")).lower()
     method = str(values.pop("method", next(iter(find_world(world).methods)))).lower()
     ancestor = open_agent(given.ancestor) if given.ancestor else None
-    recipe = make_recipe(world, method, (ancestor.legacy(world) if ancestor else {}) | values)
+    legacy = ancestor.legacy(world) if ancestor else {}
+    known = options_of(*groups_of(world, method))
+    recipe = make_recipe(world, method, {k: legacy[k] for k in legacy if k in known} | values)
     path = given.out.expanduser() if given.out else new_run_folder(recipe)
     return lambda: build(START, path, recipe, workers, ancestor.network if ancestor else None)
 
@@ -130,7 +132,7 @@ def _report(run: "Run", *, as_json: bool) -> None:
             "champion": str(champion),
             "test_score": progress.champion.test_score,
             "seconds": progress.seconds,
-            "games": progress.games,
+            **dict([("games", progress.games), progress.work]),
             f"{step}s": progress.step,
             "seed": progress.recipe.seed,
             "finished": run.finished,

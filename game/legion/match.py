@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from ai.brains import Brain, Layered
 from ai.compiled import Array
+from ai.graph import NOW
 from ai.network import SIGNAL_BITS, hidden_activations, output_activations
 from ai.settings import Voting
 from ai.voting import VOTE_BITS
@@ -25,8 +28,7 @@ class Decision:
     voting: Voting
     views: list[int]
     sensors: Array
-    inputs: Array  # [view, input]
-    hidden: Array  # [view, unit]
+    signals: Array  # [view, node], as a `Graph` numbers its nodes
     outputs: Array  # [view, action]
     actions: Array  # [view, output]: the action that each output unit votes for
     totals: Array  # by action
@@ -61,8 +63,9 @@ class Match:
             self.turns.append(Turn(arrival, self._cells(game.legions), warbands, pillage))
             self.votings.append(self.voting)
 
-    def switch_voting(self, voting: Voting, turn: int) -> None:
+    def revise(self, rules: Rules, voting: Voting, turn: int) -> None:
         """Play on from the start of `turn` with another voting. Later turns are forgotten."""
+        assert rules == self.rules
         self.play_to(turn)
         self.voting = voting
         if voting not in self._teams:
@@ -79,7 +82,6 @@ class Match:
 
     def decision(self, turn: int, legion: int) -> Decision:
         """Take one decision of a network again, to look inside it."""
-        assert isinstance(self.brain, Layered)
         self.play_to(turn + 1)
         legions, warbands = self._start_of(turn)
         moved, arrival = self.turns[turn].legions[:legion], self.turns[turn].arrival
@@ -89,15 +91,29 @@ class Match:
         self._place(moved + legions[legion:], alive)
         action = decide(self._province, self._game, team, self._key, turn, legion)
         self._place(*self._start_of(len(self.turns)))
-        sensors = team.network.inputs[READING_OF_SENSOR] / (1 << SIGNAL_BITS)
+        if isinstance(self.brain, Layered):
+            sensors = team.network.inputs[READING_OF_SENSOR] / (1 << SIGNAL_BITS)
+            outputs = output_activations(team.network, team.continuous)[:, :ACTIONS]
+            layers = [
+                np.ones((len(views), 1)),
+                sensors[VIEWS.sensors[views]],
+                hidden_activations(team.network, self.brain.hidden),
+                np.take_along_axis(outputs, VIEWS.actions[views], axis=1),
+            ]
+            signals = np.hstack(layers)
+        else:
+            sensors, outputs = (
+                team.sensors.copy(),
+                team.graphs.ballots[:, :ACTIONS] / (1 << VOTE_BITS),
+            )
+            signals = team.graphs.values[0, NOW, :, : team.graphs.nodes[0]].copy()
         return Decision(
             action=action,
             voting=voting,
             views=views,
             sensors=sensors,
-            inputs=sensors[VIEWS.sensors[views]],
-            hidden=hidden_activations(team.network, self.brain.hidden),
-            outputs=output_activations(team.network, team.continuous)[:, :ACTIONS],
+            signals=signals,
+            outputs=outputs,
             actions=VIEWS.actions[views],
             totals=team.totals[:ACTIONS] / (1 << VOTE_BITS if team.continuous else 1),
         )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ai.brains import Brain, Layered
+from ai.brains import Brain, Graph, Layered
 from ai.compiled import Array
 from ai.network import set_weights
 from ai.settings import Voting
@@ -10,7 +10,7 @@ from game.legion.board import make_game, make_province
 from game.legion.play import play_games
 from game.legion.scripted import ScriptedTeam
 from game.legion.settings import Rules
-from game.legion.teams import IdleTeam, Team, make_network_team
+from game.legion.teams import IdleTeam, Team, make_graph_team, make_network_team
 
 
 def make_team(rules: Rules, voting: Voting, brain: Brain) -> Team:
@@ -18,6 +18,8 @@ def make_team(rules: Rules, voting: Voting, brain: Brain) -> Team:
         team = make_network_team(brain.hidden, voting)
         set_weights(team.network, np.array(brain.weights, np.float32))
         return team
+    if isinstance(brain, Graph):
+        return make_graph_team(brain, voting)
     return IdleTeam() if brain.name == "idle" else ScriptedTeam(np.zeros(rules.legions, np.uint32))
 
 

@@ -4,7 +4,9 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
+from ai.brains import Brain, Graph, Layered
 from ai.settings import Settings
+from game.legion.grid import ACTIONS, SENSORS
 
 MAX_RADIUS = 64
 MAX_CITIES = MAX_LEGIONS = 100
@@ -48,6 +50,11 @@ class Rules(Settings, frozen=True):
         """What the warbands would take if none died and the first ones arrived in the cities."""
         in_cities = sum(min(turn, self.cities) for turn in range(1, self.turns + 1))
         return (CITY_PILLAGE - 1) * in_cities + self.turns * (self.turns + 1) // 2
+
+    def fits(self, brain: Brain) -> bool:
+        lives = isinstance(brain, Graph) and (brain.recurrent or brain.q is not None)
+        network = isinstance(brain, Layered | Graph) and (brain.inputs, brain.outputs)
+        return network == (SENSORS, ACTIONS) and not lives
 
     def score(self, pillage: Any) -> Any:
         """A percentage of the most pillage, for a number or an array. Lower is better."""

@@ -4,13 +4,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ai.brains import Graph
 from ai.compiled import Array, aligned_zeros, implements
-from ai.network import Network, activate, make_network
+from ai.graph import NOW, Graphs, make_graphs, poll
+from ai.network import SIGNAL_BITS, Network, activate, make_network
 from ai.settings import Voting
 from ai.voting import BALLOT, tally, winner
 from game.legion.board import Game, Province
-from game.legion.grid import ACTIONS, STAY
-from game.legion.sensors import READING_OF_SENSOR, VIEWS, sense, views_that_vote
+from game.legion.grid import ACTIONS, SENSORS, STAY
+from game.legion.sensors import READING_OF_SENSOR, READINGS, VIEWS, sense, views_that_vote
 
 Team = Any  # a record for which `choose` is implemented
 
@@ -39,6 +41,33 @@ def _by_vote(team: NetworkTeam, province: Province, game: Game, legion: int, tie
     sense(province, game, legion, team.network.inputs)
     activate(team.network, team.continuous)
     tally(team.network.ballots, team.continuous, team.totals)
+    return winner(team.totals, ACTIONS, ties, legion)
+
+
+class GraphTeam(NamedTuple):
+    """The same, with a network of any topology."""
+
+    graphs: Graphs
+    continuous: bool
+    totals: Array
+    readings: Array
+    sensors: Array
+
+
+def make_graph_team(brain: Graph, voting: Voting) -> GraphTeam:
+    views = VIEWS.only(views_that_vote(voting))
+    graphs = make_graphs([brain], views, len(views.sensors))
+    working = (np.int32, BALLOT), (np.int16, READINGS), (np.float64, SENSORS)
+    return GraphTeam(graphs, voting.vote == "cvb", *(aligned_zeros(n, kind) for kind, n in working))
+
+
+@implements(choose, GraphTeam)
+def _by_graph(team: GraphTeam, province: Province, game: Game, legion: int, ties: int) -> int:
+    sense(province, game, legion, team.readings)
+    for sensor in range(SENSORS):
+        team.sensors[sensor] = team.readings[READING_OF_SENSOR[sensor]] / (1 << SIGNAL_BITS)
+    poll(team.graphs, 0, team.sensors, NOW)
+    tally(team.graphs.ballots, team.continuous, team.totals)
     return winner(team.totals, ACTIONS, ties, legion)
 
 

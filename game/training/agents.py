@@ -9,7 +9,7 @@ from typing import Any
 
 from msgspec import Struct, structs
 
-from ai.brains import Brain, Script
+from ai.brains import BIAS, Brain, Graph, Script
 from ai.settings import Voting
 from game.files import checked, data_folder, read_fields, refusing, write_record
 from game.refusal import Refusal, unknown
@@ -25,7 +25,7 @@ class Agent(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     world: str
     method: str | None = None
     seed: int | None = None
-    step: int | None = None  # the generation that found it
+    step: int | None = None  # the generation or episode that found it
     validation_score: float | None = None
     test_score: float | None = None
     rules: Any
@@ -37,7 +37,9 @@ class Agent(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         rules = WORLDS[self.world].rules
         refuse_unknown(values, (Voting, rules), self.world)
         values = {**values_of(self.rules, self.voting), **values}
-        played = {"rules": make_group(rules, values), "voting": make_group(Voting, values)}
+        played: dict[str, Any] = {"rules": make_group(rules, values)}
+        played["voting"] = make_group(Voting, values)
+        WORLDS[self.world].check_voting(played["voting"])
         if (self.rules, self.voting) == tuple(played.values()):
             return self
         return structs.replace(self, **played, validation_score=None, test_score=None)
@@ -46,27 +48,44 @@ class Agent(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         """This agent under another's rules, so that both can play the same game."""
         if self.world != other.world:
             raise Refusal(f"a {self.world} agent cannot play in {other.world}; choose another")
-        return self.changed(values_of(other.rules))
+        return self.changed(structs.asdict(other.rules))
 
     def legacy(self, world: str) -> dict[str, Any]:
-        """The settings that a run takes over when it starts from this agent."""
-        if self.world != world or isinstance(self.network, Script):
+        """The settings that a run takes over, if it has them, when it starts from this agent."""
+        brain = self.network
+        if self.world != world or isinstance(brain, Script):
             raise Refusal(f"a run in {world} can only start from a champion of {world}")
-        return {**values_of(self.rules, self.voting), "hidden": self.network.hidden}
+        values = values_of(self.rules, self.voting) | {"hidden": brain.hidden}
+        if isinstance(brain, Graph) and WORLDS[world].foraging:
+            values["reward_sensor"] = brain.inputs > self.rules.SENSORS
+            values["bias"] = any(source == BIAS for source, _, _ in brain.links)
+            values |= values_of(*filter(None, (brain.q, brain.adaptation)))
+        return values
 
 
 def built_in_names() -> list[str]:
-    scripts = [name for world in WORLDS.values() for name in world.scripts]
-    return sorted(path.stem for path in _shipped_folder().glob("*.json")) + scripts
+    """Legion's are bare, and the others name their world."""
+    return [
+        name if world == "legion" else f"{world}:{name}"
+        for world in WORLDS
+        for name in (
+            *sorted(path.stem for path in (_shipped_folder() / world).glob("*.json")),
+            *WORLDS[world].scripts,
+        )
+    ]
 
 
-def list_agents(world: str) -> dict[str, Agent]:
-    """The built-in agents of a world, then the champions of the window's runs, newest first."""
+def list_agents() -> dict[str, Agent]:
+    """The built-in agents, then the user's, newest first."""
     agents = {name: open_built_in(name) for name in built_in_names()}
-    for name in map(str, list_runs()):
+    for name in map(str, [*list_runs(), *saved_agents_folder().glob("*.json")]):
         with contextlib.suppress(Refusal):
             agents[name] = open_agent(name)
-    return {name: agent for name, agent in agents.items() if agent.world == world}
+    return agents
+
+
+def saved_agents_folder() -> Path:
+    return data_folder() / "agents"
 
 
 def runs_folder() -> Path:
@@ -80,10 +99,12 @@ def list_runs() -> list[Path]:
 
 
 def open_built_in(name: str) -> Agent:
-    if name in WORLDS["legion"].scripts:
-        rules = WORLDS["legion"].rules()
-        return Agent(world="legion", rules=rules, voting=Voting("none"), network=Script(name))
-    path = _shipped_folder() / f"{name}.json"
+    world, _, own = name.rpartition(":")
+    world = world or "legion"
+    if own in WORLDS[world].scripts:
+        rules = WORLDS[world].rules()
+        return Agent(world=world, rules=rules, voting=Voting("none"), network=Script(own))
+    path = _shipped_folder() / world / f"{own}.json"
     return read_agent(read_fields(path), path)
 
 
@@ -111,21 +132,17 @@ def open_file(path: Path) -> Any:
     fields = read_fields(path)
     if "network" in fields:
         return read_agent(fields, path)
-    if isinstance(fields.get("turns"), list):
+    if isinstance(fields.get("turns", fields.get("ticks")), list):
         return checked(fields, _world_of(fields, path).replay, path)
-    raise Refusal(f"{path} holds neither a network nor a replay's turns")
+    raise Refusal(f"{path} holds neither a network nor a replay")
 
 
 def read_agent(fields: Mapping[str, Any], path: Path) -> Agent:
     world, agent = _world_of(fields, path), checked(fields, Agent, path)
-    brain = agent.network
-    if isinstance(brain, Script):
-        fits = brain.name in world.scripts
-    else:
-        fits = (brain.inputs, brain.outputs) == (world.inputs, world.outputs)
-    if not fits:
+    brain, rules = agent.network, checked(agent.rules, world.rules, path)
+    if not (brain.name in world.scripts if isinstance(brain, Script) else rules.fits(brain)):
         raise Refusal(f"{path} is damaged: its network does not fit the world {agent.world}")
-    return structs.replace(agent, rules=checked(agent.rules, world.rules, path))
+    return structs.replace(agent, rules=rules)
 
 
 def check_replay_target(path: Path) -> None:

@@ -2,14 +2,25 @@
 
 import pkgutil
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
-from ai.settings import EspSettings, Settings
-from game.legion.grid import ACTIONS, SENSORS
+from ai.settings import (
+    Adaptation,
+    EspSettings,
+    Inheritance,
+    NeatSettings,
+    QSettings,
+    Recurrence,
+    Settings,
+    Voting,
+    Wiring,
+)
+from game.foraging.replay import Replay as ForagingReplay
+from game.foraging.settings import FruitRules, RobotRules
 from game.legion.replay import Replay
 from game.legion.settings import Rules
-from game.refusal import unknown
+from game.refusal import Refusal, unknown
 
 VALIDATION_GAMES, TEST_GAMES = 10, 31
 
@@ -19,28 +30,83 @@ class Method:
     title: str
     summary: str
     trainer: str  # a `Trainer`, as module:name
-    settings: type[Settings]
-    defaults: Mapping[str, Any]  # the paper's budget, and settings that differ in this world
+    settings: tuple[type[Settings], ...]
+    defaults: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class World:
     title: str
-    rules: type[Settings]
+    rules: type[Any]
     replay: type[Any]
     scorer: str  # as module:name; takes rules, voting and a brain, then scores arrays of keys
     match: str  # as module:name; takes the same and a key, and plays step by step
-    inputs: int
-    outputs: int
     scripts: tuple[str, ...]
     methods: Mapping[str, Method]
+    defaults: Mapping[str, Any]  # where the paper's settings differ from their declarations
     live: tuple[str, ...]  # settings that can change during a run
     step: str  # what a row of the history is called
     lower_is_better: bool
+    foraging: bool = False  # whether a population lives tick by tick, on one thread
+
+    @property
+    def game(self) -> str:
+        return "episode" if self.foraging else "game"
+
+    @property
+    def has_views(self) -> bool:
+        return "vote" in self.live
 
     def is_better(self, score: float, other: float) -> bool:
         return score < other if self.lower_is_better else score > other
 
+    def check_voting(self, voting: Voting) -> None:
+        if voting.vote != "none" and not self.has_views:
+            raise Refusal(f"{self.title} has no symmetry to vote on; set vote to none")
+
+
+def _foraging_methods(plain_defaults: Mapping[str, Any]) -> dict[str, Method]:
+    trainer = "game.training.foraging:Foraging"
+    evolving = (NeatSettings, Inheritance, QSettings)
+    return {
+        "rtneat-qwalr": Method(
+            "rtNEAT+QwALR",
+            "Networks evolve in real time, and each learns at a rate that rises when rewards fall",
+            trainer,
+            (*evolving, Adaptation, Wiring),
+        ),
+        "rtneat-q": Method(
+            "rtNEAT+Q",
+            "Networks evolve in real time, and each learns at a fixed rate",
+            trainer,
+            (*evolving, Wiring),
+        ),
+        "rtneat": Method(
+            "rtNEAT",
+            "Networks evolve in real time, and learn nothing in their lives",
+            trainer,
+            (NeatSettings, Wiring, Recurrence),
+            plain_defaults,
+        ),
+        "qwalr": Method(
+            "QwALR",
+            "A lone Q-learner, whose learning rate rises when rewards fall",
+            trainer,
+            (QSettings, Adaptation, Wiring),
+        ),
+        "q": Method("Q", "A lone Q-learner with a fixed rate", trainer, (QSettings, Wiring)),
+    }
+
+
+_FORAGING: dict[str, Any] = {
+    "replay": ForagingReplay,
+    "scorer": "game.foraging.life:Scorer",
+    "match": "game.foraging.match:Match",
+    "scripts": ("scripted",),
+    "step": "episode",
+    "lower_is_better": False,
+    "foraging": True,
+}
 
 WORLDS = {
     "legion": World(
@@ -49,21 +115,50 @@ WORLDS = {
         replay=Replay,
         scorer="game.legion.scoring:Scorer",
         match="game.legion.match:Match",
-        inputs=SENSORS,
-        outputs=ACTIONS,
         scripts=("idle", "scripted"),
         methods={
             "esp": Method(
-                title="ESP",
-                summary="Enforced Sub-Populations: each neuron breeds in a population of its own",
-                trainer="game.training.legion_esp:LegionEsp",
-                settings=EspSettings,
-                defaults={"generations": 5000},
+                "ESP",
+                "Enforced Sub-Populations: each neuron breeds in a population of its own",
+                "game.training.legion_esp:LegionEsp",
+                (EspSettings,),
+            ),
+            "rtneat": Method(
+                "rtNEAT",
+                "Networks grow from no hidden units, one birth at a time",
+                "game.training.legion_rtneat:LegionRtNeat",
+                (NeatSettings,),
+                {"generations": 1000, "population": 100, "maturity": 3},
             ),
         },
+        defaults={"generations": 5000},
         live=("vote", "symmetry"),
         step="generation",
         lower_is_better=True,
+    ),
+    "robots": World(
+        title="Robots",
+        rules=RobotRules,
+        methods=_foraging_methods({}),
+        defaults={
+            "episodes": 60,
+            "vote": "none",
+            "symmetry": "mirror",
+            "gamma": 0.4,
+            "capriciousness": 0.5,
+            "maturity": 5,
+            "mutation_size": 0.1,
+        },
+        live=("vote", "rewards", "layout"),
+        **_FORAGING,
+    ),
+    "fruit": World(
+        title="Fruit",
+        rules=FruitRules,
+        methods=_foraging_methods({"reward_sensor": "on"}),
+        defaults={"episodes": 60, "vote": "none", "bias": "off"},
+        live=("rewards",),
+        **_FORAGING,
     ),
 }
 

@@ -17,6 +17,7 @@ from game import files
 from game.refusal import Refusal
 from game.training.agents import CHAMPION_FILE, Agent, read_agent, runs_folder
 from game.training.catalog import WORLDS
+from game.training.options import as_typed
 from game.training.recipe import MAX_STEPS, Recipe, make_recipe
 
 if TYPE_CHECKING:
@@ -36,6 +37,7 @@ class Row(NamedTuple):
     population_score: float
     validation_score: float
     test_score: float
+    species: tuple[tuple[_Count, _Count], ...] = ()  # each one's number and size
 
 
 class Change(NamedTuple):
@@ -45,7 +47,11 @@ class Change(NamedTuple):
     values: dict[str, Any]
 
     def __str__(self) -> str:
-        return " ".join(f"{name}={value}" for name, value in self.values.items())
+        typed = {name: as_typed(value) for name, value in self.values.items()}
+        return " ".join(
+            f"{name} released" if self.values[name] is None else f"{name}={typed[name]}"
+            for name in typed
+        )
 
 
 class Progress(Struct, kw_only=True):
@@ -78,13 +84,27 @@ class Progress(Struct, kw_only=True):
         ]
         return max(min(used / limit, 1) if limit else float(limit == 0) for used, limit in spent)
 
-    def summary(self) -> str:
-        done = self.fraction_done
+    @property
+    def work(self) -> tuple[str, int]:
+        """All that any agent has played, and its unit."""
+        if WORLDS[self.recipe.world].foraging:
+            return "ticks", self.games * self.recipe.rules.length
+        return "games", self.games
+
+    def note(self, values: dict[str, Any]) -> None:
+        """A drag is many changes of one setting in one step, of which the last is kept."""
+        last = self.changes[-1] if self.changes else None
+        if last and (last.step, last.values.keys()) == (self.step, values.keys()):
+            self.changes.pop()
+        self.changes.append(Change(self.step, values))
+
+    def summary(self, *, timed: bool = True) -> str:
+        done, (unit, amount) = self.fraction_done, self.work
         parts = [f"{WORLDS[self.recipe.world].step} {self.step:,}"]
         parts.append(f"test score {self.champion.test_score:.3f}")
-        if self.seconds:
-            parts.append(f"{self.games / self.seconds:,.0f} games/s")
-        if 0 < done < 1:
+        if timed and self.seconds:
+            parts.append(f"{amount / self.seconds:,.0f} {unit}/s")
+        if timed and 0 < done < 1:
             parts.append(f"{timedelta(seconds=round(self.seconds * (1 - done) / done))} left")
         return ", ".join(parts)
 
@@ -103,7 +123,8 @@ class _SavedProgress(Struct, forbid_unknown_fields=True):
 
 def new_run_folder(recipe: Recipe) -> Path:
     """An unused name among the runs that the window lists."""
-    return files.unused_path(runs_folder(), f"{recipe.world}-{recipe.method}-{recipe.voting.vote}")
+    vote = f"-{recipe.voting.vote}" * (recipe.voting.vote != "none")
+    return files.unused_path(runs_folder(), f"{recipe.world}-{recipe.method}{vote}")
 
 
 def read_progress(folder: Path) -> Progress:
@@ -207,5 +228,7 @@ def _history_table(progress: Progress) -> str:
     writer = csv.writer(table, lineterminator="\n")
     writer.writerow([WORLDS[progress.recipe.world].step, *Row._fields, "change"])
     for index, row in enumerate(progress.history):
-        writer.writerow([index + 1, *row, "; ".join(notes.get(index, ()))])
+        writer.writerow(
+            [index + 1, *row[:-1], len(row.species) or "", "; ".join(notes.get(index, ()))]
+        )
     return table.getvalue()

@@ -15,7 +15,6 @@ from game.legion.board import Game, make_game, make_province
 from game.legion.grid import ACTIONS, SENSORS
 from game.legion.play import play_networks
 from game.legion.teams import NetworkTeam, make_network_team
-from game.refusal import Refusal
 from game.training.evaluation import METHOD, TRAINING
 from game.training.recipe import Recipe
 from game.training.trainer import Outcome
@@ -24,9 +23,10 @@ from game.training.workers import share
 
 class LegionEsp:
     def __init__(self, recipe: Recipe, workers: int) -> None:
-        self._workers, self._hidden = workers, recipe.learning.hidden
+        settings = recipe.learning[EspSettings]
+        self._workers, self._hidden = workers, settings.hidden
         sizes = neuron_sizes(SENSORS, self._hidden, ACTIONS)
-        self._esp = Esp(recipe.learning, sizes, draw(recipe.seed, METHOD))
+        self._esp = Esp(settings, sizes, draw(recipe.seed, METHOD))
         self._pillage = np.zeros(self._esp.size, np.int64)
         self._done = self.games = 0
         self.change(recipe)
@@ -37,13 +37,13 @@ class LegionEsp:
     def begin(self, ancestor: Brain | None) -> Brain:
         if ancestor is not None:
             if not isinstance(ancestor, Layered):
-                raise Refusal("ESP can only start from a champion of ESP; choose another")
+                raise ValueError("its network is of another kind")
             if ancestor.hidden != self._hidden:
-                raise Refusal(f"that champion has {ancestor.hidden} hidden units; set hidden to it")
+                raise ValueError(f"it has {ancestor.hidden} hidden units, not {self._hidden}")
             self._esp.centre_on(np.array(ancestor.weights, np.float32))
         return self._brain(self._esp.pool[0])
 
-    def advance(self, go_on: Callable[[], bool]) -> Outcome | None:
+    def advance(self, go_on: Callable[[], bool], ticks: int | None) -> Outcome | None:
         reached = share(self._jobs, self._done, self._esp.size, go_on)
         self.games += reached - self._done
         self._done = reached % self._esp.size

@@ -2,15 +2,15 @@
 
 import contextlib
 import functools
+import re
 import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar, get_args, get_origin
 
-import msgspec
-from msgspec import inspect
+from msgspec import structs
 
 from ai.settings import Settings
 from game.files import read_bytes
@@ -30,45 +30,62 @@ class Option:
     low: float = 0
     high: float = 0
     whole: bool = False
+    counts: range | None = None  # how many numbers, for a list
 
     @property
     def accepts(self) -> str:
         if self.choices:
             return f"one of {', '.join(self.choices)}"
-        return f"a {'whole ' * self.whole}number from {self.low:,} to {self.high:,}"
+        number, limits = f"{'whole ' * self.whole}number", f"from {self.low:,} to {self.high:,}"
+        if self.counts:
+            return f"{'up to ' * (len(self.counts) > 1)}{self.counts[-1]} {number}s {limits}"
+        return f"a {number} {limits}"
 
     def read(self, given: object) -> Any:
         """The value that was meant, whether typed or from a file."""
+        if given is None and self.default is None:
+            return None
         text = str(given).strip().lower()
-        if text in self.choices:
-            return text
+        word = {"true": "on", "false": "off"}.get(text, text)
+        if word in self.choices:
+            return word
         with contextlib.suppress(ArithmeticError):
-            number = Decimal(text)
-            if not self.choices and self.low <= float(number) <= self.high:
-                if not self.whole:
-                    return float(number)
-                if number == int(number):
-                    return int(number)
+            parts = re.findall(r"[^\s,;()\[\]]+", text)
+            if self.counts and len(parts) in self.counts:
+                return tuple(map(self._number, parts))
+            if not self.choices and not self.counts:
+                return self._number(text)
         raise Refusal(f"{self.name} must be {self.accepts}, not {str(given)[:40]!r}")
+
+    def _number(self, text: str) -> float:
+        number = Decimal(text.replace("\N{MINUS SIGN}", "-"))
+        if number.is_nan() or not self.low <= float(number) <= self.high:
+            raise ArithmeticError
+        if self.whole and number != int(number):
+            raise ArithmeticError
+        return int(number) if self.whole else float(number)
+
+
+def as_typed(value: object) -> str:
+    if isinstance(value, tuple | list):
+        return ",".join(f"{number:g}" for number in value)
+    return "" if value is None else str(value)
 
 
 @functools.cache
 def options_of(*groups: type[Settings]) -> dict[str, Option]:
-    options: dict[str, Option] = {}
-    for group in groups:
-        info = inspect.type_info(group)
-        assert isinstance(info, inspect.StructType)
-        options |= {field.name: _option(field) for field in info.fields}
-    return options
+    return {field.name: _option(field) for group in groups for field in structs.fields(group)}
 
 
-def _option(field: inspect.Field) -> Option:
-    kind: Any = field.type.types[0] if isinstance(field.type, inspect.UnionType) else field.type
-    named = (field.name, kind.extra_json_schema["description"], field.default)
-    if isinstance(kind.type, inspect.LiteralType):
-        return Option(*named, choices=kind.type.values)  # type: ignore[arg-type]
-    whole = isinstance(kind.type, inspect.IntType)
-    return Option(*named, low=kind.type.ge, high=kind.type.le, whole=whole)
+def _option(field: structs.FieldInfo) -> Option:
+    kind, meta = get_args(get_args(field.type)[0] if field.default is None else field.type)
+    named, counts = (field.name, meta.description, field.default), None
+    if get_origin(kind) is Literal:
+        return Option(*named, choices=get_args(kind))
+    if get_origin(kind) is tuple:
+        counts = range(meta.min_length or 0, meta.max_length + 1)
+        kind, meta = get_args(get_args(kind)[0])
+    return Option(*named, low=meta.ge, high=meta.le, whole=kind is int, counts=counts)
 
 
 def refuse_unknown(values: Iterable[str], groups: Iterable[type[Settings]], owner: str) -> None:
@@ -88,7 +105,7 @@ def make_group(group: type[Group], values: Mapping[str, object]) -> Group:
 
 
 def values_of(*groups: Settings) -> dict[str, Any]:
-    pairs = (pair for group in groups for pair in msgspec.structs.asdict(group).items())
+    pairs = (pair for group in groups for pair in structs.asdict(group).items())
     return {name: value for name, value in pairs if value is not None}
 
 

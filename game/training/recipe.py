@@ -7,33 +7,38 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from ai.settings import Settings, Voting
+from ai.settings import NeatSettings, Settings, Voting
+from game.refusal import Refusal
 from game.training.catalog import find_method, find_world
 from game.training.options import make_group, options_of, refuse_unknown, values_of
 
 MAX_SEED = 2**53 - 1  # any JSON reader keeps it exactly
 MAX_STEPS = 1_000_000
+MAX_TRACE = 4_000_000
+SEEDS = ("seed", "cycle_seed")  # settings that are the run's seed unless they are given
 
 
 class Chance(Settings, frozen=True):
     seed: Annotated[int, Meta(ge=0, le=MAX_SEED, description="fixes all chance")] | None = None
 
 
+_Steps = Annotated[int, Meta(ge=1, le=MAX_STEPS, description="generations or episodes to train")]
+
+
 class Budget(Settings, frozen=True):
     """A run ends at the first of these that it reaches."""
 
-    generations: (
-        Annotated[int, Meta(ge=1, le=MAX_STEPS, description="generations to train for")] | None
-    ) = None
+    generations: _Steps | None = None
+    episodes: _Steps | None = None
     games: (
-        Annotated[int, Meta(ge=1, le=10**12, description="stop once this many games are played")]
+        Annotated[int, Meta(ge=1, le=10**12, description="games or episodes for all agents in all")]
         | None
     ) = None
     seconds: Annotated[float, Meta(ge=0, le=10**9, description="time to train for")] | None = None
 
     @property
     def steps(self) -> int | None:
-        return self.generations
+        return min(filter(None, (self.generations, self.episodes)), default=None)
 
 
 @dataclass(frozen=True)
@@ -43,18 +48,19 @@ class Recipe:
     seed: int
     rules: Any
     voting: Voting
-    learning: Any
+    learning: Mapping[type[Settings], Any]  # the method's groups of settings
     budget: Budget
 
     def values(self) -> dict[str, Any]:
-        return values_of(Chance(self.seed), self.budget, self.voting, self.learning, self.rules)
+        groups = (self.budget, self.voting, *self.learning.values(), self.rules)
+        return values_of(Chance(self.seed), *groups)
 
     def changed(self, values: Mapping[str, object]) -> "Recipe":
         return make_recipe(self.world, self.method, overlaid(self.values(), values))
 
 
 def groups_of(world: str, method: str) -> tuple[type[Settings], ...]:
-    return Chance, Budget, Voting, find_method(world, method).settings, find_world(world).rules
+    return Chance, Budget, Voting, *find_method(world, method).settings, find_world(world).rules
 
 
 def random_seed() -> int:
@@ -64,18 +70,27 @@ def random_seed() -> int:
 def make_recipe(world: str, method: str, values: Mapping[str, object]) -> Recipe:
     """Whatever `values` leaves out is as in the paper, and the seed is random."""
     refuse_unknown(values, groups_of(world, method), f"{world} with {method}")
-    values = overlaid({"seed": random_seed(), **find_method(world, method).defaults}, values)
+    place, way = find_world(world), find_method(world, method)
     seed = make_group(Chance, values).seed
-    assert seed is not None
-    return Recipe(
+    seed = random_seed() if seed is None else seed
+    values = overlaid({**dict.fromkeys(SEEDS, seed), **place.defaults, **way.defaults}, values)
+    budget = make_group(Budget, values)
+    recipe = Recipe(
         world=world,
         method=method,
         seed=seed,
-        rules=make_group(find_world(world).rules, values),
+        rules=make_group(place.rules, values),
         voting=make_group(Voting, values),
-        learning=make_group(find_method(world, method).settings, values),
-        budget=make_group(Budget, values),
+        learning={group: make_group(group, values) for group in way.settings},
+        budget=Budget(
+            games=budget.games, seconds=budget.seconds, **{f"{place.step}s": budget.steps}
+        ),
     )
+    place.check_voting(recipe.voting)
+    neat = recipe.learning.get(NeatSettings)
+    if place.foraging and neat and neat.population * recipe.rules.length > MAX_TRACE:
+        raise Refusal(f"population times an episode's ticks is over {MAX_TRACE:,}; lower either")
+    return recipe
 
 
 def overlaid(base: Mapping[str, object], values: Mapping[str, object]) -> dict[str, object]:

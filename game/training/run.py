@@ -8,6 +8,7 @@ from pathlib import Path
 from msgspec import structs
 
 from ai.brains import Brain
+from game.refusal import Refusal
 from game.training import evaluation
 from game.training.agents import Agent
 from game.training.catalog import TEST_GAMES, VALIDATION_GAMES, WORLDS, build, find_method
@@ -32,10 +33,11 @@ class Run:
     progress: Progress
 
     def __init__(self, folder: RunFolder, recipe: Recipe, workers: int) -> None:
-        self.folder, self._workers = folder, workers
-        self._world = WORLDS[recipe.world]
+        self.folder, self._world = folder, WORLDS[recipe.world]
+        # Scoring a forager takes less time than starting threads would.
+        self._workers = 1 if self._world.foraging else workers
         method = find_method(recipe.world, recipe.method)
-        self._trainer: Trainer = build(method.trainer, recipe, workers)
+        self.trainer: Trainer = build(method.trainer, recipe, workers)
         self._validation_keys = evaluation.game_keys(
             recipe.seed, VALIDATION_GAMES, evaluation.VALIDATION
         )
@@ -48,7 +50,12 @@ class Run:
     ) -> "Run":
         with _claim(path, new=True) as folder:
             run = cls(folder, recipe, workers)
-            first = _candidate(recipe, run._trainer.begin(ancestor), 0)
+            try:
+                first = _candidate(recipe, run.trainer.begin(ancestor), 0)
+            except ValueError as error:
+                raise Refusal(
+                    f"{recipe.method} cannot start from that champion: {error}"
+                ) from error
             run.progress = Progress(recipe=recipe, champion=first)
             run._consider(first, unopposed=True)
             run.save()
@@ -61,10 +68,10 @@ class Run:
             progress.recipe = progress.recipe.changed(budget or {})
             run = cls(folder, progress.recipe, workers)
             try:
-                run._trainer.restore(read_state(path), len(progress.history))
-            except (KeyError, ValueError, TypeError) as error:
+                run.trainer.restore(read_state(path), len(progress.history))
+            except (KeyError, ValueError, TypeError, IndexError) as error:
                 raise damaged(path, error) from error
-            run.progress, run._trainer.games = progress, progress.training_games
+            run.progress, run.trainer.games = progress, progress.training_games
             evaluation.evaluate(progress.champion, run._test_keys[:1])  # compiling is not timed
             run.save()
             return run
@@ -73,41 +80,50 @@ class Run:
     def finished(self) -> bool:
         return self.progress.fraction_done >= 1
 
-    def advance(self, go_on: Callable[[], bool] = lambda: True) -> bool:
+    def advance(self, go_on: Callable[[], bool] = lambda: True, ticks: int | None = None) -> bool:
         """Work until the step ends, a save is due, or `go_on` says no. True if the step ended."""
         progress, began = self.progress, time.perf_counter()
         deadline = self._saved_at + SAVE_EVERY_SECONDS
         if progress.recipe.budget.seconds is not None:
             deadline = min(deadline, began + progress.recipe.budget.seconds - progress.seconds)
-        outcome = self._trainer.advance(lambda: go_on() and time.perf_counter() < deadline)
-        progress.training_games = self._trainer.games
+        outcome = self.trainer.advance(lambda: go_on() and time.perf_counter() < deadline, ticks)
+        progress.training_games = self.trainer.games
         if outcome:
-            self._consider(_candidate(progress.recipe, outcome.candidate, progress.step + 1))
+            if outcome.candidate:
+                candidate = _candidate(progress.recipe, outcome.candidate, progress.step + 1)
+                self._consider(candidate, unopposed=outcome.unopposed)
             validation, test = progress.champion.validation_score, progress.champion.test_score
             assert validation is not None
             assert test is not None
-            progress.history.append(Row(progress.games, outcome.population_score, validation, test))
+            row = Row(progress.games, outcome.population_score, validation, test, outcome.species)
+            progress.history.append(row)
         if time.perf_counter() >= self._saved_at + SAVE_EVERY_SECONDS:
             self.save()
         progress.seconds += time.perf_counter() - began
         return outcome is not None
 
     def change(self, values: Mapping[str, object]) -> None:
-        """Change the voting from here on. The champion is scored anew."""
+        """Change some of the world's live settings from here on. The champion is scored anew."""
         progress = self.progress
         recipe = progress.recipe.changed(values)
-        before = progress.recipe.values()
-        changed = {key: value for key, value in recipe.values().items() if value != before.get(key)}
+        before, after = progress.recipe.values(), recipe.values()
+        changed = {key: after.get(key) for key in values if after.get(key) != before.get(key)}
+        for name in changed.keys() - set(self._world.live):
+            raise Refusal(f"{name} cannot change during a run; start a new one")
         if changed:
             progress.recipe = recipe
-            progress.changes.append(Change(progress.step, changed))
-            self._trainer.change(recipe)
+            progress.note(changed)
+            self.trainer.change(recipe)
             champion = progress.champion
             self._consider(_candidate(recipe, champion.network, champion.step), unopposed=True)
-            self.save()
+
+    def cull(self, serial: int) -> None:
+        """Replace a living forager with a child at once."""
+        if self.trainer.cull(serial):  # type: ignore[attr-defined]
+            self.progress.changes.append(Change(self.progress.step, {"cull": serial}))
 
     def save(self) -> None:
-        self.folder.save(self.progress, self._trainer.state())
+        self.folder.save(self.progress, self.trainer.state())
         self._saved_at = time.perf_counter()
 
     def _consider(self, candidate: Agent, *, unopposed: bool = False) -> None:

@@ -20,7 +20,8 @@ class Runner:
         self.run: Run | None = None
         self.error: Exception | None = None
         self.paused = self.stopping = False
-        self.step_seconds = 0.0  # the least time that a step takes; 0 is flat out
+        self._pace: tuple[float, int | None] = (0.0, None)
+        self._changes: queue.SimpleQueue[Mapping[str, object]] = queue.SimpleQueue()
         self._orders: queue.SimpleQueue[Callable[[Run], None]] = queue.SimpleQueue()
         self._thread = threading.Thread(target=self._live, args=[open_run], name="training")
         self._thread.start()
@@ -33,12 +34,18 @@ class Runner:
         self.paused = paused
         self._orders.put(lambda run: run.save() if paused else None)
 
-    def pace(self, step_seconds: float) -> None:
-        self.step_seconds = step_seconds
-        self._orders.put(lambda run: None)
+    def pace(self, seconds: float, ticks: int | None = None) -> None:
+        """Take at least so long for a step, or for so many ticks. No seconds is flat out."""
+        if (seconds, ticks) != self._pace:
+            self._pace = (seconds, ticks)
+            self._orders.put(lambda run: None)
 
     def change(self, values: Mapping[str, object]) -> None:
-        self._orders.put(lambda run: run.change(values))
+        self._changes.put(values)
+        self._orders.put(self._make_changes)
+
+    def cull(self, serial: int) -> None:
+        self._orders.put(lambda run: run.cull(serial))
 
     def stop(self) -> None:
         """Ask the thread to save and end. A signal handler may call this."""
@@ -65,10 +72,19 @@ class Runner:
     def _drive(self, run: "Run") -> None:
         step_began, stepped = time.perf_counter(), False
         while not self._orders.empty() or not (self.stopping or run.finished):
-            rest = stepped * (step_began + self.step_seconds - time.perf_counter())
+            seconds, ticks = self._pace
+            rest = stepped * (step_began + seconds - time.perf_counter())
             try:
                 self._orders.get(timeout=None if self.paused else max(rest, 0))(run)
             except queue.Empty:
                 if stepped:
-                    step_began = time.perf_counter()
-                stepped = run.advance(self._orders.empty)
+                    step_began = max(step_began + seconds, time.perf_counter() - seconds)
+                stepped = run.advance(self._orders.empty, ticks) or ticks is not None
+
+    def _make_changes(self, run: "Run") -> None:
+        """All that wait, as one: a drag makes them faster than a champion can be scored."""
+        values: dict[str, object] = {}
+        while not self._changes.empty():
+            values |= self._changes.get()
+        if values:
+            run.change(values)

@@ -9,10 +9,12 @@ from game.training.recipe import Recipe
 
 
 class Outcome(NamedTuple):
-    """The end of a generation."""
+    """The end of a generation or an episode."""
 
     population_score: float
-    candidate: Brain
+    candidate: Brain | None
+    unopposed: bool = False  # the candidate becomes champion whatever it scores
+    species: tuple[tuple[int, int], ...] = ()  # each one's number and size
 
 
 class Trainer(Protocol):
@@ -22,10 +24,16 @@ class Trainer(Protocol):
         """Make the first population, and compile all that stepping needs."""
 
     def begin(self, ancestor: Brain | None) -> Brain:
-        """Start afresh, or around an ancestor. Returns a first candidate for champion."""
+        """Start afresh, or around an ancestor. Returns a first candidate for champion.
 
-    def advance(self, go_on: Callable[[], bool]) -> Outcome | None:
-        """Work on the present step while `go_on` says so. Returns its outcome once it ends."""
+        Raises ValueError if the ancestor does not suit the method.
+        """
+
+    def advance(self, go_on: Callable[[], bool], ticks: int | None) -> Outcome | None:
+        """Work on the present step while `go_on` says so. Returns its outcome once it ends.
+
+        Where agents live tick by tick, `ticks` is the most to live now.
+        """
 
     def change(self, recipe: Recipe) -> None:
         """Take up the settings that may change during a run."""

@@ -64,7 +64,7 @@ def test_a_replay_records_the_first_game_and_draws_like_it(command):
     ],
 )
 def test_a_bad_champion_is_refused_by_name(refused, damage, named):
-    file = json.loads((ROOT / "assets/agents/paper.json").read_text())
+    file = json.loads((ROOT / "assets/agents/legion/paper.json").read_text())
     damage(file)
     Path("bad.json").write_text(json.dumps(file))
     message = refused("evaluate", "bad.json")

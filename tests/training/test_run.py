@@ -64,7 +64,7 @@ def test_a_change_of_voting_is_recorded_and_the_champion_scored_anew(tmp_path):
     run = Run.start(tmp_path / "run", RECIPE, 1)
     run.advance()
     run.change({"vote": "none"})
-    champion = read_progress(tmp_path / "run").champion
+    champion = run.progress.champion
     assert champion.voting.vote == "none"
     assert champion.test_score == evaluate(champion, game_keys(None, 31)).mean
     finish(run)

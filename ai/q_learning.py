@@ -1,0 +1,161 @@
+"""Q-learning with an adaptive learning rate (Tucker, QwALR), in networks of any topology.
+
+Plain Q-learning is the case of no capriciousness. A graph without Q settings only acts.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ai.brains import Graph
+from ai.compiled import Array, aligned_zeros, implements, inlined
+from ai.graph import NOW, SPARE, Graphs, backpropagate, make_graphs, poll
+from ai.minds import respond, wake
+from ai.settings import Adaptation, QSettings, Voting
+from ai.streams import below, uniform
+from ai.symmetry import Symmetry
+from ai.voting import BALLOT, VOTE_BITS, tally, winner
+
+REMEMBERED_STEPS = 64
+_REWARD_BINS = 17
+_EXPLORING, _RANDOM_ACTION, _TIE, _REHEARSALS = range(4)  # draws of a tick
+
+
+class Learners(NamedTuple):
+    graphs: Graphs
+    continuous: bool
+    learns: bool
+    keeps_weights: bool  # from one episode to the next
+    alpha: float
+    gamma: float
+    epsilon: float
+    error_discount: float
+    capriciousness: float
+    rehearsals: int
+    ranks_rewards: bool
+    totals: Array
+    birth_weights: Array
+    rates: Array
+    greedy: Array  # whether the last action was
+    ticks: Array  # since waking
+    actions: Array  # [agent, tick modulo the steps remembered]
+    rewards: Array  # the same, each the reward that came before that tick
+    senses: Array  # the same, then by sensor
+    reward_counts: Array  # [agent, bin]
+
+    def memory(self) -> dict[str, Array]:
+        """All that changes during a life."""
+        own = {name: getattr(self, name) for name in self._fields[self._fields.index("rates") :]}
+        return own | {"weights": self.graphs.weights, "values": self.graphs.values}
+
+    def voting_by(self, voting: Voting) -> "Learners":
+        voters = 1 if voting.vote == "none" else len(self.graphs.ballots)
+        graphs = self.graphs._replace(voters=voters)
+        return self._replace(graphs=graphs, continuous=voting.vote != "dvb")
+
+
+def make_learners(brains: Sequence[Graph], symmetry: Symmetry, keeps_weights: bool) -> Learners:
+    graphs, count = make_graphs(brains, symmetry, 1), len(brains)
+    q, adaptation = brains[0].q or QSettings(alpha=0), brains[0].adaptation or Adaptation(0)
+    steps = REMEMBERED_STEPS if q.rehearsals else 1
+    return Learners(
+        graphs=graphs,
+        continuous=True,
+        learns=brains[0].q is not None,
+        keeps_weights=keeps_weights,
+        alpha=float(q.alpha),
+        gamma=float(q.gamma),
+        epsilon=float(q.epsilon),
+        error_discount=float(q.error_discount),
+        capriciousness=float(adaptation.capriciousness),
+        rehearsals=q.rehearsals,
+        ranks_rewards=adaptation.reward_model == "learned",
+        totals=aligned_zeros(BALLOT, np.int32),
+        birth_weights=graphs.weights.copy(),
+        rates=np.zeros(count),
+        greedy=np.zeros(count, np.bool_),
+        ticks=np.zeros(count, np.int64),
+        actions=np.zeros((count, steps), np.int64),
+        rewards=np.zeros((count, steps)),
+        senses=np.zeros((count, steps, symmetry.sensors.shape[1])),
+        reward_counts=np.zeros((count, _REWARD_BINS)),
+    )
+
+
+@implements(wake, Learners)
+def _wake(mind: Learners, agent: int) -> None:
+    for link in range(0 if mind.keeps_weights else mind.birth_weights.shape[1]):
+        mind.graphs.weights[agent, link] = mind.birth_weights[agent, link]
+    values, counts = mind.graphs.values[agent], mind.reward_counts[agent]
+    for index in range(values.size):
+        values.flat[index] = 0
+    for index in range(len(counts)):
+        counts[index] = 0
+    mind.rates[agent], mind.ticks[agent] = mind.alpha, 0
+
+
+@implements(respond, Learners)
+def _respond(mind: Learners, agent: int, sensors: Array, reward: float, key: int) -> int:
+    graphs, tick = mind.graphs, mind.ticks[agent]
+    reward, last = min(max(reward, 0.0), 1.0), mind.actions.shape[1] - 1  # a mask: 2**n steps
+    if mind.learns and tick > 0:
+        if mind.greedy[agent]:
+            _adapt_rate(mind, agent, reward)
+        _learn(mind, agent, mind.actions[agent, (tick - 1) & last], reward, sensors)
+    if mind.rehearsals:
+        _rehearse(mind, agent, sensors, reward, key)
+    poll(graphs, agent, sensors, NOW)
+    tally(graphs.ballots[: graphs.voters], mind.continuous, mind.totals)
+    choices = graphs.symmetry.actions.shape[1]
+    action = winner(mind.totals, choices, key, _TIE)
+    mind.greedy[agent] = not mind.learns or uniform(key, _EXPLORING) > mind.epsilon
+    if not mind.greedy[agent]:
+        action = below(key, _RANDOM_ACTION, choices)
+    mind.actions[agent, tick & last], mind.ticks[agent] = action, tick + 1
+    return action
+
+
+@inlined
+def _adapt_rate(mind: Learners, agent: int, reward: float) -> None:
+    standing = _rank(mind.reward_counts[agent], reward) if mind.ranks_rewards else reward
+    mind.rates[agent] += mind.capriciousness * (mind.alpha * (1 - standing) - mind.rates[agent])
+
+
+@inlined
+def _rank(counts: Array, reward: float) -> float:
+    """The share of the rewards so far that were no better than this one."""
+    own = int(reward * (len(counts) - 1) + 0.5)
+    counts[own] += 1
+    no_better = seen = 0.0
+    for index in range(len(counts)):
+        no_better, seen = no_better + counts[index] * (index <= own), seen + counts[index]
+    return no_better / max(seen, 1.0)
+
+
+@inlined
+def _learn(mind: Learners, agent: int, action: int, reward: float, next_sensors: Array) -> None:
+    """The network's present values are those with which it chose the action."""
+    graphs, best = mind.graphs, 0.0
+    if mind.gamma:
+        poll(graphs, agent, next_sensors, SPARE)
+        tally(graphs.ballots[: graphs.voters], True, mind.totals)
+        best = mind.totals[0]
+        for choice in range(1, graphs.outputs):
+            best = max(best, mind.totals[choice])
+    target = (1 - mind.gamma) * reward + mind.gamma * best / (graphs.voters << VOTE_BITS)
+    backpropagate(graphs, agent, action, target, mind.rates[agent], mind.error_discount)
+
+
+@inlined
+def _rehearse(mind: Learners, agent: int, sensors: Array, reward: float, key: int) -> None:
+    """Remember this step, and learn again from some recent ones."""
+    tick, senses = mind.ticks[agent], mind.senses[agent]
+    for index in range(len(sensors)):
+        senses[tick % len(senses), index] = sensors[index]
+    mind.rewards[agent, tick % len(senses)] = reward
+    for rehearsal in range(mind.rehearsals if tick > 0 else 0):
+        then = tick - below(key, _REHEARSALS + rehearsal, min(tick, len(senses) - 1))
+        before, after = (then - 1) % len(senses), then % len(senses)
+        poll(mind.graphs, agent, senses[before], NOW)
+        _learn(mind, agent, mind.actions[agent, before], mind.rewards[agent, after], senses[after])

@@ -1,0 +1,203 @@
+"""Real-time NEAT (Stanley, Bryant and Miikkulainen, 2005): one death and one birth at a time."""
+
+import math
+import random
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated
+
+import msgspec
+import numpy as np
+from msgspec import Meta, Struct
+
+from ai.brains import Brain, Graph
+from ai.compiled import Array
+from ai.genomes import Breeder, Genes, Genome
+from ai.settings import NeatSettings
+from ai.streams import draw
+
+_THRESHOLD_STEP = 1.1
+_SPECIES_OVER_TARGET = 3  # times; more would only make each birth slower
+_Count = Annotated[int, Meta(ge=0, le=2**53)]
+
+
+@dataclass
+class Member:
+    serial: int  # in order of birth
+    genome: Genome
+    brain: Graph
+    species: int = 0
+    nominated: bool = False
+
+
+class _Saved(Struct):
+    members: list[tuple[_Count, Genes, _Count, bool]]
+    ages: list[Annotated[float, Meta(ge=0)]]
+    earnings: list[float]
+    threshold: Annotated[float, Meta(gt=0)]
+    births: _Count
+    founded: _Count
+
+
+class RtNeat:
+    """A population in numbered bodies. `credit` them as they live, and `replace` one at times.
+
+    Higher fitness is better. `maturity` is the age at which a member is first judged.
+    """
+
+    def __init__(
+        self,
+        settings: NeatSettings,
+        shape: Graph,
+        key: int,
+        *,
+        maturity: float = 1,
+        biased: bool = True,
+    ) -> None:
+        self.settings, self.maturity, self._key = settings, maturity, key
+        self.breeder = Breeder(settings, shape, biased)
+        self.ages, self.earnings = np.zeros(settings.population), np.zeros(settings.population)
+        self._populate([self.breeder.create(draw(key, n)) for n in range(settings.population)])
+
+    @property
+    def brains(self) -> list[Graph]:
+        return [member.brain for member in self.members]
+
+    @property
+    def fitness(self) -> Array:
+        """What each member has earned for each unit of its age."""
+        return self.earnings / np.maximum(self.ages, 1e-9)
+
+    def centre_on(self, ancestor: Brain) -> None:
+        """Start from a known network: one copy of it, and its children."""
+        shape = self.members[0].brain
+        if not isinstance(ancestor, Graph) or ancestor.recurrent > shape.recurrent:
+            raise ValueError("its network is of another kind")
+        if (ancestor.inputs, ancestor.outputs) != (shape.inputs, shape.outputs):
+            raise ValueError("its network has other inputs or outputs")
+        first, breed = self.breeder.from_graph(ancestor), self.breeder.breed
+        serials = range(1, len(self.members))
+        self._populate([first, *(breed(first, first, n, draw(self._key, n)) for n in serials)])
+
+    def credit(self, bodies: int | slice, earned: float | Array, time: float = 1) -> None:
+        self.earnings[bodies] += earned
+        self.ages[bodies] += time
+
+    def replacements_by(self, time: float) -> int:
+        """How many are due in all after a time, if half of the members are to be mature."""
+        return math.floor(time * len(self.members) / (2 * self.maturity))
+
+    def replace(
+        self, body: int | None = None, learned: Callable[[int], Graph] | None = None
+    ) -> int | None:
+        """Put a child in a body: by default the worst mature member's, if there is one.
+
+        With `learned`, which gives a body's present network, inheritance is Lamarckian.
+        """
+        judged = np.flatnonzero(self.ages >= self.maturity).tolist()
+        if body is None and not judged:
+            return None
+        judged = judged or list(range(len(self.members)))
+        fitness = (self.fitness - min(self.fitness[judged].min(), 0)).tolist()
+        if body is None:
+            sizes = self._species_sizes()
+            body = min(judged, key=lambda b: fitness[b] / sizes[self.members[b].species])
+        key = draw(self._key, self.births)
+        parents = self._parents([b for b in judged if b != body] or [body], fitness, key)
+        fitter, other = (self.members[parent].genome for parent in parents)
+        if learned:
+            self.breeder.imprint(fitter, learned(parents[0]))
+            self.breeder.imprint(other, learned(parents[1]))
+        genome = self.breeder.breed(fitter, other, self.births, draw(key, 0))
+        child = Member(self.births, genome, self.breeder.express(genome), self._founded)
+        elders = {member.species: member for member in self._by_age(skipping=body)[::-1]}
+        self._assign(child, elders)
+        self.members[body], self.ages[body], self.earnings[body] = child, 0, 0
+        self.births += 1
+        if self.births % max(len(self.members) // 10, 5) == 0:
+            self._move_threshold()
+        return body
+
+    def nominate(self) -> int | None:
+        """The fittest mature member's body, unless it has been nominated before."""
+        mature = self.ages >= min(self.maturity, self.ages.max())
+        body = int(np.argmax(np.where(mature, self.fitness, -np.inf)))
+        member = self.members[body]
+        known, member.nominated = member.nominated, True
+        return None if known else body
+
+    def census(self) -> tuple[tuple[int, int], ...]:
+        """Each species' number and size, oldest first."""
+        return tuple(sorted(self._species_sizes().items()))
+
+    def state(self) -> Array:
+        genes_of = self.breeder.genes_of
+        members = [(m.serial, genes_of(m.genome), m.species, m.nominated) for m in self.members]
+        ages, earnings = self.ages.tolist(), self.earnings.tolist()
+        saved = _Saved(members, ages, earnings, self._threshold, self.births, self._founded)
+        return np.frombuffer(msgspec.json.encode(saved), np.uint8)
+
+    def restore(self, state: Array) -> None:
+        """Raises ValueError or KeyError if the state is not one of this population."""
+        saved = msgspec.json.decode(state.tobytes(), type=_Saved)
+        if {len(saved.members), len(saved.ages), len(saved.earnings)} != {len(self.members)}:
+            raise ValueError("its population does not fit its settings")
+        for body, (serial, genes, species, nominated) in enumerate(saved.members):
+            genome = self.breeder.from_genes(genes)
+            if max(genome.nodes, default=0) >= self.breeder.node_key(saved.births):
+                raise ValueError("a genome has a node from the future")
+            brain = self.breeder.express(genome)
+            self.members[body] = Member(serial, genome, brain, species, nominated)
+        self.ages[:], self.earnings[:] = saved.ages, saved.earnings
+        self._threshold, self.births, self._founded = saved.threshold, saved.births, saved.founded
+
+    def _populate(self, genomes: list[Genome]) -> None:
+        express = self.breeder.express
+        self.members = [Member(n, genome, express(genome)) for n, genome in enumerate(genomes)]
+        self.births, self._founded = len(genomes), 1
+        gaps = [self.breeder.distance(genomes[0], genome) for genome in genomes]
+        self._threshold = max(float(np.median(gaps)), 0.01)
+        self._move_threshold()
+
+    def _parents(self, bodies: list[int], fitness: list[float], key: int) -> list[int]:
+        """Two from the best of one species, the fitter first. They may be the same."""
+        chance = random.Random(key % 2**64)
+        species: dict[int, list[int]] = {}
+        for body in sorted(bodies, key=lambda body: -fitness[body]):
+            species.setdefault(self.members[body].species, []).append(body)
+        means = [sum(fitness[body] for body in kin) / len(kin) for kin in species.values()]
+        kin = chance.choices(list(species.values()), means if any(means) else None)[0]
+        best = kin[: max(math.ceil(len(kin) * self.settings.parent_share), 1)]
+        first = chance.choice(best)
+        second = chance.choice(best) if chance.random() < self.settings.crossover else first
+        return sorted([first, second], key=best.index)
+
+    def _species_sizes(self) -> Counter[int]:
+        return Counter(member.species for member in self.members)
+
+    def _by_age(self, skipping: int = -1) -> list[Member]:
+        living = (member for body, member in enumerate(self.members) if body != skipping)
+        return sorted(living, key=lambda member: member.serial)
+
+    def _assign(self, member: Member, elders: dict[int, Member]) -> None:
+        """Join the species whose oldest member is nearest, if that is near enough."""
+        distance = self.breeder.distance
+        gaps = [(distance(member.genome, elder.genome), name) for name, elder in elders.items()]
+        gap, nearest = min(gaps, default=(math.inf, 0))
+        if gap < self._threshold or len(elders) >= _SPECIES_OVER_TARGET * self.settings.species:
+            member.species = nearest
+            return
+        if member.species in elders:
+            member.species = self._founded
+        self._founded = max(self._founded, member.species + 1)
+        elders[member.species] = member
+
+    def _move_threshold(self) -> None:
+        surplus = len(self._species_sizes()) - self.settings.species
+        if surplus:
+            factor = _THRESHOLD_STEP if surplus > 0 else 1 / _THRESHOLD_STEP
+            self._threshold = min(max(self._threshold * factor, 1e-3), 1e3)
+        elders: dict[int, Member] = {}
+        for member in self._by_age():
+            self._assign(member, elders)

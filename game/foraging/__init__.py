@@ -1,0 +1,1 @@
+"""Dangerous foraging: the fruit task and the robots' field."""

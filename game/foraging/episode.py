@@ -1,0 +1,124 @@
+"""Episodes, compiled: dealing the rewards, and living tick by tick in either world."""
+
+import itertools
+from types import ModuleType
+from typing import NamedTuple
+
+import numpy as np
+
+from ai.compiled import Array, aligned_zeros, inlined, kernel
+from ai.minds import Mind, respond, wake
+from ai.streams import below, draw, uniform
+from game.foraging import fruit, robots
+from game.foraging.replay import ACTION, COLUMNS, RATE, REWARD
+from game.foraging.settings import TYPES, FruitRules, Rules
+from game.foraging.world import UNPAID, World, move, place, sense
+
+_LAYOUT, _TABLES, _NOISE, _CHOICES = range(4)  # the streams of an episode's key
+_ORDERS = np.array(list(itertools.permutations(range(TYPES))))
+_NO_CYCLE = -1
+
+
+class Episode(NamedTuple):
+    """A world and its agents' record. A thread needs its own."""
+
+    world: World
+    payoffs: Array  # empty when the rewards are pinned
+    cycle_seed: int
+    noise: float
+    most_reward: float
+    table_of: Array  # by tick
+    tables: Array  # [table, reward]
+    trace: Array
+    sensors: Array  # [agent, sensor], the last reward last
+
+
+def module_of(rules: Rules) -> ModuleType:
+    return fruit if isinstance(rules, FruitRules) else robots
+
+
+def make_episode(rules: Rules, agents: int) -> Episode:
+    tables = np.zeros((1 + len(rules.changes), module_of(rules).REWARDS))
+    tables[:] = rules.rewards or 0
+    cycles = isinstance(rules, FruitRules) and rules.schedule == "cycle"
+    return Episode(
+        world=module_of(rules).make_world(rules),
+        payoffs=np.array(() if rules.rewards else rules.payoffs, float),
+        cycle_seed=rules.cycle_seed if cycles else _NO_CYCLE,  # type: ignore[union-attr]
+        noise=float(rules.noise),
+        most_reward=rules.MOST_REWARD,
+        table_of=np.searchsorted(rules.changes, np.arange(rules.length), "right"),
+        tables=tables,
+        trace=aligned_zeros((agents, rules.length + 1, COLUMNS), np.float64),
+        sensors=aligned_zeros((agents, rules.SENSORS + 1), np.float64),
+    )
+
+
+@inlined
+def _deal(episode: Episode, key: int) -> None:
+    """Give each fruit, or the bushes, the payoffs in some order. No table repeats the last."""
+    tables, orders = episode.tables, len(_ORDERS)
+    choices = orders ** (tables.shape[1] // TYPES)
+    choice = below(key, 0, choices)
+    for table in range(len(tables) if len(episode.payoffs) else 0):
+        choice = digits = (choice + 1 + below(key, 1 + table, choices - 1)) % choices
+        for start in range(0, tables.shape[1], TYPES):
+            for index in range(TYPES):
+                tables[table, start + index] = episode.payoffs[_ORDERS[digits % orders, index]]
+            digits //= orders
+
+
+@kernel
+def set_up(episode: Episode, key: int) -> None:
+    _deal(episode, draw(key if episode.cycle_seed == _NO_CYCLE else episode.cycle_seed, _TABLES))
+    place(episode.world, draw(key, _LAYOUT), episode.trace[:, 0])
+
+
+@inlined
+def observe(episode: Episode, agent: int, tick: int) -> float:
+    """Fill in an agent's sensors. Returns its last reward, scaled to about 0 to 1."""
+    row, sensors = episode.trace[agent, tick], episode.sensors[agent]
+    sense(episode.world, row, sensors)
+    scaled = sensors[len(sensors) - 1] = 0.5 + row[REWARD] / (2 * episode.most_reward)
+    return scaled
+
+
+@inlined
+def act(episode: Episode, key: int, agent: int, tick: int, action: int) -> float:
+    """Returns the reward."""
+    row, after = episode.trace[agent, tick], episode.trace[agent, tick + 1]
+    due = move(episode.world, row, action, after, draw(key, _LAYOUT), tick)
+    reward = 0.0 if due == UNPAID else episode.tables[episode.table_of[tick], due]
+    if episode.noise and due != UNPAID:
+        chance = draw(draw(draw(key, _NOISE), agent), tick)
+        bell = uniform(chance, 0) + uniform(chance, 1) + uniform(chance, 2)
+        reward += episode.noise * (2 * bell - 3)
+    after[ACTION], after[REWARD] = action, reward
+    return reward
+
+
+@kernel
+def wake_up(mind: Mind, first: int, last: int) -> None:
+    for agent in range(first, last):
+        wake(mind, agent)
+
+
+@kernel
+def live(episode: Episode, mind: Mind, key: int, first: int, last: int, earned: Array) -> None:
+    """Every agent lives through some ticks. Agents never meet, so each can live them in turn."""
+    for agent in range(len(episode.trace)):
+        choices = draw(draw(key, _CHOICES), agent)
+        for tick in range(first, last):
+            reward = observe(episode, agent, tick)
+            action = respond(mind, agent, episode.sensors[agent], reward, draw(choices, tick))
+            earned[agent] += act(episode, key, agent, tick, action)
+            episode.trace[agent, tick + 1, RATE] = mind.rates[agent]
+
+
+@kernel
+def live_episodes(episode: Episode, mind: Mind, keys: Array, earned: Array) -> None:
+    """The agents live the episode of each key. `earned` is [key, agent]."""
+    for index, key in enumerate(keys):
+        set_up(episode, key)
+        wake_up(mind, 0, len(episode.trace))
+        live(episode, mind, key, 0, len(episode.table_of), earned[index])

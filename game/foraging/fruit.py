@@ -1,0 +1,72 @@
+"""The fruit task: one of three fruits is shown, and each of three actions pays differently."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ai.compiled import Array, implements
+from ai.minds import respond, wake
+from ai.streams import below
+from ai.symmetry import Symmetry
+from game.foraging.replay import FRUIT
+from game.foraging.settings import TYPES, FruitRules
+from game.foraging.world import move, place, sense
+
+NAME = "fruit"
+REWARDS = TYPES * FruitRules.ACTIONS
+SYMMETRY = Symmetry.plain(FruitRules.SENSORS + 1, FruitRules.ACTIONS)
+_ACTIONS = FruitRules.ACTIONS
+_GOOD_ENOUGH = 0.75  # a scaled reward
+
+
+class Orchard(NamedTuple):
+    regular: bool
+    bushes: Array  # none
+
+
+def make_world(rules: FruitRules) -> Orchard:
+    return Orchard(rules.order == "regular", np.zeros((0, 3)))
+
+
+@implements(place, Orchard)
+def _place(world: Orchard, key: int, rows: Array) -> None:
+    for agent in range(len(rows)):
+        rows[agent, FRUIT] = 0 if world.regular else below(key, 0, TYPES)
+
+
+@implements(sense, Orchard)
+def _sense(world: Orchard, row: Array, sensors: Array) -> None:
+    for fruit in range(TYPES):
+        sensors[fruit] = row[FRUIT] == fruit
+
+
+@implements(move, Orchard)
+def _move(world: Orchard, row: Array, action: int, after: Array, key: int, tick: int) -> int:
+    after[FRUIT] = (tick + 1) % TYPES if world.regular else below(key, tick + 1, TYPES)
+    return int(row[FRUIT]) % TYPES * _ACTIONS + action
+
+
+class Taster(NamedTuple):
+    """A script: keep an action for each fruit, and try the next when it disappoints."""
+
+    rates: Array
+    habits: Array  # [agent, fruit]
+    last_fruits: Array
+
+
+def make_script(agents: int) -> Taster:
+    return Taster(np.zeros(agents), np.zeros((agents, TYPES), int), np.zeros(agents, int))
+
+
+@implements(wake, Taster)
+def _wake(mind: Taster, agent: int) -> None:
+    mind.habits[agent], mind.last_fruits[agent] = 0, -1
+
+
+@implements(respond, Taster)
+def _respond(mind: Taster, agent: int, sensors: Array, reward: float, key: int) -> int:
+    habits, last = mind.habits[agent], mind.last_fruits[agent]
+    if last >= 0 and reward < _GOOD_ENOUGH:
+        habits[last] = (habits[last] + 1) % _ACTIONS
+    fruit = mind.last_fruits[agent] = int(sensors[1] + 2 * sensors[2])
+    return habits[fruit]
