@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 from ai.settings import MAX_HIDDEN, Adaptation, QSettings
 
 MAX_WEIGHT = 64  # a layered network's sums fit 32 bits while its inputs add up to less than 255
-MAX_UNITS, MAX_LINKS = 500, 5000
+MAX_UNITS, MAX_LINKS = 120, 5000
 BIAS = 0  # the node that is always 1
 
 Link = tuple[int, int, float]  # from a node, to a node, with a weight
@@ -58,8 +58,8 @@ class Layered(Struct, frozen=True, tag="layered", tag_field="kind", forbid_unkno
 class Graph(Struct, frozen=True, tag="graph", tag_field="kind", forbid_unknown_fields=True):
     """Any topology. The nodes are the bias, the inputs, the hidden units, then the outputs.
 
-    Links are in order of their targets. In a recurrent graph they carry the last tick's signals;
-    in any other they lead to later nodes. With `q`, the weights go on learning during a life.
+    In a recurrent graph links carry the last tick's signals; in any other they lead to later
+    nodes. None starts at an output. With `q`, the weights go on learning during a life.
     """
 
     inputs: Annotated[int, Meta(ge=1, le=250)]
@@ -71,13 +71,10 @@ class Graph(Struct, frozen=True, tag="graph", tag_field="kind", forbid_unknown_f
     adaptation: Adaptation | None = None
 
     def __post_init__(self) -> None:
-        least, nodes = 1 + self.inputs, self.nodes
-        for source, target, _ in self.links:
-            if not (
-                least <= target < nodes and 0 <= source < (nodes if self.recurrent else target)
-            ):
-                raise ValueError(f"the link from node {source} to node {target} is out of place")
-            least = target
+        first_output, units = self.nodes - self.outputs, range(1 + self.inputs, self.nodes)
+        for source, to, _ in self.links:
+            if not (to in units and 0 <= source < first_output and (self.recurrent or source < to)):
+                raise ValueError(f"the link from node {source} to node {to} is out of place")
         if self.recurrent and self.q:
             raise ValueError("a recurrent network cannot learn by Q-learning")
         _check(weight for _, _, weight in self.links)

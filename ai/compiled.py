@@ -44,11 +44,6 @@ def inlined(function: Function) -> Function:
     return cast(Function, numba.njit(**options)(function))
 
 
-def called(function: Function) -> Function:
-    """The same, but compiled once: for a large function with several callers."""
-    return cast(Function, numba.njit(**_OPTIONS, no_cpython_wrapper=True)(function))
-
-
 def implements(generic: Callable[..., Any], record: type) -> Callable[[Function], Function]:
     """Make a function the compiled body of `generic` when its first argument is a `record`."""
 

@@ -59,7 +59,7 @@ class Breeder:
             "initial_connection": "full_direct",
             "feed_forward": not shape.recurrent,
             "compatibility_disjoint_coefficient": 1,
-            "compatibility_weight_coefficient": 0.5,
+            "compatibility_weight_coefficient": 0.5 / max(settings.initial_spread, 1),
             "single_structural_mutation": False,
             "structural_mutation_surer": True,
             "enabled_default": True,
@@ -87,6 +87,7 @@ class Breeder:
     def create(self, key: int) -> Genome:
         genome = DefaultGenome(0)
         with _seeded(key):
+            self.config.feed_forward = True  # or the library would loop each output to itself
             genome.configure_new(self.config)
         return genome
 
@@ -118,10 +119,12 @@ class Breeder:
         links = tuple((source, to, getattr(gene, name)) for source, to, gene, name in wiring)
         return structs.replace(self._shape, hidden=hidden, links=links)
 
-    def imprint(self, genome: Genome, learned: Graph) -> None:
-        """Write the weights that a genome's graph has learned back into its genes."""
+    def imprinted(self, genome: Genome, learned: Graph) -> Genome:
+        """A copy of a genome, with the weights that its graph has learned."""
+        genome = self.from_genes(self.genes_of(genome))
         for (_, _, gene, name), link in zip(self._wiring(genome)[1], learned.links, strict=True):
             setattr(gene, name, link[-1])
+        return genome
 
     def genes_of(self, genome: Genome) -> Genes:
         links = [(*key, gene.weight, gene.enabled) for key, gene in genome.connections.items()]
@@ -165,4 +168,4 @@ class Breeder:
         ]
         if self._biased:
             wiring += [(BIAS, nodes[key], genome.nodes[key], "bias") for key in hidden + outputs]
-        return len(hidden), sorted(wiring, key=lambda link: (link[1], link[0]))
+        return len(hidden), wiring

@@ -1,6 +1,8 @@
 """Networks of any topology, compiled: running them, voting with them, and backpropagation.
 
-Each view adds its inputs in its own order and its votes are rounded, so symmetry stays exact.
+Units are summed eight at a time, so the weights are a matrix with 0 for each absent link. Its first
+block of eight columns is the outputs, and the others are the hidden units. Each view adds its
+inputs in its own order and its votes are rounded, so symmetry stays exact.
 """
 
 from collections.abc import Sequence
@@ -9,12 +11,15 @@ from typing import NamedTuple
 import numpy as np
 
 from ai.brains import BIAS, MAX_WEIGHT, Graph
-from ai.compiled import Array, aligned_zeros, called, inlined, kernel
+from ai.compiled import Array, aligned_zeros, inlined, kernel
 from ai.symmetry import Symmetry
+from ai.vectors import Vector, at_least, at_most, convert, load, store, sum_across, zeros
 from ai.voting import BALLOT, NO_ACTION, VOTE_BITS
 
 NOW, SPARE = 0, 1  # a network has two banks of values
-_MAX_OUTPUT = 1000.0  # of a linear unit, so that votes fit 32 bits
+BLOCK = 8
+_MAX_OUTPUT = 1000  # of a linear unit, so that votes fit 32 bits
+_ONLY = np.eye(BLOCK, dtype=np.float32)
 
 
 class Graphs(NamedTuple):
@@ -26,20 +31,19 @@ class Graphs(NamedTuple):
     linear: bool  # whether outputs are left unsquashed
     voters: int  # how many of the views are asked
     symmetry: Symmetry
-    nodes: Array  # by network: how many it has
-    ends: Array  # [network, node]: where the links into it end
-    sources: Array  # [network, link]
-    weights: Array
-    values: Array  # [network, bank, view, node]
-    errors: Array  # by node
+    hidden: Array  # by network: how many units
+    weights: Array  # [network, block, source node, unit]
+    linked: Array  # the same: 1 where there is a link
+    values: Array  # [network, bank, view]: a block of outputs, then the other nodes in order
+    blame: Array  # by column of the weights
     ballots: Array  # [view, action]
 
 
 def make_graphs(brains: Sequence[Graph], symmetry: Symmetry, voters: int) -> Graphs:
     """With fewer outputs than actions, each output is a switch and an action is their bits."""
     first, count, views = brains[0], len(brains), len(symmetry.sensors)
-    nodes = max(brain.nodes for brain in brains) + 4  # room for children to grow
-    links = max(len(brain.links) for brain in brains) + 16
+    blocks = 2 + max(brain.hidden for brain in brains) // BLOCK
+    sources = 1 + first.inputs + (blocks - 1) * BLOCK
     graphs = Graphs(
         inputs=first.inputs,
         outputs=first.outputs,
@@ -47,12 +51,11 @@ def make_graphs(brains: Sequence[Graph], symmetry: Symmetry, voters: int) -> Gra
         linear=first.q is not None and first.q.outputs == "linear",
         voters=voters,
         symmetry=Symmetry(*(np.ascontiguousarray(table, np.uint32) for table in symmetry)),
-        nodes=np.zeros(count, np.int64),
-        ends=np.zeros((count, nodes), np.uint32),
-        sources=np.zeros((count, links), np.uint32),
-        weights=np.zeros((count, links)),
-        values=aligned_zeros((count, 2, views, nodes), np.float64),
-        errors=aligned_zeros(nodes, np.float64),
+        hidden=np.zeros(count, np.int64),
+        weights=aligned_zeros((count, blocks, sources, BLOCK), np.float32),
+        linked=aligned_zeros((count, blocks, sources, BLOCK), np.float32),
+        values=aligned_zeros((count, 2, views, BLOCK + sources), np.float32),
+        blame=aligned_zeros(blocks * BLOCK, np.float32),
         ballots=aligned_zeros((views, BALLOT), np.int32),
     )
     graphs.ballots[:] = NO_ACTION
@@ -62,16 +65,34 @@ def make_graphs(brains: Sequence[Graph], symmetry: Symmetry, voters: int) -> Gra
 
 
 def has_room(graphs: Graphs, brain: Graph) -> bool:
-    return brain.nodes <= graphs.ends.shape[1] and len(brain.links) <= graphs.sources.shape[1]
+    return BLOCK + brain.hidden <= len(graphs.blame)
 
 
 def load_graph(graphs: Graphs, network: int, brain: Graph) -> None:
-    sources, targets, weights = np.array(brain.links).reshape(-1, 3).T
-    graphs.nodes[network] = brain.nodes
-    graphs.ends[network, : brain.nodes] = targets.searchsorted(np.arange(brain.nodes), "right")
-    graphs.sources[network, : len(sources)] = sources
-    graphs.weights[network, : len(weights)] = weights
-    graphs.values[network] = 0
+    places = _places(brain)
+    graphs.hidden[network] = brain.hidden
+    graphs.weights[network] = graphs.linked[network] = graphs.values[network] = 0
+    graphs.weights[network][places] = [weight for _, _, weight in brain.links]
+    graphs.linked[network][places] = 1
+
+
+def weights_of(graphs: Graphs, network: int, brain: Graph) -> list[float]:
+    """The present weights of a loaded graph's links."""
+    return graphs.weights[network][_places(brain)].tolist()
+
+
+def signals_of(graphs: Graphs, network: int, brain: Graph) -> Array:
+    """[view, node]: the values at the last poll."""
+    values = graphs.values[network, NOW, : graphs.voters]
+    others = values[:, BLOCK : BLOCK + brain.nodes - brain.outputs]
+    return np.hstack([others, values[:, : brain.outputs]])
+
+
+def _places(brain: Graph) -> tuple[Array, Array, Array]:
+    sources, targets = (np.array([link[end] for link in brain.links], int) for end in (0, 1))
+    unit = targets - 1 - brain.inputs
+    column = np.where(unit < brain.hidden, BLOCK + unit, unit - brain.hidden)
+    return column // BLOCK, sources, column % BLOCK
 
 
 class Net:
@@ -79,116 +100,129 @@ class Net:
 
     def __init__(self, brain: Graph) -> None:
         graphs = make_graphs([brain], Symmetry.plain(brain.inputs, brain.outputs), 1)
-        self._arrays = graphs.ends[0, : brain.nodes], graphs.sources[0], graphs.weights[0]
-        self._values, self._inputs = graphs.values[0, :, 0], slice(1, 1 + brain.inputs)
-        self._outputs = slice(brain.nodes - brain.outputs, brain.nodes)
-        self._details = 1 + brain.inputs, brain.nodes, brain.recurrent
+        values, spare = graphs.values[0, :, 0]
+        self._inputs, self._outputs = values[BLOCK + 1 :][: brain.inputs], values[: brain.outputs]
+        details = brain.inputs, brain.hidden, brain.recurrent, graphs.linear
+        self._arguments = graphs.weights[0], values, spare, *details
 
-    def __call__(self, inputs: Sequence[float]) -> list[float]:
-        values = self._values[NOW]
-        values[self._inputs] = inputs
-        _run(*self._arrays, values, self._values[SPARE], *self._details)
-        return values[self._outputs].tolist()
+    def __call__(self, inputs: Sequence[float] | Array) -> list[float]:
+        self._inputs[:] = inputs
+        _propagate(*self._arguments)
+        return self._outputs.tolist()
 
 
 @inlined
-def logistic(x: float) -> float:
+def logistic(x: Vector) -> Vector:
     """1 / (1 + e**-x) within 1e-5. Unlike the C library's exp, it is the same everywhere."""
-    x = min(max(x, -24.0), 24.0)
-    even = 768 + x * x  # e**(x / 8) by its second Pade approximant
-    rise, fall = even + 48 * x, even - 48 * x
+    x = at_most(at_least(x, -24), 24)
+    even = x * x + 768  # e**(x / 8) by its second Pade approximant
+    rise, fall = even + x * 48, even - x * 48
     for _ in range(3):
         rise, fall = rise * rise, fall * fall
     return rise / (rise + fall)
 
 
 @inlined
-def _propagate(
-    ends: Array,
-    sources: Array,
-    weights: Array,
-    values: Array,
-    spare: Array,
-    first_unit: int,
-    first_linear: int,
-    recurrent: bool,
-) -> None:
-    values[BIAS] = 1
-    signals = spare if recurrent else values
-    for node in range(len(ends) if recurrent else 0):
-        spare[node] = values[node]
-    for node in range(first_unit, len(ends)):
-        total = 0.0
-        for link in range(ends[node - 1], ends[node]):
-            total += weights[link] * signals[sources[link]]
-        squashed = node < first_linear
-        values[node] = logistic(total) if squashed else min(max(total, -_MAX_OUTPUT), _MAX_OUTPUT)
+def _sums(weights: Array, block: int, values: Array, sources: int) -> Vector:
+    total = convert(zeros(BLOCK), np.float32)
+    for source in range(sources):
+        row = load(weights, (block * weights.shape[1] + source) * BLOCK, BLOCK)
+        total = total + row * values[np.uint32(BLOCK + source)]
+    return total
 
 
 @kernel
-def _run(*arguments: Array) -> None:
-    _propagate(*arguments)  # type: ignore[arg-type]
+def _propagate(
+    weights: Array,
+    values: Array,
+    spare: Array,
+    inputs: int,
+    hidden: int,
+    recurrent: bool,
+    linear: bool,
+) -> None:
+    values[BLOCK + BIAS] = 1
+    sources, signals = 1 + inputs + hidden, spare if recurrent else values
+    for index in range(BLOCK + sources if recurrent else 0):
+        spare[index] = values[index]
+    for first in range(1 + inputs, sources, BLOCK):
+        block = 1 + (first - 1 - inputs) // BLOCK
+        total = _sums(weights, block, signals, sources if recurrent else first)
+        store(values, BLOCK + first, logistic(total))
+        # A hidden unit may feed later ones of its own block.
+        for source in range(first, first if recurrent else min(first + BLOCK, sources) - 1):
+            row = load(weights, (block * weights.shape[1] + source) * BLOCK, BLOCK)
+            total = total + row * values[BLOCK + source]
+            store(values, BLOCK + first, logistic(total))
+    total = _sums(weights, 0, signals, sources)
+    store(
+        values,
+        0,
+        at_most(at_least(total, -_MAX_OUTPUT), _MAX_OUTPUT) if linear else logistic(total),
+    )
 
 
-@called
+@inlined
 def poll(graphs: Graphs, network: int, sensors: Array, bank: int) -> None:
     """Run a network on each voting view of the sensors, and fill in the ballots."""
-    nodes = graphs.nodes[network]
-    first_output = nodes - graphs.outputs
+    weights, hidden = graphs.weights[network], graphs.hidden[network]
     for view in range(graphs.voters):
-        values = graphs.values[network, bank, view]
+        values, spare = graphs.values[network, bank, view], graphs.values[network, SPARE, view]
         for index in range(graphs.inputs):
-            values[1 + index] = sensors[graphs.symmetry.sensors[view, index]]
-        _propagate(
-            graphs.ends[network, :nodes],
-            graphs.sources[network],
-            graphs.weights[network],
-            values,
-            graphs.values[network, SPARE, view],
-            1 + graphs.inputs,
-            first_output if graphs.linear else nodes,
-            graphs.recurrent,
-        )
-        _fill_ballot(graphs, view, values[first_output:nodes])
+            values[np.uint32(BLOCK + 1 + index)] = sensors[graphs.symmetry.sensors[view, index]]
+        _propagate(weights, values, spare, graphs.inputs, hidden, graphs.recurrent, graphs.linear)
+        _fill_ballot(graphs, view, values)
 
 
 @inlined
 def _fill_ballot(graphs: Graphs, view: int, outputs: Array) -> None:
     actions = graphs.symmetry.actions[view]
     for choice in range(len(actions)):
-        if len(outputs) == len(actions):
+        if graphs.outputs == len(actions):
             vote = int(outputs[choice] * (1 << VOTE_BITS))
         else:
             # Summed over views, the best combination has each switch set by its mean.
             vote = 0
-            for switch in range(len(outputs)):
+            for switch in range(graphs.outputs):
                 on = int(outputs[switch] * (1 << VOTE_BITS))
                 vote += on if choice >> switch & 1 else (1 << VOTE_BITS) - on
         graphs.ballots[view, actions[choice]] = vote
 
 
-@called
+@inlined
+def _slope(values: Vector) -> Vector:
+    return values - values * values
+
+
+@inlined
 def backpropagate(
     graphs: Graphs, network: int, action: int, target: float, rate: float, discount: float
 ) -> None:
     """Move each view's present output for an action toward a target, by squared error."""
-    nodes, errors = graphs.nodes[network], graphs.errors
-    ends, sources, weights = graphs.ends[network], graphs.sources[network], graphs.weights[network]
-    first_output = nodes - graphs.outputs
+    weights, linked, blame = graphs.weights[network], graphs.linked[network], graphs.blame
+    hidden, rows = graphs.hidden[network], weights.shape[1]
+    blocks, first_hidden = 1 + (hidden + BLOCK - 1) // BLOCK, 1 + graphs.inputs
+    nothing = convert(zeros(BLOCK), np.float32)
     for view in range(graphs.voters):
-        values = graphs.values[network, NOW, view]
-        for node in range(1 + graphs.inputs, first_output):
-            errors[node] = 0
+        values, chosen = graphs.values[network, NOW, view], 0
         for output in range(graphs.outputs):
-            chosen = graphs.symmetry.actions[view, output] == action
-            errors[first_output + output] = chosen * (target - values[first_output + output])
-        for node in range(nodes - 1, graphs.inputs, -1):
-            if errors[node]:
-                linear = graphs.linear and node >= first_output
-                blame = errors[node] * (1.0 if linear else values[node] * (1 - values[node]))
-                for link in range(ends[node - 1], ends[node]):
-                    source = sources[link]
-                    if source > graphs.inputs:
-                        errors[source] += discount * blame * weights[link]
-                    moved = weights[link] + rate * blame * values[source]
-                    weights[link] = min(max(moved, -MAX_WEIGHT), MAX_WEIGHT)
+            chosen = output if graphs.symmetry.actions[view, output] == action else chosen
+        error = load(_ONLY, chosen * BLOCK, BLOCK) * (target - values[chosen])
+        store(blame, 0, error if graphs.linear else error * _slope(load(values, 0, BLOCK)))
+        for block in range(1, blocks):
+            store(blame, block * BLOCK, nothing)
+        for unit in range(hidden - 1, -1, -1):
+            passed, own = nothing, BLOCK + unit - unit % BLOCK
+            for block in range(blocks):
+                row = load(weights, (block * rows + first_hidden + unit) * BLOCK, BLOCK)
+                passed = passed + row * load(blame, block * BLOCK, BLOCK)
+            share = load(_ONLY, unit % BLOCK * BLOCK, BLOCK) * discount
+            share = share * _slope(load(values, first_hidden + own, BLOCK))
+            store(blame, own, load(blame, own, BLOCK) + sum_across(passed) * share)
+        for block in range(blocks):
+            step = load(blame, block * BLOCK, BLOCK) * rate
+            for source in range(first_hidden + hidden):
+                at = (block * rows + source) * BLOCK
+                change = step * values[np.uint32(BLOCK + source)] * load(linked, at, BLOCK)
+                moved = load(weights, at, BLOCK) + change
+                store(weights, at, at_most(at_least(moved, -MAX_WEIGHT), MAX_WEIGHT))

@@ -17,8 +17,9 @@ from ai.streams import below, uniform
 from ai.symmetry import Symmetry
 from ai.voting import BALLOT, VOTE_BITS, tally, winner
 
-REMEMBERED_STEPS = 64
+REMEMBERED_STEPS = 64  # a power of two, so that a mask finds a tick's place
 _REWARD_BINS = 17
+_NEGLIGIBLE_RATE = 1e-9  # changes no weight, and smaller numbers are slow on some processors
 _EXPLORING, _RANDOM_ACTION, _TIE, _REHEARSALS = range(4)  # draws of a tick
 
 
@@ -78,15 +79,16 @@ def make_learners(brains: Sequence[Graph], symmetry: Symmetry, keeps_weights: bo
         ticks=np.zeros(count, np.int64),
         actions=np.zeros((count, steps), np.int64),
         rewards=np.zeros((count, steps)),
-        senses=np.zeros((count, steps, symmetry.sensors.shape[1])),
+        senses=np.zeros((count, steps, symmetry.sensors.shape[1]), np.float32),
         reward_counts=np.zeros((count, _REWARD_BINS)),
     )
 
 
 @implements(wake, Learners)
 def _wake(mind: Learners, agent: int) -> None:
-    for link in range(0 if mind.keeps_weights else mind.birth_weights.shape[1]):
-        mind.graphs.weights[agent, link] = mind.birth_weights[agent, link]
+    weights, at_birth = mind.graphs.weights[agent], mind.birth_weights[agent]
+    for index in range(0 if mind.keeps_weights else weights.size):
+        weights.flat[index] = at_birth.flat[index]
     values, counts = mind.graphs.values[agent], mind.reward_counts[agent]
     for index in range(values.size):
         values.flat[index] = 0
@@ -97,22 +99,33 @@ def _wake(mind: Learners, agent: int) -> None:
 
 @implements(respond, Learners)
 def _respond(mind: Learners, agent: int, sensors: Array, reward: float, key: int) -> int:
-    graphs, tick = mind.graphs, mind.ticks[agent]
-    reward, last = min(max(reward, 0.0), 1.0), mind.actions.shape[1] - 1  # a mask: 2**n steps
-    if mind.learns and tick > 0:
-        if mind.greedy[agent]:
-            _adapt_rate(mind, agent, reward)
-        _learn(mind, agent, mind.actions[agent, (tick - 1) & last], reward, sensors)
-    if mind.rehearsals:
-        _rehearse(mind, agent, sensors, reward, key)
-    poll(graphs, agent, sensors, NOW)
+    """Learns from the last step, then again from some recent ones, and then chooses."""
+    graphs, tick, last = mind.graphs, mind.ticks[agent], mind.actions.shape[1] - 1
+    senses, actions, rewards = mind.senses[agent], mind.actions[agent], mind.rewards[agent]
+    for index in range(len(sensors)):
+        senses[tick & last, index] = sensors[index]
+    rewards[tick & last] = min(max(reward, 0.0), 1.0)
+    lessons = 1 + mind.rehearsals if mind.learns and tick > 0 else 0
+    if lessons and mind.greedy[agent]:
+        _adapt_rate(mind, agent, rewards[tick & last])
+    then = tick  # the end of the step to learn from, whose start the network still shows
+    for lesson in range(max(lessons, 1)):
+        if lessons and mind.rates[agent] > _NEGLIGIBLE_RATE:
+            best = _best_value(graphs, agent, senses[then & last], mind.totals) if mind.gamma else 0
+            target = (1 - mind.gamma) * rewards[then & last] + mind.gamma * best
+            taken, rate = actions[(then - 1) & last], mind.rates[agent]
+            backpropagate(graphs, agent, taken, target, rate, mind.error_discount)
+        then = tick + 1
+        if lesson + 1 < lessons:
+            then = tick - below(key, _REHEARSALS + lesson, min(tick, last))
+        poll(graphs, agent, senses[(then - 1) & last], NOW)
     tally(graphs.ballots[: graphs.voters], mind.continuous, mind.totals)
     choices = graphs.symmetry.actions.shape[1]
     action = winner(mind.totals, choices, key, _TIE)
     mind.greedy[agent] = not mind.learns or uniform(key, _EXPLORING) > mind.epsilon
     if not mind.greedy[agent]:
         action = below(key, _RANDOM_ACTION, choices)
-    mind.actions[agent, tick & last], mind.ticks[agent] = action, tick + 1
+    actions[tick & last], mind.ticks[agent] = action, tick + 1
     return action
 
 
@@ -134,28 +147,11 @@ def _rank(counts: Array, reward: float) -> float:
 
 
 @inlined
-def _learn(mind: Learners, agent: int, action: int, reward: float, next_sensors: Array) -> None:
-    """The network's present values are those with which it chose the action."""
-    graphs, best = mind.graphs, 0.0
-    if mind.gamma:
-        poll(graphs, agent, next_sensors, SPARE)
-        tally(graphs.ballots[: graphs.voters], True, mind.totals)
-        best = mind.totals[0]
-        for choice in range(1, graphs.outputs):
-            best = max(best, mind.totals[choice])
-    target = (1 - mind.gamma) * reward + mind.gamma * best / (graphs.voters << VOTE_BITS)
-    backpropagate(graphs, agent, action, target, mind.rates[agent], mind.error_discount)
-
-
-@inlined
-def _rehearse(mind: Learners, agent: int, sensors: Array, reward: float, key: int) -> None:
-    """Remember this step, and learn again from some recent ones."""
-    tick, senses = mind.ticks[agent], mind.senses[agent]
-    for index in range(len(sensors)):
-        senses[tick % len(senses), index] = sensors[index]
-    mind.rewards[agent, tick % len(senses)] = reward
-    for rehearsal in range(mind.rehearsals if tick > 0 else 0):
-        then = tick - below(key, _REHEARSALS + rehearsal, min(tick, len(senses) - 1))
-        before, after = (then - 1) % len(senses), then % len(senses)
-        poll(mind.graphs, agent, senses[before], NOW)
-        _learn(mind, agent, mind.actions[agent, before], mind.rewards[agent, after], senses[after])
+def _best_value(graphs: Graphs, agent: int, sensors: Array, totals: Array) -> float:
+    """The highest Q-value, as the mean of the views."""
+    poll(graphs, agent, sensors, SPARE)
+    tally(graphs.ballots[: graphs.voters], True, totals)
+    best = totals[0]
+    for action in range(1, graphs.outputs):
+        best = max(best, totals[action])
+    return best / (graphs.voters << VOTE_BITS)

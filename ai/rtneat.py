@@ -1,10 +1,11 @@
 """Real-time NEAT (Stanley, Bryant and Miikkulainen, 2005): one death and one birth at a time."""
 
+import itertools
 import math
 import random
 from collections import Counter
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from typing import Annotated
 
 import msgspec
@@ -29,6 +30,7 @@ class Member:
     brain: Graph
     species: int = 0
     nominated: bool = False
+    gaps: dict[int, float] = field(default_factory=dict)  # distances to elders, by their serials
 
 
 class _Saved(Struct):
@@ -107,10 +109,11 @@ class RtNeat:
         parents = self._parents([b for b in judged if b != body] or [body], fitness, key)
         fitter, other = (self.members[parent].genome for parent in parents)
         if learned:
-            self.breeder.imprint(fitter, learned(parents[0]))
-            self.breeder.imprint(other, learned(parents[1]))
+            fitter = self.breeder.imprinted(fitter, learned(parents[0]))
+            other = self.breeder.imprinted(other, learned(parents[1]))
         genome = self.breeder.breed(fitter, other, self.births, draw(key, 0))
-        child = Member(self.births, genome, self.breeder.express(genome), self._founded)
+        species = self.members[parents[0]].species
+        child = Member(self.births, genome, self.breeder.express(genome), species)
         elders = {member.species: member for member in self._by_age(skipping=body)[::-1]}
         self._assign(child, elders)
         self.members[body], self.ages[body], self.earnings[body] = child, 0, 0
@@ -118,6 +121,14 @@ class RtNeat:
         if self.births % max(len(self.members) // 10, 5) == 0:
             self._move_threshold()
         return body
+
+    def search(self, fitness: Callable[[Graph], float]) -> Iterator[Graph]:
+        """For a task that judges a network in one go. Yields each network once it is judged."""
+        for body in itertools.chain(range(len(self.members)), iter(self.replace, None)):
+            assert body is not None
+            brain = self.members[body].brain
+            self.credit(body, fitness(brain) * self.maturity, self.maturity)
+            yield brain
 
     def nominate(self) -> int | None:
         """The fittest mature member's body, unless it has been nominated before."""
@@ -181,12 +192,16 @@ class RtNeat:
         return sorted(living, key=lambda member: member.serial)
 
     def _assign(self, member: Member, elders: dict[int, Member]) -> None:
-        """Join the species whose oldest member is nearest, if that is near enough."""
-        distance = self.breeder.distance
-        gaps = [(distance(member.genome, elder.genome), name) for name, elder in elders.items()]
-        gap, nearest = min(gaps, default=(math.inf, 0))
-        if gap < self._threshold or len(elders) >= _SPECIES_OVER_TARGET * self.settings.species:
-            member.species = nearest
+        """Stay in a species, or join the first other whose oldest member is near enough."""
+        for name in sorted(elders, key=lambda name: (name != member.species, name)):
+            elder = elders[name]
+            if elder.serial not in member.gaps:
+                member.gaps[elder.serial] = self.breeder.distance(member.genome, elder.genome)
+            if member.gaps[elder.serial] < self._threshold:
+                member.species = name
+                return
+        if len(elders) >= _SPECIES_OVER_TARGET * self.settings.species:
+            member.species = min(elders, key=lambda name: member.gaps[elders[name].serial])
             return
         if member.species in elders:
             member.species = self._founded

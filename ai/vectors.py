@@ -54,7 +54,9 @@ def _address(context: Any, builder: Any, array: Any, args: Any, vector: VectorTy
 
 
 def _pick(builder: Any, comparison: str, left: Any, right: Any) -> Any:
-    return builder.select(builder.icmp_signed(comparison, left, right), left, right)
+    whole = isinstance(left.type.element, ir.IntType)
+    compare = builder.icmp_signed if whole else builder.fcmp_ordered
+    return builder.select(compare(comparison, left, right), left, right)
 
 
 def _define(function: Any, on_integers: Any, on_floats: Any = None) -> None:
@@ -64,7 +66,7 @@ def _define(function: Any, on_integers: Any, on_floats: Any = None) -> None:
 
     def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         vector, given = signature.args
-        emit = on_floats if isinstance(vector.dtype, types.Float) else on_integers
+        emit = on_floats if on_floats and isinstance(vector.dtype, types.Float) else on_integers
         return emit(builder, args[0], _widen(context, builder, args[1], given, vector))
 
     lower_builtin(function, VectorType, VectorType)(lower)
@@ -72,11 +74,11 @@ def _define(function: Any, on_integers: Any, on_floats: Any = None) -> None:
 
 
 def at_most(vector: Vector, limit: Any) -> Vector:
-    """Each integer lane, or the limit if that is lower."""
+    """Each lane, or the limit if that is lower."""
 
 
 def at_least(vector: Vector, limit: Any) -> Vector:
-    """Each integer lane, or the limit if that is higher."""
+    """Each lane, or the limit if that is higher."""
 
 
 def matches(vector: Vector, other: Any) -> Vector:
@@ -120,7 +122,7 @@ def load(typing: Any, array: Any, index: Any, lanes: Any) -> Typed:
 
 @_primitive
 def store(typing: Any, array: Any, index: Any, vector: Any) -> Typed:
-    """Write an integer vector, narrowed to the array's type."""
+    """Write a vector. Integers are narrowed to the array's type."""
     if array.layout != "C":
         return None
     stored = VectorType(array.dtype, vector.lanes)
@@ -164,18 +166,24 @@ def dot_pairs(typing: Any, weights: Any, inputs: Any) -> Typed:
     return VectorType(types.int32, lanes)(weights, inputs), emit
 
 
-@_primitive
-def highest(typing: Any, vector: Any) -> Typed:
-    """In every integer lane, the highest of its run of eight."""
+def _across_eight(combine: Callable[[Any, Any, Any], Any]) -> Any:
+    """A primitive that combines each run of eight lanes, in a fixed order, into all of them."""
 
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        top = args[0]
-        for stride in (1, 2, 4):
-            partner = _shuffle(builder, top, (lane ^ stride for lane in range(vector.lanes)))
-            top = _pick(builder, ">", top, partner)
-        return top
+    def across(typing: Any, vector: Any) -> Typed:
+        def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            value = args[0]
+            for stride in (1, 2, 4):
+                partner = _shuffle(builder, value, (lane ^ stride for lane in range(vector.lanes)))
+                value = combine(builder, value, partner)
+            return value
 
-    return vector(vector), emit
+        return vector(vector), emit
+
+    return _primitive(across)
+
+
+highest = _across_eight(lambda builder, a, b: _pick(builder, ">", a, b))
+sum_across = _across_eight(_Builder.fadd)
 
 
 @_primitive

@@ -9,7 +9,8 @@ from game.legion.board import make_game, make_province, to_squares
 from game.legion.rules import arrange
 from game.legion.settings import Rules
 from game.training.catalog import WORLDS
-from game.training.recipe import make_recipe
+from game.training.options import options_of
+from game.training.recipe import groups_of, make_recipe
 
 ROOT = Path(__file__).parents[1]
 EVERY_METHOD = [(name, method) for name, world in WORLDS.items() for method in world.methods]
@@ -36,7 +37,10 @@ def position(radius, cities, legions, warbands, **settings):
 
 
 def tiny_recipe(world, method, **values):
-    return make_recipe(world, method, TINY | values)
+    known = options_of(*groups_of(world, method))
+    small = TINY | {"ticks": 60, "changes": "20,45", "table_ticks": 20, "maturity": 1.5}
+    small |= {"noise": 0.1, "add_node": 0.5, "add_link": 0.5}
+    return make_recipe(world, method, {key: small[key] for key in small if key in known} | values)
 
 
 def finish(run):

@@ -10,7 +10,7 @@ from game.refusal import Refusal, unknown
 from game.training.agents import Agent, open_agent, open_named
 from game.training.catalog import WORLDS
 from game.training.options import Option, as_typed, make_group, options_of
-from game.training.recipe import Chance
+from game.training.recipe import Budget, Chance, groups_of
 
 MISTAKE, INTERRUPTED = 2, 130
 AGENT_HELP = "a champion file, a run folder, or a built-in name such as paper or robots:scripted"
@@ -62,14 +62,14 @@ class Parser(argparse.ArgumentParser):
 
 def _default_of(option: Option) -> str:
     """Said only where it is the same for every world and method."""
-    defaults = {option.default}
-    for world in WORLDS.values():
-        for method in world.methods.values():
-            own = options_of(Voting, world.rules, *method.settings).get(option.name)
-            if own:
-                defaults.add({**world.defaults, **method.defaults}.get(own.name, own.default))
     if option.default is None:
         return ""
+    defaults = {option.default}
+    for place, world in WORLDS.items():
+        for method, way in world.methods.items():
+            own = options_of(*groups_of(place, method)).get(option.name)
+            if own and option.name not in options_of(Budget):
+                defaults.add({**world.defaults, **way.defaults}.get(own.name, own.default))
     return f" (default: {as_typed(*defaults) if len(defaults) == 1 else 'by world and method'})"
 
 

@@ -50,7 +50,7 @@ def make_episode(rules: Rules, agents: int) -> Episode:
         table_of=np.searchsorted(rules.changes, np.arange(rules.length), "right"),
         tables=tables,
         trace=aligned_zeros((agents, rules.length + 1, COLUMNS), np.float64),
-        sensors=aligned_zeros((agents, rules.SENSORS + 1), np.float64),
+        sensors=aligned_zeros((agents, rules.SENSORS + 1), np.float32),
     )
 
 
@@ -104,21 +104,21 @@ def wake_up(mind: Mind, first: int, last: int) -> None:
 
 
 @kernel
-def live(episode: Episode, mind: Mind, key: int, first: int, last: int, earned: Array) -> None:
-    """Every agent lives through some ticks. Agents never meet, so each can live them in turn."""
-    for agent in range(len(episode.trace)):
-        choices = draw(draw(key, _CHOICES), agent)
-        for tick in range(first, last):
-            reward = observe(episode, agent, tick)
-            action = respond(mind, agent, episode.sensors[agent], reward, draw(choices, tick))
-            earned[agent] += act(episode, key, agent, tick, action)
-            episode.trace[agent, tick + 1, RATE] = mind.rates[agent]
+def live(
+    episode: Episode, mind: Mind, keys: Array, first: int, last: int, afresh: bool, earned: Array
+) -> None:
+    """Live some ticks of the episode of each key, adding to `earned[key's place, agent]`.
 
-
-@kernel
-def live_episodes(episode: Episode, mind: Mind, keys: Array, earned: Array) -> None:
-    """The agents live the episode of each key. `earned` is [key, agent]."""
+    Agents never meet, so each can live them in turn.
+    """
     for index, key in enumerate(keys):
-        set_up(episode, key)
-        wake_up(mind, 0, len(episode.trace))
-        live(episode, mind, key, 0, len(episode.table_of), earned[index])
+        if afresh:
+            set_up(episode, key)
+            wake_up(mind, 0, len(episode.trace))
+        for agent in range(len(episode.trace)):
+            choices = draw(draw(key, _CHOICES), agent)
+            for tick in range(first, last):
+                reward = observe(episode, agent, tick)
+                action = respond(mind, agent, episode.sensors[agent], reward, draw(choices, tick))
+                earned[index, agent] += act(episode, key, agent, tick, action)
+                episode.trace[agent, tick + 1, RATE] = mind.rates[agent]

@@ -1,5 +1,6 @@
 """Some agents in one world, with all that can happen to them between two ticks."""
 
+import threading
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -8,11 +9,11 @@ from msgspec import structs
 
 from ai.brains import MAX_WEIGHT, Brain, Graph, Script
 from ai.compiled import Array
-from ai.graph import NOW, has_room, load_graph
+from ai.graph import has_room, load_graph, signals_of, weights_of
 from ai.minds import Mind
 from ai.q_learning import make_learners
 from ai.settings import Voting
-from game.foraging.episode import live, live_episodes, make_episode, module_of, set_up, wake_up
+from game.foraging.episode import live, make_episode, module_of, set_up, wake_up
 from game.foraging.replay import Scene
 from game.foraging.settings import Rules
 
@@ -33,7 +34,7 @@ class Scorer:
 
     def __call__(self, keys: Array) -> Array:
         earned = np.zeros((len(keys), 1))
-        live_episodes(self._episode, self._mind, keys, earned)
+        live(self._episode, self._mind, keys, 0, self._length, True, earned)
         return earned[:, 0] / self._length
 
 
@@ -43,13 +44,15 @@ class Life:
     def __init__(
         self, rules: Rules, voting: Voting, brains: Sequence[Brain], keeps_weights: bool = False
     ) -> None:
-        self.rules, self.voting, self.brains = rules, voting, list(brains)
+        self.rules, self.voting = rules, voting
+        self.brains: list[Any] = list(brains)
         self.world, self.length = module_of(rules).NAME, rules.length
         self._episode = make_episode(rules, len(brains))
         self._mind = make_mind(rules, voting, brains, keeps_weights)
         self.trace, self.earned = self._episode.trace, np.zeros(len(brains))
         self.tick = self.key = 0
         self.scenes: list[Scene] = []
+        self._adopting = threading.Lock()
 
     def begin(self, key: int) -> None:
         self.tick, self.key, self.earned[:] = 0, key, 0
@@ -57,41 +60,43 @@ class Life:
         wake_up(self._mind, 0, len(self.brains))
 
     def live_to(self, tick: int) -> None:
-        live(self._episode, self._mind, self.key, self.tick, min(tick, self.length), self.earned)
-        self.tick = min(tick, self.length)
+        keys, tick = np.array([self.key]), min(tick, self.length)
+        live(self._episode, self._mind, keys, self.tick, tick, False, self.earned[None])
+        self.tick = tick
 
     def change(self, rules: Rules, voting: Voting) -> None:
         """From this tick on. Only the rewards, the bushes and the voting may differ."""
         if rules != self.rules:
-            record = {"trace": self.trace, "sensors": self._episode.sensors}
-            self.rules, self._episode = rules, make_episode(rules, 0)._replace(**record)
+            self.rules, sensors = rules, self._episode.sensors
+            self._episode = make_episode(rules, 0)._replace(trace=self.trace, sensors=sensors)
             self._lay_out()
         if voting != self.voting:
             self.voting, self._mind = voting, self._mind.voting_by(voting)
 
     def adopt(self, agent: int, brain: Graph) -> None:
         """A new life begins in a body."""
-        self.brains[agent], mind = brain, self._mind
-        if not has_room(mind.graphs, brain):
-            memory = mind.memory()
-            mind = make_mind(self.rules, self.voting, self.brains, mind.keeps_weights)
-            _overwrite(mind.memory(), memory)
-        load_graph(mind.graphs, agent, brain)
-        mind.birth_weights[agent] = mind.graphs.weights[agent]
-        wake_up(mind, agent, agent + 1)
-        self._mind = mind
+        with self._adopting:
+            self.brains[agent] = brain
+            if not has_room(self._mind.graphs, brain):
+                memory, keeps_weights = self._mind.memory(), self._mind.keeps_weights
+                self._mind = make_mind(self.rules, self.voting, self.brains, keeps_weights)
+                _overwrite(self._mind.memory(), memory)
+            load_graph(self._mind.graphs, agent, brain)
+        self._mind.birth_weights[agent] = self._mind.graphs.weights[agent]
+        wake_up(self._mind, agent, agent + 1)
 
     def learned(self, agent: int) -> Graph:
         """An agent's network, with its weights as they are now."""
-        brain, weights = self.brains[agent], self._mind.graphs.weights[agent].tolist()
-        assert isinstance(brain, Graph)
-        links = tuple((a, b, w) for (a, b, _), w in zip(brain.links, weights, strict=False))
+        brain = self.brains[agent]
+        weights = weights_of(self._mind.graphs, agent, brain)
+        links = tuple((a, b, w) for (a, b, _), w in zip(brain.links, weights, strict=True))
         return structs.replace(brain, links=links)
 
-    def signals(self, agent: int) -> Array:
-        """[view, node]: the values of an agent's network at the last tick."""
-        graphs = self._mind.graphs
-        return graphs.values[agent, NOW, : graphs.voters].copy()
+    def look_inside(self, agent: int) -> tuple[Graph, list[float]]:
+        """An agent's network as it is now, and its nodes' values. Another thread may ask."""
+        with self._adopting:
+            brain = self.learned(agent)
+            return brain, signals_of(self._mind.graphs, agent, brain)[0].tolist()
 
     def state(self) -> dict[str, Array]:
         record = {"trace": self.trace[:, : self.tick + 1], "earned": self.earned}
@@ -117,13 +122,11 @@ class Life:
 
 
 def _overwrite(arrays: Mapping[str, Array], sources: Mapping[str, Array]) -> None:
-    """The last axis may differ in length, since it has spare room for networks to grow."""
+    """Only the first axis must be equally long. Others have spare room for networks to grow."""
     for name, array in arrays.items():
         source = sources[name]
-        shapes_fit = source.shape[:-1] == array.shape[:-1] and source.ndim
-        if not (
-            shapes_fit and source.dtype == array.dtype and np.abs(source).max(initial=0) < 1e12
-        ):
+        fits = (source.dtype, source.ndim, len(source)) == (array.dtype, array.ndim, len(array))
+        if not (fits and np.abs(source).max(initial=0) < 1e12):
             raise ValueError(f"its {name} do not fit its settings, or are not numbers")
-        shared = min(array.shape[-1], source.shape[-1])
-        array[..., :shared] = source[..., :shared]
+        shared = tuple(map(slice, np.minimum(array.shape, source.shape)))
+        array[shared] = source[shared]

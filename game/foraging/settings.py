@@ -18,7 +18,8 @@ _Noise = Annotated[
 ]
 _PAYOFFS = Meta(min_length=TYPES, max_length=TYPES, description="the rewards that are dealt out")
 _PINNED = "rewards that stay as they are: one a bush type, or three a fruit"
-_Unit, _Two = Annotated[float, Meta(ge=-1, le=1)], Annotated[float, Meta(ge=-2, le=2)]
+_Unit = Annotated[float, Meta(ge=-1, le=1)]
+_Two = Annotated[float, Meta(ge=-2, le=2)]
 
 
 class FruitRules(Settings, frozen=True):

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ai.brains import Brain, Layered
+from ai.brains import Brain, Graph, Layered
 from ai.compiled import Array
-from ai.graph import NOW
+from ai.graph import signals_of
 from ai.network import SIGNAL_BITS, hidden_activations, output_activations
 from ai.settings import Voting
 from ai.voting import VOTE_BITS
@@ -102,11 +102,12 @@ class Match:
             ]
             signals = np.hstack(layers)
         else:
+            assert isinstance(self.brain, Graph)
             sensors, outputs = (
                 team.sensors.copy(),
                 team.graphs.ballots[:, :ACTIONS] / (1 << VOTE_BITS),
             )
-            signals = team.graphs.values[0, NOW, :, : team.graphs.nodes[0]].copy()
+            signals = signals_of(team.graphs, 0, self.brain)
         return Decision(
             action=action,
             voting=voting,

@@ -57,7 +57,7 @@ class GraphTeam(NamedTuple):
 def make_graph_team(brain: Graph, voting: Voting) -> GraphTeam:
     views = VIEWS.only(views_that_vote(voting))
     graphs = make_graphs([brain], views, len(views.sensors))
-    working = (np.int32, BALLOT), (np.int16, READINGS), (np.float64, SENSORS)
+    working = (np.int32, BALLOT), (np.int16, READINGS), (np.float32, SENSORS)
     return GraphTeam(graphs, voting.vote == "cvb", *(aligned_zeros(n, kind) for kind, n in working))
 
 

@@ -11,10 +11,10 @@ from msgspec import Struct, structs
 
 from ai.brains import BIAS, Brain, Graph, Script
 from ai.settings import Voting
-from game.files import checked, data_folder, read_fields, refusing, write_record
+from game.files import checked, data_folder, read_fields, refusing, unused_path, write_record
 from game.refusal import Refusal, unknown
 from game.training.catalog import WORLDS, World
-from game.training.options import make_group, refuse_unknown, values_of
+from game.training.options import refuse_unknown, revised, values_of
 
 CHAMPION_FILE = "champion.json"
 
@@ -34,15 +34,14 @@ class Agent(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
     def changed(self, values: Mapping[str, object]) -> "Agent":
         """The same brain under other rules or voting, where its scores no longer hold."""
-        rules = WORLDS[self.world].rules
-        refuse_unknown(values, (Voting, rules), self.world)
-        values = {**values_of(self.rules, self.voting), **values}
-        played: dict[str, Any] = {"rules": make_group(rules, values)}
-        played["voting"] = make_group(Voting, values)
-        WORLDS[self.world].check_voting(played["voting"])
-        if (self.rules, self.voting) == tuple(played.values()):
+        refuse_unknown(values, (Voting, type(self.rules)), self.world)
+        rules, voting = revised(self.rules, self.voting, values)
+        WORLDS[self.world].check_voting(voting)
+        if (rules, voting) == (self.rules, self.voting):
             return self
-        return structs.replace(self, **played, validation_score=None, test_score=None)
+        return structs.replace(
+            self, rules=rules, voting=voting, validation_score=None, test_score=None
+        )
 
     def beside(self, other: "Agent") -> "Agent":
         """This agent under another's rules, so that both can play the same game."""
@@ -86,6 +85,12 @@ def list_agents() -> dict[str, Agent]:
 
 def saved_agents_folder() -> Path:
     return data_folder() / "agents"
+
+
+def save_agent(agent: Agent, stem: str) -> Path:
+    path = unused_path(saved_agents_folder(), f"{stem}-agent", ".json")
+    write_record(path, agent)
+    return path
 
 
 def runs_folder() -> Path:

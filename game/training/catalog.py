@@ -42,6 +42,7 @@ class World:
     scorer: str  # as module:name; takes rules, voting and a brain, then scores arrays of keys
     match: str  # as module:name; takes the same and a key, and plays step by step
     scripts: tuple[str, ...]
+    showcase: str  # the built-in agent to show first
     methods: Mapping[str, Method]
     defaults: Mapping[str, Any]  # where the paper's settings differ from their declarations
     live: tuple[str, ...]  # settings that can change during a run
@@ -116,6 +117,7 @@ WORLDS = {
         scorer="game.legion.scoring:Scorer",
         match="game.legion.match:Match",
         scripts=("idle", "scripted"),
+        showcase="paper",
         methods={
             "esp": Method(
                 "ESP",
@@ -139,6 +141,7 @@ WORLDS = {
     "robots": World(
         title="Robots",
         rules=RobotRules,
+        showcase="robots:rtneat-qwalr",
         methods=_foraging_methods({}),
         defaults={
             "episodes": 60,
@@ -155,6 +158,7 @@ WORLDS = {
     "fruit": World(
         title="Fruit",
         rules=FruitRules,
+        showcase="fruit:rtneat-qwalr",
         methods=_foraging_methods({"reward_sensor": "on"}),
         defaults={"episodes": 60, "vote": "none", "bias": "off"},
         live=("rewards",),

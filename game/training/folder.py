@@ -46,6 +46,10 @@ class Change(NamedTuple):
     step: int
     values: dict[str, Any]
 
+    @property
+    def label(self) -> str:
+        return "bushes moved" if self.values.get("layout") is not None else str(self)
+
     def __str__(self) -> str:
         typed = {name: as_typed(value) for name, value in self.values.items()}
         return " ".join(

@@ -40,7 +40,7 @@ class Foraging:
         self._recipe, self._episode, self._credited = recipe, 0, 0
         self.breeds, self.games = NeatSettings in recipe.learning, 0
         inheritance = recipe.learning.get(Inheritance, Inheritance()).inheritance
-        self._keeps_weights = inheritance == "lamarckian" or not self.breeds
+        self.keeps_weights = inheritance == "lamarckian" or not self.breeds
         self._found(_shape(recipe))
         self._settle()
         self.life.live_to(0)  # compiling is not counted as training
@@ -74,8 +74,24 @@ class Foraging:
             return True
         return False
 
+    def residents(self) -> list[tuple[int, int, float, float]]:
+        """Each body's member: its serial, species, age and fitness."""
+        evolution = self.evolution
+        ages = evolution.ages + max(self.life.tick - self._credited, 0)
+        fitness = (evolution.earnings + self.life.earned) / np.maximum(ages, 1)
+        facts = zip(evolution.members, ages.tolist(), fitness.tolist(), strict=True)
+        return [(member.serial, member.species, age, fit) for member, age, fit in facts]
+
+    def news(self) -> str:
+        tick, evolution = self.life.tick, self.evolution
+        wait = evolution.maturity - self._episode * self.life.length - tick
+        if self.breeds and wait > 0:
+            return f"first birth in {wait:,.0f} ticks"
+        births = f", {evolution.births - len(evolution.members):,} born" * self.breeds
+        return f"tick {tick:,}{births}"
+
     def state(self) -> dict[str, Array]:
-        counts = np.array([self._credited, self.life.brains[0].recurrent])  # type: ignore[union-attr]
+        counts = np.array([self._credited, self.life.brains[0].recurrent])
         return {"evolution": self.evolution.state(), "counts": counts, **self.life.state()}
 
     def restore(self, state: Mapping[str, Array], step: int) -> None:
@@ -101,7 +117,7 @@ class Foraging:
 
     def _settle(self) -> None:
         recipe = self._recipe
-        self.life = Life(recipe.rules, recipe.voting, self.evolution.brains, self._keeps_weights)
+        self.life = Life(recipe.rules, recipe.voting, self.evolution.brains, self.keeps_weights)
         self._begin_episode()
 
     def _begin_episode(self) -> None:
@@ -118,7 +134,7 @@ class Foraging:
 
     def _replace(self, body: int | None) -> None:
         self._credit()
-        body = self.evolution.replace(body, self.life.learned if self._keeps_weights else None)
+        body = self.evolution.replace(body, self.life.learned if self.keeps_weights else None)
         if body is not None:
             self.life.adopt(body, self.evolution.members[body].brain)
 
@@ -127,7 +143,7 @@ class Foraging:
         life, body = self.life, self.evolution.nominate() if self.breeds else 0
         candidate = None
         if body is not None:
-            candidate = life.learned(body) if self._keeps_weights else life.brains[body]
+            candidate = life.learned(body) if self.keeps_weights else life.brains[body]
         score = float(life.trace[:, 1:, REWARD].mean())
         self.games += len(life.brains)
         self._episode, self._credited = self._episode + 1, 0

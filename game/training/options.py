@@ -12,7 +12,7 @@ from typing import Any, Literal, TypeVar, get_args, get_origin
 
 from msgspec import structs
 
-from ai.settings import Settings
+from ai.settings import Settings, Voting
 from game.files import read_bytes
 from game.refusal import Refusal, unknown
 
@@ -107,6 +107,11 @@ def make_group(group: type[Group], values: Mapping[str, object]) -> Group:
 def values_of(*groups: Settings) -> dict[str, Any]:
     pairs = (pair for group in groups for pair in structs.asdict(group).items())
     return {name: value for name, value in pairs if value is not None}
+
+
+def revised(rules: Group, voting: Voting, values: Mapping[str, object]) -> tuple[Group, Voting]:
+    values = {**values_of(rules, voting), **values}
+    return make_group(type(rules), values), make_group(Voting, values)
 
 
 def read_config(path: Path) -> dict[str, Any]:

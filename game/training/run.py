@@ -122,6 +122,11 @@ class Run:
         if self.trainer.cull(serial):  # type: ignore[attr-defined]
             self.progress.changes.append(Change(self.progress.step, {"cull": serial}))
 
+    def scored(self, brain: Brain) -> Agent:
+        """Any brain as an agent of this run, with its test score. Another thread may ask."""
+        agent = _candidate(self.progress.recipe, brain, self.progress.step)
+        return structs.replace(agent, test_score=evaluation.evaluate(agent, self._test_keys).mean)
+
     def save(self) -> None:
         self.folder.save(self.progress, self.trainer.state())
         self._saved_at = time.perf_counter()

@@ -52,7 +52,9 @@ def share(jobs: Sequence[Job], first: int, last: int, go_on: Callable[[], bool])
 
     with ThreadPoolExecutor(len(jobs), "worker") as pool:
         try:
-            for future in [pool.submit(work, job) for job in jobs]:
+            others = [pool.submit(work, job) for job in jobs[1:]]
+            work(jobs[0])
+            for future in others:
                 future.result()
         finally:
             failed.set()

@@ -37,8 +37,10 @@ def _lettering(text: str, name: str, size: int, colour: Colour, width: int, wrap
     return font.render(text, True, colour, wraplength=width * wrap)
 
 
-@functools.lru_cache(maxsize=512)
-def picture(name: str, size: int, tint: Colour | None = None) -> Surface:
+@functools.lru_cache(maxsize=1024)
+def picture(name: str, size: int, tint: Colour | None = None, angle: float = 0) -> Surface:
+    if angle:
+        return pygame.transform.rotozoom(picture(name, 2 * size, tint), angle, 0.5)
     image = pygame.image.load_sized_svg(io.BytesIO(asset(f"art/{name}.svg")), (max(size, 1),) * 2)
     # Blits are several times faster from the channel order that new surfaces have.
     image = image.convert(Surface((1, 1), pygame.SRCALPHA)) if pygame.display.get_init() else image
@@ -102,9 +104,15 @@ class Canvas:
         pygame.draw.polygon(self.surface, colour, scaled)
 
     def sprite(
-        self, name: str, centre: Point, size: float, tint: Colour | None = None, opacity: float = 1
+        self,
+        name: str,
+        centre: Point,
+        size: float,
+        tint: Colour | None = None,
+        opacity: float = 1,
+        angle: float = 0,
     ) -> None:
-        image = picture(name, round(size * self.scale), tint)
+        image = picture(name, round(size * self.scale), tint, angle)
         image.set_alpha(round(255 * opacity))
         self.surface.blit(image, image.get_rect(center=self._pixel(centre)))
 

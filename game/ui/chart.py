@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pygame import FRect
 
@@ -20,7 +20,7 @@ class Curve(NamedTuple):
     width: float = 1
 
 
-def thinned(rows: Sequence[Sequence[float]], column: int) -> list[Point]:
+def thinned(rows: Sequence[Sequence[Any]], column: int) -> list[Point]:
     """Evenly spread points of a column, the first and last among them."""
     count = len(rows)
     picks = {(count - 1) * index // (POINTS - 1) for index in range(POINTS if count else 0)}
@@ -33,13 +33,22 @@ def draw_chart(
     curves: Sequence[Curve],
     steps: int,
     marks: Sequence[tuple[int, str]],
+    species: Sequence[Sequence[tuple[int, int]]],
     *,
     logarithmic: bool,
 ) -> None:
     """The first `steps` of each curve. A mark is a step and a word on what changed there."""
     _draw_key(canvas, area, curves)
-    plot = FRect(area.x + 36, area.y + 12, area.w - 50, area.h - 34)
     across = _even_ticks(0, steps)
+    if species:
+        band = layout.bottom(area, 62, 2)
+        canvas.text("SPECIES", layout.top(band, 18, 2).midleft, theme.LABEL, theme.MUTED)
+        _draw_species(
+            canvas,
+            FRect(band.x + 36, band.y, (band.w - 50) * len(species) / across[-1], band.h),
+            species,
+        )
+    plot = FRect(area.x + 36, area.y + 12, area.w - 50, area.h - 34)
     shown = [[point for point in curve.points if point[0] <= across[-1]] for curve in curves]
     values = [value for points in shown for _, value in points]
     warp = (lambda value: math.log(max(value, 0.01))) if logarithmic else float
@@ -66,6 +75,19 @@ def draw_chart(
         canvas.text(word, (point, y), theme.LABEL, theme.EMBER, side, plot.w / 2 - 8)
     for curve, points in zip(curves, shown, strict=True):
         canvas.line([place(*point) for point in points], curve.colour, curve.width)
+
+
+def _draw_species(
+    canvas: Canvas, area: FRect, species: Sequence[Sequence[tuple[int, int]]]
+) -> None:
+    columns = layout.columns(area, min(len(species), POINTS // 2))
+    for index, column in enumerate(columns):
+        sizes = species[index * len(species) // len(columns)]
+        unit = area.h / max(sum(size for _, size in sizes), 1)
+        for number, size in sizes:
+            canvas.surface.fill(
+                theme.species_colour(number), canvas.pixels(layout.top(column, size * unit))
+            )
 
 
 def _draw_key(canvas: Canvas, area: FRect, curves: Sequence[Curve]) -> None:

@@ -12,7 +12,7 @@ from game.ui.canvas import Canvas, Point
 
 Action = Callable[[], object]
 _KEY_NAMES = {"return": "Enter", "enter": "Enter", "escape": "Esc"}
-_MAX_TYPED = 60
+_MAX_TYPED = 200
 
 
 @dataclass
@@ -24,6 +24,7 @@ class Control:
     click: Callable[[Point], object] | None = None
     drag: Callable[[Point], object] | None = None
     scroll: Callable[[float], object] | None = None
+    right_click: Action | None = None
     activate: Action | None = None  # Tab reaches the control, and Enter then does this
     typed_into: bool = False  # Tab activates it at once
 
@@ -91,6 +92,10 @@ class Controls:
             return self._press(event)
         if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
             self._click()
+            return True
+        if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_RIGHT:
+            if (under := self._under_mouse(lambda control: control.click)) and under.right_click:
+                under.right_click()
             return True
         if event.type == pygame.MOUSEBUTTONUP:
             self.held = ""

@@ -98,9 +98,12 @@ class Curves:
                 )
             layer = ui.canvas.layer(area)
             layer.surface.fill(theme.PANEL)
-            marks = [(change.step, str(change)) for change in changes]
+            marks = [(change.step, change.label) for change in changes]
             logarithmic = WORLDS[world].lower_is_better
-            draw_chart(layer, layer.area.copy(), curves, steps, marks, logarithmic=logarithmic)
+            species = [row.species for row in history] if history and history[0].species else []
+            draw_chart(
+                layer, layer.area.copy(), curves, steps, marks, species, logarithmic=logarithmic
+            )
             self._drawn = (key, len(history), now, layer)
         ui.canvas.paste(layer, area.topleft)
 

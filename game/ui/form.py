@@ -1,18 +1,18 @@
 """The settings of a run, as controls made from their own declarations."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from pygame import FRect
 
 from game.training.catalog import WORLDS
-from game.training.options import Option, options_of
-from game.training.recipe import Recipe, groups_of, make_recipe
+from game.training.options import Option, as_typed, options_of
+from game.training.recipe import SEEDS, Recipe, groups_of, make_recipe
 from game.ui import layout, theme, widgets
 from game.ui.controls import Controls, Item
 
-_BLANKS = {"seed": "random"}
+Change = Callable[[dict[str, Any]], None]
 
 
 class Form:
@@ -24,7 +24,7 @@ class Form:
     def choose(self, world: str, method: str | None = None) -> None:
         """Take a world and a method, with the paper's settings."""
         self.show(make_recipe(world, method or next(iter(WORLDS[world].methods)), {}))
-        del self.values["seed"]
+        self.set(dict.fromkeys(SEEDS))
 
     def show(self, recipe: Recipe) -> None:
         self.world, self.method = recipe.world, recipe.method
@@ -33,50 +33,45 @@ class Form:
     def recipe(self) -> Recipe:
         return make_recipe(self.world, self.method, self.values)
 
-    def draw(self, ui: Controls, area: FRect, change: Callable[[str, Any], None] | None) -> None:
+    def set(self, values: Mapping[str, Any], *, checked: bool = False) -> None:
+        merged = {
+            key: value for key, value in {**self.values, **values}.items() if value is not None
+        }
+        if checked:
+            make_recipe(self.world, self.method, merged)
+        self.values = merged
+
+    def draw(self, ui: Controls, area: FRect, change: Change | None, last_seed: int | None) -> None:
         """While a run lives, `change` takes the few settings that it can still change."""
         world, free = WORLDS[self.world], change is None
-        halves = layout.columns(layout.top(area, theme.ROW, 8), 2, 6)
+        halves = layout.top(area, theme.ROW, 8)
         worlds, methods = (self._list_worlds, self._list_methods) if free else (None, None)
-        widgets.dropdown(ui, halves[0], "World", "The world to train in", "W", world.title, worlds)
-        method = world.methods[self.method]
-        widgets.dropdown(ui, halves[1], "Method", method.summary, "E", method.title, methods)
+        box, method = layout.left(halves, 92, 4), world.methods[self.method]
+        widgets.dropdown(ui, box, "World", "The world to train in", "W", world.title, worlds)
+        widgets.dropdown(ui, halves, "Method", method.summary, "E", method.title, methods)
         reset = functools.partial(self.choose, self.world, self.method) if free else None
         row, tip = layout.bottom(area, 28, 8), "Put every setting back to the paper's value"
         widgets.button(ui, row, "The paper's settings", tip, "P", reset, icon="again")
+        hidden = {"generations", "episodes"} - {f"{world.step}s"} | {"vote", "symmetry"} - {
+            *world.live
+        }
+        drawn = str(last_seed) if change and last_seed is not None else "random"
         with widgets.scrolling(ui, area, "Settings") as rows:
             for group in groups_of(self.world, self.method):
                 for name, option in options_of(group).items():
-                    edit = self._set if free else change if name in world.live else None
-                    self._draw_option(ui, layout.top(rows, 25, 3), option, edit)
-                layout.top(rows, 4)
-
-    def _draw_option(
-        self, ui: Controls, row: FRect, option: Option, edit: Callable[[str, Any], None] | None
-    ) -> None:
-        def commit(text: str) -> None:
-            assert edit
-            edit(option.name, option.read(text) if text.strip() else option.default)
-
-        name, value = option.name, self.values.get(option.name)
-        tip = f"{option.description[0].upper()}{option.description[1:]}: {option.accepts}"
-        box = layout.right(row, 142 if option.choices else 104)
-        ink = theme.TEXT if edit else theme.MUTED
-        ui.canvas.text(
-            name.replace("_", " ").capitalize(), row.midleft, theme.SMALL, ink, width=row.w
-        )
-        if option.choices:
-            labels = {choice: choice for choice in option.choices}
-            widgets.choice(ui, box, name, tip, "", labels, str(value), commit if edit else None)
-        else:
-            text = "" if value is None else str(value)
-            blank = _BLANKS.get(name, "no limit")
-            widgets.entry(ui, box, name, tip, "", text, commit if edit else None, blank)
-
-    def _set(self, name: str, value: Any) -> None:
-        self.values = {key: kept for key, kept in self.values.items() if key != name}
-        if value is not None:
-            self.values[name] = value
+                    if name not in hidden:
+                        edit = self.set if free else change if name in world.live else None
+                        blank = (
+                            drawn
+                            if name in SEEDS
+                            else "not pinned"
+                            if option.counts
+                            else "no limit"
+                        )
+                        _draw_option(
+                            ui, layout.top(rows, 24, 3), option, self.values.get(name), blank, edit
+                        )
+                layout.top(rows, 3)
 
     def _list_worlds(self) -> list[Item]:
         return [
@@ -89,3 +84,24 @@ class Form:
             Item(method.title, name, functools.partial(self.choose, self.world, name))
             for name, method in WORLDS[self.world].methods.items()
         ]
+
+
+def _draw_option(
+    ui: Controls, row: FRect, option: Option, value: object, blank: str, edit: Change | None
+) -> None:
+    def commit(text: str) -> None:
+        assert edit
+        if text != as_typed(value):
+            cleared = None if option.name in SEEDS else option.default
+            edit({option.name: option.read(text) if text.strip() else cleared})
+
+    name = option.name
+    tip = f"{option.description[0].upper()}{option.description[1:]}: {option.accepts}"
+    box = layout.right(row, 146 if option.choices else 104)
+    ink = theme.TEXT if edit else theme.MUTED
+    ui.canvas.text(name.replace("_", " ").capitalize(), row.midleft, theme.SMALL, ink, width=row.w)
+    if option.choices:
+        labels = {choice: choice for choice in option.choices}
+        widgets.choice(ui, box, name, tip, "", labels, str(value), commit if edit else None)
+    else:
+        widgets.entry(ui, box, name, tip, "", as_typed(value), commit if edit else None, blank)

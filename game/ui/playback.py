@@ -9,7 +9,7 @@ from game.ui import layout, theme, widgets
 from game.ui.canvas import Point
 from game.ui.controls import Control, Controls
 
-SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16)
+SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16, 32)
 
 
 class Playback:

@@ -1,21 +1,23 @@
 """One game on screen: an agent playing, or a replay."""
 
 import functools
+import math
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
 from pygame import FRect
 
 from ai.brains import Script
-from ai.settings import Voting
 from game.training.agents import CHAMPION_FILE, Agent
-from game.training.catalog import build
-from game.training.options import values_of
+from game.training.catalog import WORLDS, build
+from game.training.options import revised
 from game.ui import layout, theme, widgets
-from game.ui.canvas import Canvas
-from game.ui.controls import Controls
+from game.ui.canvas import Canvas, Point
+from game.ui.controls import Action, Control, Controls
+from game.ui.foraging.editor import Edit
 from game.ui.shell import Shell
-from game.ui.views import VIEWS, View
+from game.ui.views import VIEWS, Editable, View
 
 HEADER = 44
 COMPILING = "Compiling the game. Only the first start takes long."
@@ -31,7 +33,13 @@ def caption(name: str, shown: Any) -> tuple[str, str]:
     """A game's title, and the line under it."""
     if not isinstance(shown, Agent):
         return short_name(name), "replay"
-    return short_name(name), "script" if isinstance(shown.network, Script) else str(shown.voting)
+    if isinstance(shown.network, Script):
+        return short_name(name), "script"
+    world = WORLDS[shown.world]
+    method = world.methods.get(shown.method or "")
+    return short_name(name), ", ".join(
+        ([method.title] if method else []) + [str(shown.voting)] * world.has_views
+    )
 
 
 def draw_header(
@@ -53,52 +61,99 @@ class Showing:
     """An agent's game is made on another thread, since the first one has to be compiled."""
 
     def __init__(self, shell: Shell, name: str, shown: Any, seed: int | None) -> None:
-        self.name, self.shown, self._shell = name, shown, shell
+        """`shown` is an agent, or a game that is already there."""
+        self.name, self.shown, self._shell, self.subtitle = name, shown, shell, ""
         self.agent = shown if isinstance(shown, Agent) else None
         self.view: View = VIEWS[shown.world]()
+        self._editor = self.view if isinstance(self.view, Editable) else None
         self.game: Any = None if self.agent else shown
-        self.inspectable = False
+        self.inspectable = self.view.inspects_all and not self.agent
         if self.agent:
             shell.later(functools.partial(build, _START_MATCH, shown, seed), self._receive)
 
     @property
     def has_network(self) -> bool:
-        return self.agent is not None and not isinstance(self.agent.network, Script)
+        brains = [self.agent.network] if self.agent else getattr(self.game, "brains", [])
+        return bool(brains) and not isinstance(brains[0], Script)
 
-    def switch_voting(self, voting: Voting, step: int) -> None:
-        if self.agent and self.has_network and voting != self.agent.voting:
-            self.agent = self.shown = self.agent.changed(values_of(voting))
-            if self.game:
-                self.game.switch_voting(voting, step)
+    @property
+    def count(self) -> int:
+        """Of the agents in the game."""
+        return len(self.view.places(FRect(0, 0, 500, 500), self.game, 0))
+
+    def revise(self, values: Mapping[str, object], step: int) -> None:
+        """Play on from a step with other voting, rewards or bushes."""
+        if self.agent:
+            self.agent = self.shown = self.agent.changed(values)
+        if self.game:
+            played = revised(self.game.rules, self.game.voting, values)
+            if played != (self.game.rules, self.game.voting):
+                self.game.revise(*played, step)
 
     def replay(self) -> Any:
         return self.game.replay() if self.agent else self.game
 
     def prepare(self, time: float) -> None:
         """Play as far as a frame at this time will draw."""
-        if self.agent and self.game:
+        if hasattr(self.game, "play_to"):
             self.game.play_to(int(time) + 1)
 
     def draw(
-        self, ui: Controls, area: FRect, time: float, selected: int | None = None
-    ) -> FRect | None:
-        """Returns where the game itself went, once there is one."""
+        self,
+        ui: Controls,
+        area: FRect,
+        time: float,
+        name: str,
+        selected: int | None,
+        select: Callable[[int | None], None],
+        edit: Edit | None,
+    ) -> None:
+        def click(point: Point) -> None:
+            gaps = [math.dist(point, at) for at in self.view.places(stage, self.game, time)]
+            select(gaps.index(min(gaps)) if min(gaps) < 36 else None)
+
         if not self.game:
             widgets.waiting(ui, area, COMPILING)
-            return None
+            return
         self.prepare(time)
         stage = layout.fitted(
             FRect(area.x, area.y + HEADER, area.w, area.h - HEADER), self.view.aspect
         )
-        header = FRect(stage.x, stage.y - HEADER, stage.w, HEADER)
-        facts = self.view.facts(self.game, int(time))
-        draw_header(ui.canvas, header, caption(self.name, self.shown), facts)
+        title, subtitle = caption(self.name, self.shown)
+        header, facts = (
+            FRect(stage.x, stage.y - HEADER, stage.w, HEADER),
+            self.view.facts(self.game, int(time)),
+        )
+        draw_header(ui.canvas, header, (title, self.subtitle or subtitle), facts)
         self.view.draw(ui.canvas, stage, self.game, time, selected if self.inspectable else None)
-        return stage
+        if self.has_network or self.view.inspects_all:
+            ui.add(Control(name, stage, click=click))
+        if edit and self._editor:
+            for handle in self._editor.handles(stage, self.game, time, edit, click):
+                handle.name = f"{name}: {handle.name}"
+                ui.add(handle)
+
+    def draw_editor(self, ui: Controls, area: FRect, time: float, edit: Edit) -> None:
+        """Takes its strip off the bottom of the area."""
+        if self._editor and self.game:
+            self.prepare(time)
+            bar = layout.bottom(area, self._editor.editor_height, 8)
+            self._editor.draw_editor(ui, bar.inflate(min(620 - bar.w, 0), 0), self.game, time, edit)
+
+    def draw_inspector(
+        self, ui: Controls, area: FRect, time: float, selected: int, close: Action
+    ) -> None:
+        if not self.inspectable:
+            widgets.waiting(ui, area, "Compiling the inspector")
+            return
+        box = FRect(area.right - 26, area.y, 26, 26)
+        widgets.icon_button(ui, box, "close", "Stop looking inside", "Z", close)
+        self.view.draw_inspector(ui, area, self.game, int(time), selected)
 
     def _receive(self, game: Any) -> None:
         assert self.agent
-        self.game = game
-        if self.has_network:
-            game.switch_voting(self.agent.voting, 0)
+        self.game, self.inspectable = game, self.view.inspects_all
+        game.revise(self.agent.rules, self.agent.voting, 0)
+        self.prepare(0)
+        if self.has_network and not self.inspectable:
             self._shell.later(game.prepare_decisions, lambda _: setattr(self, "inspectable", True))

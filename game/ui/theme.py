@@ -15,6 +15,8 @@ GOLD = (236, 187, 84)
 BRIGHT_GOLD = (250, 210, 122)
 SKY = (112, 180, 240)
 EMBER = (245, 128, 62)
+POISON = (146, 96, 214)
+MEADOW = (184, 193, 124)
 # After Okabe and Ito's palette for colour-blind readers.
 SERIES = ((204, 121, 167), (0, 178, 130), (230, 120, 40), (240, 228, 66), (150, 140, 250))
 
@@ -44,6 +46,11 @@ def mix(start: Colour, end: Colour, share: float) -> Colour:
         round(start[1] + (end[1] - start[1]) * share),
         round(start[2] + (end[2] - start[2]) * share),
     )
+
+
+def species_colour(number: int) -> Colour:
+    colours = (SKY, *SERIES, TEXT)
+    return colours[number % len(colours)]
 
 
 def eased(time: float, start: float = 0, end: float = 1) -> float:

@@ -8,50 +8,53 @@ from typing import Any
 from msgspec.structs import replace
 from pygame import FRect
 
-from ai.settings import Voting
 from game.refusal import Refusal
 from game.training.agents import Agent, open_built_in
 from game.training.catalog import WORLDS, build
-from game.training.folder import new_run_folder
-from game.training.options import options_of, values_of
-from game.training.recipe import Budget, random_seed
+from game.training.folder import new_run_folder, read_progress
+from game.training.options import options_of
+from game.training.recipe import Budget
 from game.training.runner import RESUME, START, Runner
 from game.training.workers import cores
 from game.ui import layout, theme, widgets
 from game.ui.controls import Controls
 from game.ui.curves import Curves, Earlier
 from game.ui.form import Form
-from game.ui.playback import Playback, draw_speed
 from game.ui.shell import Screen, Shell
-from game.ui.showing import COMPILING, Showing
-from game.ui.voting import VotingSwitch, mismatch
+from game.ui.stage import Stage
 
-_PACES = {3.0: "Watching speed", 0.0: "Flat out"}  # by the least seconds that a step takes
-_LEAST_SHOWN_SECONDS = 5.0  # before a better champion takes the stage
+_PACES = {True: "Watching speed", False: "Flat out"}
 
 
 class Train(Screen):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
-        self.form, self.curves = Form(), Curves(shell)
+        self.form, self.curves, self.stage = Form(), Curves(shell), Stage(shell, self._change)
         self.runner: Runner | None = None
         self.current: Earlier | None = None  # the run on screen, alive or not
-        self.showing: Showing | None = None
-        self.playback, self.switch = Playback(1, speed=4), VotingSwitch(self._switch_voting)
-        self.error, self._pace = "", 0.0
-        self._staged: Agent | None = None
-        self._next: Showing | None = None
-        self._shown_for, self._trained_voting = 0.0, Voting()
+        self.error = ""
+        self._watching = {name: world.foraging for name, world in WORLDS.items()}
+        self._preview: tuple[object, Agent | None] = (None, None)
 
-    def enter(self, *details: Any) -> None:
+    def enter(self, run: Path | None = None) -> None:
         self.curves.refresh()
+        if run and self.runner:
+            raise Refusal("Another run is training. Stop it first.")
+        if run:
+            self._open(Earlier(run, read_progress(run)))
 
     def update(self, seconds: float) -> None:
         self._follow()
-        if self.showing:
-            self.playback.update(seconds if self.current else 0)
-            self._shown_for += seconds
-        self._stage(self.current.progress.champion if self.current else self._preview())
+        runner, world = self.runner, self.form.world
+        if self.current and self.current.progress.recipe.world != world:
+            self.current = None
+        if runner and runner.run and WORLDS[world].foraging:
+            self.stage.show_population(runner, self._watching[world], seconds)
+        elif self.current:
+            self.stage.show_agent(self.current.progress.champion, seconds)
+        else:
+            self.stage.show_agent(self._previewed(), 0)
+        self._set_pace(self._watching[world])
 
     def close(self) -> None:
         if self.runner:
@@ -63,32 +66,16 @@ class Train(Screen):
         area = self.draw_frame(ui, "Train", self.current.path.name if self.current else "")
         self._draw_run_bar(ui, widgets.panel(ui, layout.bottom(area, 56, theme.GAP)).inflate(0, 8))
         settings = widgets.panel(ui, layout.left(area, 270, theme.GAP))
-        self.form.draw(ui, settings, self._change if self.runner else None)
+        seed = self.current.progress.recipe.seed if self.current else None
+        self.form.draw(ui, settings, self._change if self.runner else None, seed)
         chart = widgets.panel(ui, layout.right(area, max(400, area.w * 0.4), theme.GAP))
-        self.curves.draw(
-            ui, chart, self.form.world, self.current, None if self.runner else self._open
-        )
-        self._draw_stage(ui, area)
-
-    def _draw_stage(self, ui: Controls, area: FRect) -> None:
-        row = layout.bottom(area, theme.ROW, 6)
-        draw_speed(ui, layout.right(row, 116, 10), self.playback)
-        areas = (layout.left(row, 136, 6), layout.left(row, 96, 6), layout.left(row, 140))
-        self.switch.draw(ui, areas, enabled=bool(self.showing and self.showing.has_network))
-        words = layout.bottom(area, 36, 2)
-        if not self.current:
-            widgets.note(
-                ui, words, "Press Start. The best team so far plays here while the rest evolve."
-            )
-        elif warning := mismatch(self._trained_voting, self.switch.voting):
-            widgets.note(ui, words, warning, theme.EMBER)
+        may_edit = bool(self.runner and self.runner.run) or not (self.current or self.runner)
+        self.stage.draw(ui, area, started=bool(self.current), may_edit=may_edit)
+        if self.stage.selected is None:
+            opening = None if self.runner else self._open
+            self.curves.draw(ui, chart, self.form.world, self.current, opening)
         else:
-            text = "V switches voting in this game only. Vote, on the left, changes the run itself."
-            widgets.note(ui, words, text)
-        if self.showing:
-            self.showing.draw(ui, area, self.playback.time)
-        else:
-            widgets.waiting(ui, area, COMPILING)
+            self.stage.draw_inspector(ui, chart)
 
     def _draw_run_bar(self, ui: Controls, bar: FRect) -> None:
         runner = self.runner
@@ -111,7 +98,14 @@ class Train(Screen):
         widgets.button(ui, layout.right(bar, 100, 8), "Watch", tip, "C", watch, icon="eye")
         tip = "Rest between steps so that each can be seen, or train at full speed"
         widgets.choice(
-            ui, layout.right(bar, 220, 20), "Pace", tip, "F", _PACES, self._pace, self._set_pace
+            ui,
+            layout.right(bar, 220, 20),
+            "Pace",
+            tip,
+            "F",
+            _PACES,
+            self._watching[self.form.world],
+            self._set_pace,
         )
         progress = self.current.progress if self.current else None
         widgets.meter(ui, layout.bottom(bar, 5, 2), progress.fraction_done if progress else 0)
@@ -125,7 +119,8 @@ class Train(Screen):
             return "Ready"
         progress = self.current.progress
         if self.runner:
-            return f"{'Paused' if self.runner.paused else 'Training'}: {progress.summary()}"
+            summary = progress.summary(timed=not self._watching[self.form.world])
+            return f"{'Paused' if self.runner.paused else 'Training'}: {summary}"
         return f"{'Finished' if progress.fraction_done >= 1 else 'Stopped'}: {progress.summary()}"
 
     def _follow(self) -> None:
@@ -140,51 +135,25 @@ class Train(Screen):
             self.error = f"Training stopped: {error if isinstance(error, Refusal) else repr(error)}"
             self.shell.warn(self.error + ". The last checkpoint is kept." * bool(self.current))
 
-    def _preview(self) -> Agent | None:
+    def _previewed(self) -> Agent | None:
         """Before a run, the world that the settings describe."""
-        with contextlib.suppress(Refusal):
-            return open_built_in("idle").changed(values_of(self.form.recipe().rules))
-        return self._staged
-
-    def _stage(self, agent: Agent | None) -> None:
-        """The game on screen stays until the next one is ready."""
-        if self._next:
-            if self._next.game:
-                self.showing, self._next, self._shown_for = self._next, None, 0.0
-                self.playback.steps_a_second = self.showing.view.steps_a_second
-                self.playback.restart(self.showing.game.length)
-                self._switch_voting()
-            return
-        staged = self._staged
-        if not agent or (agent == staged and not self.playback.ended):
-            return
-        same_run = staged and (staged.seed, staged.voting) == (agent.seed, agent.voting)
-        if (
-            same_run
-            and agent.method
-            and not self.playback.ended
-            and self._shown_for < _LEAST_SHOWN_SECONDS
-        ):
-            return
-        if not same_run:
-            self._trained_voting = agent.voting
-            self.switch.follow(agent.voting)
-        name = f"{WORLDS[agent.world].step.title()} {agent.step}" if agent.method else "Untrained"
-        self._staged, self._next = agent, Showing(self.shell, name, agent, random_seed())
-
-    def _switch_voting(self) -> None:
-        if self.showing:
-            self.showing.switch_voting(self.switch.voting, self.playback.next_step)
+        world, settings = self.form.world, (self.form.world, dict(self.form.values))
+        if self._preview[0] != settings:
+            self._preview = (settings, self._preview[1])
+            with contextlib.suppress(Refusal):
+                script = open_built_in(f"{world}:{WORLDS[world].scripts[0]}")
+                self._preview = (settings, replace(script, rules=self.form.recipe().rules))
+        return self._preview[1]
 
     def _launch(self, opener: str, path: Path, *details: Any) -> None:
         self.error = ""
         self.runner = Runner(functools.partial(build, opener, path, *details))
-        self.runner.pace(self._pace)
+        self._set_pace(self._watching[self.form.world])
         self.shell.later(self.runner.wait, self._ended)
 
     def _start(self) -> None:
         recipe = self.form.recipe()
-        self.form.values["seed"], self.current = recipe.seed, None
+        self.current = None
         self._launch(START, new_run_folder(recipe), recipe, _workers())
 
     def _resume(self) -> None:
@@ -202,15 +171,17 @@ class Train(Screen):
         self.current, self.error = run, ""
         self.form.show(run.progress.recipe)
 
-    def _change(self, name: str, value: Any) -> None:
-        assert self.runner
-        self.form.values[name] = value
-        self.runner.change({name: value})
-
-    def _set_pace(self, seconds: float) -> None:
-        self._pace = seconds
+    def _change(self, values: dict[str, Any]) -> None:
+        """Before a run, of its settings. During one, of the run itself."""
+        self.form.set(values, checked=True)
         if self.runner:
-            self.runner.pace(seconds)
+            self.runner.change(values)
+
+    def _set_pace(self, watching: bool) -> None:
+        self._watching[self.form.world] = watching
+        if self.runner:
+            seconds, ticks = self.stage.pace() if watching else (0, None)
+            self.runner.pace(seconds, ticks if WORLDS[self.form.world].foraging else None)
 
     def _watch(self) -> None:
         assert self.current

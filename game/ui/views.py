@@ -1,11 +1,15 @@
 """What the screens ask of a world's look. A game is a match that is being played, or a replay."""
 
-from typing import Any, Protocol
+from collections.abc import Callable
+from typing import Any, Protocol, runtime_checkable
 
 from pygame import FRect
 
 from game.ui.canvas import Canvas, Point
-from game.ui.controls import Controls
+from game.ui.controls import Control, Controls
+from game.ui.foraging.editor import Edit
+from game.ui.foraging.fruit import FruitView
+from game.ui.foraging.robots import RobotsView
 from game.ui.legion.view import LegionView
 
 
@@ -14,6 +18,7 @@ class View(Protocol):
     unit: str  # what a step of a game is called
     steps_a_second: float
     agent: str  # what the things that can be inspected are called
+    inspects_all: bool  # scripts and replays too
 
     def draw(
         self, canvas: Canvas, area: FRect, game: Any, time: float, selected: int | None
@@ -35,4 +40,20 @@ class View(Protocol):
     ) -> None: ...
 
 
-VIEWS: dict[str, type[View]] = {"legion": LegionView}
+@runtime_checkable
+class Editable(Protocol):
+    """A view of a world that the user can change while it plays."""
+
+    editor_height: float
+
+    def draw_editor(
+        self, ui: Controls, area: FRect, game: Any, time: float, edit: Edit
+    ) -> None: ...
+
+    def handles(
+        self, area: FRect, game: Any, time: float, edit: Edit, click: Callable[[Point], None]
+    ) -> list[Control]:
+        """What can be dragged on the stage."""
+
+
+VIEWS: dict[str, type[View]] = {"legion": LegionView, "robots": RobotsView, "fruit": FruitView}

@@ -1,6 +1,6 @@
 """The voting switch, and the controls beside it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -28,8 +28,8 @@ class VotingSwitch:
         self.on = voting.vote != "none"
         self._kind = voting if self.on else replace(voting, vote=self._kind.vote)
 
-    def draw(self, ui: Controls, areas: tuple[FRect, FRect, FRect], *, enabled: bool) -> None:
-        """The areas are for the switch, the kind of vote, and the views."""
+    def draw(self, ui: Controls, areas: Sequence[FRect], *, enabled: bool) -> None:
+        """The areas are for the switch, the kind of vote, and if there is a third, the views."""
 
         def flip() -> None:
             self.on = not self.on
@@ -57,9 +57,10 @@ class VotingSwitch:
             "All views vote, or only the mirror pair",
             {"full": "All views", "mirror": "Mirror"},
         )
-        widgets.choice(
-            ui, areas[2], "Views", tip, "M", views, self._kind.symmetry, chooser("symmetry")
-        )
+        for area in areas[2:]:
+            widgets.choice(
+                ui, area, "Views", tip, "M", views, self._kind.symmetry, chooser("symmetry")
+            )
 
 
 def mismatch(trained: Voting, playing: Voting) -> str:

@@ -1,7 +1,6 @@
 """The Watch screen: one game, or two side by side, with its time and voting in the user's hands."""
 
 import functools
-import math
 import multiprocessing
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -16,8 +15,7 @@ from game.training.catalog import WORLDS
 from game.training.options import options_of, values_of
 from game.training.recipe import Chance, random_seed
 from game.ui import layout, theme, widgets
-from game.ui.canvas import Point
-from game.ui.controls import Control, Controls, Item
+from game.ui.controls import Controls, Item
 from game.ui.playback import Playback, draw_transport
 from game.ui.shell import Screen, Shell
 from game.ui.showing import Showing, caption, short_name
@@ -59,26 +57,17 @@ class Watch(Screen):
         inspector = None
         if self.selected or len(self.showings) == 1:
             inspector = widgets.panel(ui, layout.right(area, 340, theme.GAP))
+        time, edit = self.playback.time, self._edit if first.agent else None
+        if edit:
+            first.draw_editor(ui, area, time, edit)
         for index, part in enumerate(layout.columns(area, len(self.showings), 2 * theme.GAP)):
-            self._draw_game(ui, part, index)
+            selected = self.selected[1] if self.selected and self.selected[0] == index else None
+            select = functools.partial(self._select, index)
+            self.showings[index].draw(ui, part, time, f"Game {index + 1}", selected, select, edit)
         if any(showing.inspectable for showing in self.showings):
             ui.shortcut(f"Look inside the next {first.view.agent}", {"L": self._select_next})
         if inspector:
             self._draw_inspector(ui, inspector)
-
-    def _draw_game(self, ui: Controls, area: FRect, index: int) -> None:
-        showing, time = self.showings[index], self.playback.time
-        selected = self.selected[1] if self.selected and self.selected[0] == index else None
-        stage = showing.draw(ui, area, time, selected)
-        if stage and showing.has_network:
-
-            def select(point: Point) -> None:
-                gaps = [
-                    math.dist(point, at) for at in showing.view.places(stage, showing.game, time)
-                ]
-                self.selected = (index, gaps.index(min(gaps))) if min(gaps) < 45 else None
-
-            ui.add(Control(f"Game {index + 1}", stage, click=select))
 
     def _draw_marks(self, ui: Controls, area: FRect) -> None:
         for showing in self.showings:
@@ -89,7 +78,7 @@ class Watch(Screen):
     def _draw_inspector(self, ui: Controls, area: FRect) -> None:
         showing = self.showings[self.selected[0] if self.selected else 0]
         if not self.selected:
-            if showing.has_network:
+            if showing.has_network or showing.view.inspects_all:
                 hint = layout.bottom(area, 64)
                 ui.canvas.box(hint, theme.RAISED, 8)
                 text = f"Click a {showing.view.agent} to see what it senses, and how it decides."
@@ -97,41 +86,44 @@ class Watch(Screen):
                     text, layout.inset(hint, 14).topleft, hint.w - 28, colour=theme.GOLD
                 )
             showing.view.draw_legend(ui, area)
-        elif showing.inspectable:
-            close = FRect(area.right - 26, area.y, 26, 26)
-            widgets.icon_button(ui, close, "close", "Stop looking inside", "X", self._deselect)
-            step = int(self.playback.time)
-            showing.view.draw_inspector(ui, area, showing.game, step, self.selected[1])
         else:
-            widgets.waiting(ui, area, "Compiling the inspector")
+            close = functools.partial(self._select, 0, None)
+            showing.draw_inspector(ui, area, self.playback.time, self.selected[1], close)
 
     def _draw_side_panel(self, ui: Controls, area: FRect) -> None:
         (name, team), first = self._team, self.showings[0]
         self._draw_game_controls(ui, layout.bottom(area, 96))
-        widgets.heading(ui, area, "Team")
+        worlds = {name: name.title() for name in WORLDS}
+        row, tip = layout.top(area, 28, 10), "The world to watch"
+        widgets.choice(ui, row, "World", tip, "W", worlds, team.world, self._set_world)
         teams = functools.partial(self._list_teams, self._set_team)
         row = layout.top(area, theme.ROW, 6)
         widgets.dropdown(ui, row, "Team", "Choose who plays", "T", short_name(name), teams)
         widgets.note(ui, area, _describe(team))
         widgets.heading(ui, area, "Side by side with")
-        row, tip = layout.top(area, theme.ROW, 12), "Compare with another team on the same game"
+        row, tip = layout.top(area, theme.ROW, 12), "Compare with another on the same game"
         rivals = self._list_rivals if first.agent else None
         widgets.dropdown(ui, row, "Rival", tip, "C", short_name(self._rival[0]), rivals)
+        if WORLDS[team.world].has_views:
+            self._draw_voting(ui, area)
+
+    def _draw_voting(self, ui: Controls, area: FRect) -> None:
+        team, first = self._team[1], self.showings[0]
         widgets.heading(ui, area, "Virtual bagging")
-        switch, kinds = layout.top(area, theme.ROW + 4, 6), layout.top(area, 28, 10)
-        self.switch.draw(ui, (switch, layout.left(kinds, 88, 6), kinds), enabled=first.has_network)
-        if first.has_network:
-            playing = (
-                self.switch.when(team.voting.vote == "none")
-                if self._rival[0] == _TWIN
-                else self.switch.voting
+        areas = [layout.top(area, theme.ROW + 4, 6), kinds := layout.top(area, 28, 10)]
+        if team.world == "legion":
+            areas.insert(1, layout.left(kinds, 88, 6))
+        self.switch.draw(ui, areas, enabled=first.has_network)
+        if not first.has_network:
+            return
+        twins = self._rival[0] == _TWIN
+        playing = self.switch.when(team.voting.vote == "none") if twins else self.switch.voting
+        if team.world == "legion" and (warning := mismatch(team.voting, playing)):
+            widgets.note(
+                ui, area, f"{warning} For a fair test, set paper beside paper-none.", theme.EMBER
             )
-            if warning := mismatch(team.voting, playing):
-                widgets.note(ui, area, warning, theme.EMBER)
-                if team.world == "legion":
-                    widgets.note(ui, area, "For a fair test, set paper beside paper-none.")
-            else:
-                widgets.note(ui, area, "Press V to switch it in the middle of a game.")
+        else:
+            widgets.note(ui, area, "Press V to switch it in the middle of a game.")
 
     def _draw_game_controls(self, ui: Controls, area: FRect) -> None:
         def set_seed(text: str) -> None:
@@ -154,13 +146,19 @@ class Watch(Screen):
     def _list_teams(self, choose: Callable[[Side], None]) -> list[Item]:
         return [
             Item(short_name(name), _summary(agent), functools.partial(choose, (name, agent)))
-            for name, agent in list_agents(self._team[1].world).items()
+            for name, agent in list_agents().items()
+            if agent.world == self._team[1].world
         ]
 
     def _list_rivals(self) -> list[Item]:
-        names = [_ALONE, _TWIN] if self.showings[0].has_network else [_ALONE]
+        votes = self.showings[0].has_network and WORLDS[self._team[1].world].has_views
+        names = [_ALONE, _TWIN] if votes else [_ALONE]
         fixed = [Item(name, "", functools.partial(self._set_rival, (name, None))) for name in names]
         return fixed + self._list_teams(self._set_rival)
+
+    def _set_world(self, world: str) -> None:
+        name = WORLDS[world].showcase
+        self.enter([(name, open_built_in(name))])
 
     def _set_team(self, team: Side) -> None:
         self._team = team
@@ -190,27 +188,28 @@ class Watch(Screen):
 
     def _switch_voting(self) -> None:
         step = self.playback.next_step
-        self.showings[0].switch_voting(self.switch.voting, step)
+        self.showings[0].revise(values_of(self.switch.voting), step)
         if self._rival[0] == _TWIN:
-            self.showings[1].switch_voting(self.switch.when(not self.switch.on), step)
+            self.showings[1].revise(values_of(self.switch.when(not self.switch.on)), step)
+
+    def _edit(self, values: dict[str, Any]) -> None:
+        for showing in self.showings:
+            showing.revise(values, self.playback.next_step)
+
+    def _select(self, index: int, agent: int | None) -> None:
+        self.selected = None if agent is None else (index, agent)
 
     def _select_next(self) -> None:
         everyone: list[tuple[int, int] | None] = [None]
         for index, showing in enumerate(self.showings):
             if showing.inspectable:
-                showing.prepare(self.playback.time)
-                count = len(
-                    showing.view.places(FRect(0, 0, 1, 1), showing.game, self.playback.time)
-                )
-                everyone += [(index, agent) for agent in range(count)]
+                everyone += [(index, agent) for agent in range(showing.count)]
         place = everyone.index(self.selected) if self.selected in everyone else 0
         self.selected = everyone[(place + 1) % len(everyone)]
 
-    def _deselect(self) -> None:
-        self.selected = None
-
     def _new_file(self, folder: str, suffix: str) -> Path:
-        return unused_path(data_folder() / folder, Path(short_name(self._team[0])).stem, suffix)
+        stem = Path(short_name(self._team[0].replace(":", "-"))).stem
+        return unused_path(data_folder() / folder, stem, suffix)
 
     def _save_replay(self) -> None:
         path = self._new_file("replays", ".json")
@@ -233,7 +232,9 @@ def _export_apart(path: Path, sides: list[Any]) -> Path:
 
 
 def _summary(agent: Agent) -> str:
-    return "script" if agent.test_score is None else f"{agent.voting} · {agent.test_score:.2f}"
+    return caption("", agent)[1] + (
+        "" if agent.test_score is None else f" · {agent.test_score:.2f}"
+    )
 
 
 def _describe(team: Any) -> str:
@@ -242,6 +243,4 @@ def _describe(team: Any) -> str:
     if team.method is None:
         return "A written script, as a yardstick. It has no network."
     score = "" if team.test_score is None else f" Test score {team.test_score:.2f}."
-    return (
-        f"{team.method.upper()} with {team.voting}, {WORLDS[team.world].step} {team.step}.{score}"
-    )
+    return f"{caption('', team)[1]}, {WORLDS[team.world].step} {team.step}.{score}"

@@ -136,8 +136,8 @@ def dropdown(
     hovered = _declare(ui, area, name, tip, key, unfold if items else None)
     _plate(ui, area, name, HOVER if hovered else RAISED)
     ink = TEXT if items else MUTED
-    ui.canvas.text(shown, (area.x + 10, area.centery), theme.STRONG, ink, width=area.w - 36)
-    ui.canvas.sprite("icons/down", (area.right - 16, area.centery), 20, MUTED if items else FAINT)
+    ui.canvas.text(shown, (area.x + 10, area.centery), theme.STRONG, ink, width=area.w - 30)
+    ui.canvas.sprite("icons/down", (area.right - 13, area.centery), 18, MUTED if items else FAINT)
 
 
 def entry(
@@ -169,6 +169,48 @@ def entry(
     ui.canvas.text(text or blank, end, theme.BODY, ink, "midright", area.w - 18)
     if typing and time.perf_counter() % 1 < 0.6:
         ui.canvas.box(FRect(end[0] + 1, area.y + 6, 1.5, area.h - 12), GOLD, 0)
+
+
+def slider(
+    ui: Controls,
+    area: FRect,
+    name: str,
+    tip: str,
+    value: float,
+    limit: float,
+    choose: Callable[[float], object],
+) -> None:
+    """A number from -limit to limit, in tenths. Enter takes the next whole one."""
+
+    def slide(point: Point) -> None:
+        share = min(max((point[0] - track.x) / track.w, 0), 1)
+        choose(round((2 * share - 1) * limit, 1) + 0.0)
+
+    def turn() -> None:
+        choose(-limit if value >= limit else value // 1 + 1)
+
+    figure = layout.right(area, 34)
+    track = FRect(area.x + 8, area.centery - 2, area.w - 16, 5)
+    hovered = ui.add(Control(name, area, tip, {}, slide, slide, activate=turn))
+    ui.canvas.box(track, HOVER, 2)
+    knob = (track.centerx + track.w * value / (2 * limit), track.centery - 0.5)
+    ui.canvas.circle(
+        knob, 8 if hovered or ui.focus == name else 6.5, GOLD if ui.focus == name else TEXT
+    )
+    ui.canvas.text(f"{value:+.1f}", figure.midright, theme.STRONG, anchor="midright")
+
+
+def legend(ui: Controls, area: FRect, title: str, rows: Sequence[tuple[str, str, str]]) -> None:
+    """A row is a sprite, its name and its meaning."""
+    heading(ui, area, title)
+    for sprite, name, meaning in rows:
+        row = layout.top(area, 64, 8)
+        tile = layout.left(row, 64, 12)
+        ui.canvas.box(tile, theme.MEADOW, 8)
+        ui.canvas.sprite(sprite, tile.center, 54)
+        ui.canvas.text(name, layout.top(row, 22).midleft, theme.STRONG)
+        note(ui, row, meaning)
+    layout.top(area, 6)
 
 
 def meter(ui: Controls, area: FRect, share: float, colour: Colour = GOLD) -> None:

@@ -5,7 +5,7 @@ import importlib
 import os
 import tempfile
 
-NAMES = ("games", "window")
+NAMES = ("games", "foraging", "evolution", "window")
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -14,6 +14,10 @@ class Timed(NamedTuple):
     megabytes: float
     printed: str
 
+    @property
+    def json(self):
+        return json.loads(self.printed)
+
 
 def timed(*words, program=PROGRAM):
     """Run the program, and measure its time and its peak memory."""
@@ -27,7 +31,7 @@ def timed(*words, program=PROGRAM):
 
 
 def result(*words):
-    return json.loads(timed(*words, "--json").printed)
+    return timed(*words, "--json").json
 
 
 def header(*names):

@@ -22,7 +22,14 @@ while not app.screens["watch"].playback.time:
 print(time.time(), flush=True)
 os._exit(0)
 """
-TRAININGS = {"Legion, ESP": ("legion", "esp", {})}
+LONG = {"episodes": 10**6}
+TRAININGS = {  # the last says whether it is at watching speed
+    "Legion, ESP": ("legion", "esp", {}, False),
+    "Legion, rtNEAT": ("legion", "rtneat", {}, False),
+    "20 robots": ("robots", "rtneat-qwalr", LONG, False),
+    "200 robots": ("robots", "rtneat-qwalr", LONG | {"population": 200}, False),
+    "200 robots, at watching speed": ("robots", "rtneat-qwalr", LONG | {"population": 200}, True),
+}
 
 
 def start_up():
@@ -37,7 +44,7 @@ def start_up():
     print(f"\n--help: {min(timed('--help').seconds for _ in range(3)):.2f} s\n")
 
 
-def frames(name, world, method, values):
+def frames(name, world, method, values, watching):
     from game.ui.app import App
 
     app, moments = App(), []
@@ -48,8 +55,9 @@ def frames(name, world, method, values):
     def timed_frame(seconds):
         frame(seconds)
         if not train.runner:
+            app.ui.find("Pace").click((0 if watching else 10_000, 0))
             app.ui.find("Start").activate()
-        elif train.current and train.current.progress.step:
+        elif train.current:
             moments.append(time.perf_counter())
             if moments[-1] - moments[0] > SECONDS:
                 app.shell.quit()
@@ -62,6 +70,6 @@ def frames(name, world, method, values):
 
 def main():
     start_up()
-    header("Training flat out", "Frames a second", "Slowest 1% begin at, ms")
+    header("Training", "Frames a second", "Slowest 1% begin at, ms")
     for name, training in TRAININGS.items():
         frames(name, *training)

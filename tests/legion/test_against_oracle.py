@@ -1,8 +1,10 @@
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import astuple
 
+from ai.brains import Graph
 from ai.settings import Voting
 from game.legion.match import Match
 from game.legion.play import decide
@@ -92,3 +94,16 @@ def test_a_trained_team_is_symmetric_only_while_it_votes(vote, symmetric):
         for turn in replay.turns[::40]
     ]
     assert all(others == [plain] * 11 for plain, *others in results) == symmetric
+
+
+@pytest.mark.parametrize(("vote", "symmetric"), [("cvb", True), ("dvb", True), ("none", False)])
+def test_a_graph_votes_like_the_same_layered_network_and_as_symmetrically(vote, symmetric):
+    layered = random_brain(4)
+    graph, match = Graph(39, 10, 7, layered.links), Match(Rules(), Voting(), layered, 7)
+    match.play_to(30)
+    board = match.cities, match.turns[-1].legions, match.turns[-1].barbarians
+    plain, *others = turned_totals(graph, Voting(vote), *board)
+    assert (others == [plain] * 11) == symmetric
+    if vote == "cvb":
+        exact = turned_totals(layered, Voting(vote), *board)[0]
+        assert np.array(plain) / 2**16 == pytest.approx(np.array(exact) / 2**16, abs=0.05)

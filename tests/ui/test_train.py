@@ -34,9 +34,9 @@ def test_the_window_and_the_command_line_find_the_same_champion(user, train, com
 def test_v_changes_the_game_shown_and_vote_changes_the_run(user, train):
     user.fill(generations=10**6)
     start(user)
-    user.until(lambda: train.showing and train.showing.has_network)
+    user.until(lambda: train.stage.showing and train.stage.showing.has_network)
     user.press("v")
-    assert train.showing.agent.voting.vote == "none"
+    assert train.stage.showing.agent.voting.vote == "none"
     assert not train.current.progress.changes
     user.click("vote")
     user.press("x")

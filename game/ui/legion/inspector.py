@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 import pygame
 from pygame import FRect, Vector2
 
@@ -12,13 +11,12 @@ from game.ui.canvas import Canvas, Point
 from game.ui.controls import Control, Controls
 from game.ui.legion.terrain import Map
 from game.ui.legion.units import legions_before
+from game.ui.network import draw_network
 from game.ui.theme import GOLD, MUTED, NIGHT, PANEL, RAISED, SKY, TEXT, mix
 
 if TYPE_CHECKING:
     from game.legion.match import Decision
 
-_PER_KIND = SENSORS // len(KINDS)
-_LINKS_DRAWN = 70  # in each layer, the strongest
 _LABELS_WIDTH = 84
 
 
@@ -120,37 +118,9 @@ def _action_columns(area: FRect) -> list[FRect]:
 
 
 def _draw_network(canvas: Canvas, area: FRect, brain: Any, decision: "Decision", view: int) -> None:
-    groups = layout.columns(layout.top(area, 18), len(KINDS), 10)
-    for kind, group in zip(KINDS, groups, strict=True):
-        canvas.text(kind, group.center, theme.LABEL, MUTED, "center")
-    inputs = [
-        (cell.centerx, area.y + 6) for group in groups for cell in layout.columns(group, _PER_KIND)
-    ]
-    hidden = [(cell.centerx, area.centery) for cell in layout.columns(area, brain.hidden)]
-    columns = _action_columns(area)
-    outputs = [(columns[action].centerx, area.bottom - 10) for action in decision.actions[view]]
-
-    first, second = np.split(np.array(brain.weights), [brain.hidden * (SENSORS + 1)])
-    for weights, starts, ends, signals in (
-        (first, inputs, hidden, decision.inputs[view]),
-        (second, hidden, outputs, decision.hidden[view]),
-    ):
-        pushes = weights.reshape(len(ends), -1)[:, :-1] * signals
-        strongest = max(np.abs(pushes).max(), 1e-9)
-        for link in np.argsort(np.abs(pushes), axis=None)[-_LINKS_DRAWN:]:
-            end, start = divmod(link, len(starts))
-            push = pushes[end, start] / strongest
-            colour = mix(RAISED, GOLD if push > 0 else SKY, abs(push) ** 0.7)
-            canvas.line([starts[start], ends[end]], colour)
-    for points, values, radius in (
-        (inputs, decision.inputs[view], 3.2),
-        (hidden, decision.hidden[view], min(7, area.w / brain.hidden / 2.2)),
-        (outputs, decision.outputs[view][decision.actions[view]], 7),
-    ):
-        for point, value in zip(points, values, strict=True):
-            canvas.circle(point, radius, mix(theme.HOVER, TEXT, value))
-    canvas.text("excites", (area.x, area.bottom - 22), theme.LABEL, GOLD)
-    canvas.text("inhibits", (area.x, area.bottom - 8), theme.LABEL, SKY)
+    columns, groups = _action_columns(area), [(kind, SENSORS // len(KINDS)) for kind in KINDS]
+    xs = [columns[action].centerx for action in decision.actions[view]]
+    draw_network(canvas, area, brain, decision.signals[view].tolist(), groups, xs)
 
 
 def _draw_votes(

@@ -5,7 +5,7 @@ from typing import Any
 from pygame import FRect
 
 from game.legion.settings import CITY_PILLAGE
-from game.ui import layout, theme, widgets
+from game.ui import theme, widgets
 from game.ui.canvas import Canvas, Point
 from game.ui.controls import Controls
 from game.ui.legion import units
@@ -25,6 +25,7 @@ class LegionView:
     unit = "turn"
     steps_a_second = 3.0
     agent = "legion"
+    inspects_all = False
 
     def __init__(self) -> None:
         self._inspector = Inspector()
@@ -70,15 +71,7 @@ class LegionView:
         return units.legion_places(Map(area, game.rules.radius), game, time)
 
     def draw_legend(self, ui: Controls, area: FRect) -> None:
-        widgets.heading(ui, area, "The province")
-        for sprite, name, meaning in _LEGEND:
-            row = layout.top(area, 64, 8)
-            tile = layout.left(row, 64, 12)
-            ui.canvas.box(tile, (196, 196, 128), 8)
-            ui.canvas.sprite(sprite, tile.center, 54)
-            ui.canvas.text(name, layout.top(row, 22).midleft, theme.STRONG)
-            widgets.note(ui, row, meaning)
-        layout.top(area, 6)
+        widgets.legend(ui, area, "The province", _LEGEND)
         widgets.heading(ui, area, "The score")
         text = "Pillage, as a percentage of the most that a whole game allows. Lower is better."
         widgets.note(ui, area, text)

@@ -1,0 +1,1 @@
+"""How the foraging worlds look, and how a user edits them."""

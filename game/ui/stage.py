@@ -1,0 +1,194 @@
+"""The middle of the Train screen: the champion at play, or a foraging population as it lives."""
+
+import functools
+import math
+from collections.abc import Callable
+from typing import Any
+
+from pygame import FRect
+
+from ai.settings import Voting
+from game.training.agents import Agent, save_agent
+from game.training.catalog import WORLDS, build
+from game.training.options import values_of
+from game.training.recipe import random_seed
+from game.training.runner import Runner
+from game.ui import layout, theme, widgets
+from game.ui.controls import Controls
+from game.ui.foraging.view import ForagingView, Resident
+from game.ui.playback import Playback, draw_speed
+from game.ui.shell import Shell
+from game.ui.showing import COMPILING, Showing
+from game.ui.voting import VotingSwitch, mismatch
+
+_LEAST_SHOWN_SECONDS = 5.0  # before a better champion takes the stage
+_WATCHED_STEP_SECONDS = 3.0
+_SPEEDS = {"legion": 4, "robots": 2, "fruit": 8}
+
+
+class Stage:
+    """At watching speed a foraging population is the run's own. Flat out, it is a recent copy."""
+
+    def __init__(self, shell: Shell, change: Callable[[dict[str, Any]], None]) -> None:
+        self._shell, self._change = shell, change
+        self.showing: Showing | None = None
+        self.selected: int | None = None
+        self.playback, self.switch = Playback(1), VotingSwitch(self._switch_voting)
+        self._next: Showing | None = None
+        self._source: Any = None  # what the game shown was made from
+        self._runner: Runner | None = None  # while its population is shown
+        self._shown_for, self._trained_voting, self._live = 0.0, Voting(), False
+
+    def pace(self) -> tuple[float, int | None]:
+        """For a runner at watching speed."""
+        if not (self._live and self.showing):
+            return _WATCHED_STEP_SECONDS, 1
+        rate = self.playback.steps_a_second * self.playback.speed
+        return math.ceil(rate / 60) / rate, math.ceil(rate / 60)
+
+    def show_agent(self, agent: Agent | None, seconds: float) -> None:
+        """The game on screen stays until the next one is ready."""
+        self._runner, self._live = None, False
+        self._pass(seconds)
+        if self._next:
+            if self._next.game:
+                self._put(self._next)
+                self._switch_voting()
+            return
+        staged = self._source if isinstance(self._source, Agent) else None
+        if not agent or (agent == staged and not self.playback.ended):
+            return
+        same = staged and all(getattr(staged, n) == getattr(agent, n) for n in ("seed", "voting"))
+        early = not self.playback.ended and self._shown_for < _LEAST_SHOWN_SECONDS
+        if same and agent.method and early:
+            return
+        if not same:
+            self._follow_voting(agent.voting)
+        step = f"{WORLDS[agent.world].step} {agent.step}"
+        name, seed = (f"Best of {step}", random_seed()) if agent.method else ("Not started", 0)
+        self._source, self._next = agent, Showing(self._shell, name, agent, seed)
+
+    def show_population(self, runner: Runner, live: bool, seconds: float) -> None:
+        trainer: Any = runner.run and runner.run.trainer
+        life, playback = trainer.life, self.playback
+        fresh = self._source is not life or live != self._live or (playback.ended and not live)
+        self._runner, self._live, self._source = runner, live, life
+        if fresh:
+            copy = (life.rules, life.voting, list(life.brains), random_seed())
+            game = life if live else build(WORLDS[life.world].match, *copy)
+            self._put(
+                Showing(self._shell, "Population" if trainer.breeds else "Learner", game, None)
+            )
+        assert self.showing
+        if fresh or life.voting != self._trained_voting:
+            self._follow_voting(life.voting)
+        if (live or fresh) and trainer.breeds and isinstance(self.showing.view, ForagingView):
+            self.showing.view.meet([Resident(*facts) for facts in trainer.residents()])
+        self.showing.subtitle = trainer.news() if live else "a copy, while the real one races on"
+        if live:
+            lag = (self.pace()[1] or 1) + 0.5
+            moved = playback.time + seconds * playback.steps_a_second * playback.speed
+            playback.time = min(max(moved, life.tick - lag), life.tick)
+        else:
+            self._pass(seconds)
+
+    def draw(self, ui: Controls, area: FRect, *, started: bool, may_edit: bool) -> None:
+        showing, row = self.showing, layout.bottom(area, theme.ROW, 6)
+        draw_speed(ui, layout.right(row, 116, 10), self.playback)
+        if not showing:
+            widgets.waiting(ui, area, COMPILING)
+            return
+        world = WORLDS[showing.shown.world]
+        if world.has_views:
+            areas = [layout.left(row, 136, 6), layout.left(row, 96, 6)]
+            areas += [layout.left(row, 140)] * ("symmetry" in world.live)
+            self.switch.draw(ui, areas, enabled=showing.has_network)
+        if not world.foraging:
+            self._draw_advice(ui, layout.bottom(area, 36, 2), started)
+        edit = self._edit if may_edit else None
+        if edit:
+            showing.draw_editor(ui, area, self.playback.time, edit)
+        showing.draw(ui, area, self.playback.time, "Stage", self.selected, self._select, edit)
+        if showing.inspectable:
+            ui.shortcut(f"Look inside the next {showing.view.agent}", {"L": self._select_next})
+
+    def draw_inspector(self, ui: Controls, area: FRect) -> None:
+        assert self.showing
+        assert self.selected is not None
+        if self._runner:
+            save, cull = layout.columns(layout.bottom(area, theme.ROW, 10), 2, 6)
+            tip = "Keep this agent, to watch or to train from"
+            widgets.button(ui, save, "Save", tip, "S", self._save, icon="save")
+            tip = "Replace this agent with a newborn; at watching speed only"
+            culling = self._cull if self._live and self._residents else None
+            widgets.button(ui, cull, "Cull", tip, "Delete", culling, icon="bin")
+        close = functools.partial(self._select, None)
+        self.showing.draw_inspector(ui, area, self.playback.time, self.selected, close)
+
+    def _draw_advice(self, ui: Controls, area: FRect, started: bool) -> None:
+        if not started:
+            widgets.note(
+                ui, area, "Press Start. The best team so far plays here while the rest evolve."
+            )
+        elif warning := mismatch(self._trained_voting, self.switch.voting):
+            widgets.note(ui, area, warning, theme.EMBER)
+        else:
+            text = "V switches voting in this game only. Vote, on the left, changes the run itself."
+            widgets.note(ui, area, text)
+
+    @property
+    def _residents(self) -> list[Resident]:
+        return getattr(self.showing and self.showing.view, "residents", [])
+
+    def _pass(self, seconds: float) -> None:
+        if self.showing:
+            self.playback.update(seconds)
+            self._shown_for += seconds
+
+    def _put(self, showing: Showing) -> None:
+        if not self.showing or self.showing.shown.world != showing.shown.world:
+            self.playback.speed = _SPEEDS.get(showing.shown.world, 1)
+        self.showing, self._next, self._shown_for = showing, None, 0.0
+        self.playback.steps_a_second = showing.view.steps_a_second
+        self.playback.restart(showing.game.length)
+        if self.selected is not None and self.selected >= showing.count:
+            self.selected = None
+
+    def _follow_voting(self, voting: Voting) -> None:
+        self._trained_voting = voting
+        self.switch.follow(voting)
+
+    def _switch_voting(self) -> None:
+        if self._live:
+            self._change({"vote": self.switch.voting.vote})
+        elif self.showing and self.showing.has_network:
+            self.showing.revise(values_of(self.switch.voting), self.playback.next_step)
+
+    def _edit(self, values: dict[str, Any]) -> None:
+        self._change(values)
+        if self.showing and not self._live:
+            self.showing.revise(values, self.playback.next_step)
+
+    def _select(self, agent: int | None) -> None:
+        self.selected = agent
+
+    def _select_next(self) -> None:
+        assert self.showing
+        following = 0 if self.selected is None else self.selected + 1
+        self.selected = following if following < self.showing.count else None
+
+    def _cull(self) -> None:
+        assert self._runner
+        self._runner.cull(self._residents[self.selected or 0].serial)
+
+    def _save(self) -> None:
+        assert self._runner
+        assert self._runner.run
+        assert self.showing
+        body, run = self.selected or 0, self._runner.run
+        game = self.showing.game
+        brain = game.look_inside(body)[0] if run.trainer.keeps_weights else game.brains[body]  # type: ignore[attr-defined]
+        self._shell.later(
+            lambda: save_agent(run.scored(brain), run.folder.path.name),
+            lambda path: self._shell.tell(f"Saved {path}"),
+        )

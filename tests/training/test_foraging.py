@@ -1,0 +1,119 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from game.training.agents import open_agent, open_file
+from game.training.recipe import make_recipe
+from game.training.run import Run
+from tests.makers import finish, tiny_recipe
+
+
+@pytest.mark.parametrize("inheritance", ["darwinian", "lamarckian"])
+def test_a_resumed_run_with_edits_equals_an_unbroken_one(tmp_path, inheritance):
+    edits = {
+        3: lambda run: run.change({"rewards": (0.3, -1, 2)}),
+        8: lambda run: run.change({"layout": (50, 50, 0, 20, 70, 2), "vote": "cvb"}),
+        11: lambda run: run.cull(run.trainer.evolution.members[4].serial),
+        20: lambda run: run.change({"rewards": None}),
+        25: lambda run: run.change({"layout": ()}),
+    }
+
+    def train(name, resuming):
+        recipe = tiny_recipe("robots", "rtneat-qwalr", inheritance=inheritance, rehearsals=1)
+        run = Run.start(tmp_path / name, recipe, 1)
+        for beat in range(28):
+            edits.get(beat, id)(run)
+            run.advance(ticks=13)
+            if resuming:
+                run.save()
+                run.folder.release()
+                run = Run.resume(tmp_path / name, 1)
+        finish(run)
+        return (
+            run.progress.champion,
+            run.trainer.evolution.brains,
+            (tmp_path / name / "history.csv").read_text(),
+        )
+
+    whole = train("whole", False)
+    assert train("parts", True) == whole
+    assert all(word in whole[2] for word in ("rewards=0.3,-1,2", "cull=", "rewards released"))
+    assert (whole[0].rules.layout, whole[0].test_score) == ((), 0)
+
+
+def test_darwinian_agents_start_each_episode_from_birth_and_lamarckian_ones_do_not(tmp_path):
+    for inheritance in ("darwinian", "lamarckian"):
+        recipe = tiny_recipe("fruit", "rtneat-q", inheritance=inheritance)
+        life = finish(Run.start(tmp_path / inheritance, recipe, 1)).trainer.life
+        drift = sum(
+            np.abs(np.subtract(life.learned(n).links, life.brains[n].links)).sum()
+            for n in range(12)
+        )
+        assert (drift > 0.1) == (inheritance == "lamarckian")
+
+
+def test_a_lone_learners_champion_is_itself_as_it_ended(tmp_path):
+    run = finish(Run.start(tmp_path / "run", tiny_recipe("fruit", "q"), 1))
+    assert run.progress.champion.network == run.trainer.life.learned(0)
+    assert run.progress.champion.network != run.trainer.life.brains[0]
+
+
+def test_the_papers_ordering_on_fruit(tmp_path):
+    def mean(method):
+        recipes = [
+            make_recipe("fruit", method, {"seed": s, "schedule": "fresh", "episodes": 20})
+            for s in range(3)
+        ]
+        runs = [finish(Run.start(tmp_path / f"{method}{r.seed}", r, 1)) for r in recipes]
+        return np.mean([run.progress.champion.test_score for run in runs])
+
+    assert mean("qwalr") > mean("q")
+    assert mean("rtneat-qwalr") > mean("rtneat-q") > mean("rtneat")
+
+
+@pytest.mark.parametrize("world", ["fruit", "robots"])
+def test_the_commands_work_in_both_worlds(command, world):
+    flags = ["--seed", 4, "--episodes", 3, "--population", 5]
+    result = command("train", world, "--method", "rtneat-qwalr", *flags, "--out", "run")
+    length = open_agent("run").rules.length
+    assert result["ticks"] == result["games"] * length >= 3 * 5 * length
+    scored = command("evaluate", "run", "--replay", "life.json")
+    assert scored["mean"] == result["test_score"]
+    replay = open_file(Path("life.json"))
+    assert np.mean([tick.reward for tick in replay.ticks]) == replay.score == scored["scores"][0]
+    command("render", "life.json", "life.png", json=False)
+    assert Path("life.png").stat().st_size > 10_000
+    child = command("train", world, "--method", "rtneat-q", "--from", "run", *flags)
+    assert open_agent(child["champion"]).rules == open_agent("run").rules
+
+
+def test_a_fruit_champion_keeps_its_runs_tables(command):
+    command("train", "fruit", "--method", "q", "--seed", 77, "--episodes", 1, "--out", "run")
+    assert json.loads(Path("run/champion.json").read_text())["rules"]["cycle_seed"] == 77
+
+
+def test_lists_read_as_people_type_them(command):
+    typed = ["-2,1,2", "-2, 1, 2", "[-2.0 1 2]", "−2;1;2"]
+    means = {command("evaluate", "robots:scripted", f"--rewards={text}")["mean"] for text in typed}
+    assert means == {command("evaluate", "robots:scripted", "--rewards", "-2,1,2")["mean"]}
+
+
+@pytest.mark.parametrize(
+    ("words", "named"),
+    [
+        ("fruit --vote cvb", "no symmetry"),
+        ("fruit --method q --capriciousness 0.5", "'capriciousness'"),
+        ("fruit --method rtneat --from fruit:rtneat-q --reward-sensor on", "other inputs"),
+        ("robots --bushes 50", "50 bushes of each type"),
+        ("robots --rewards 1,2", "rewards must be 3 numbers"),
+        ("robots --rewards 1,2,3", "from -2 to 2"),
+        ("robots --changes 700,400", "rising order"),
+        ("robots --layout 10,10,5", "type of 0, 1 or 2"),
+        ("robots --population 2000 --ticks 100000", "population times"),
+        ("legion --method rtneat --from paper", "another kind"),
+    ],
+)
+def test_impossible_settings_are_refused_by_name(refused, words, named):
+    assert named in refused("train", *words.split())

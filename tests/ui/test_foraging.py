@@ -1,0 +1,92 @@
+import pytest
+
+from game.foraging.replay import scene_at
+from game.training.agents import list_runs, open_agent, saved_agents_folder
+from game.training.folder import read_progress
+
+
+@pytest.fixture
+def robots(user):
+    user.click("Train")
+    user.choose("World", "Robots")
+    user.fill(seed=1, population=8)
+    user.until(lambda: user.app.ui.find("Stage: Bush 1"))
+    return user.train
+
+
+def start(user):
+    user.click("Start")
+    user.until(lambda: user.train.stage.showing.name == "Population", 1 / 60)
+    life = user.train.runner.run.trainer.life
+    user.until(lambda: life.tick > 3, 1 / 60)
+    return life
+
+
+def test_edits_before_start_count(user, robots):
+    user.press("backspace")
+    user.click("blueberry reward", 0.99)
+    life = start(user)
+    assert len(life.scenes[0].bushes) == 5
+    assert life.rules.rewards[0] == 2
+
+
+def test_bushes_and_rewards_change_under_a_living_population(user, robots):
+    life = start(user)
+
+    def settled(condition):
+        user.until(lambda: condition(scene_at(life.scenes, life.tick)), 1 / 60)
+        user.frames(2, 0.1)
+
+    user.press("space")
+    user.until(lambda: robots.stage.playback.time == life.tick, 0.1)
+    before = scene_at(life.scenes, life.tick)
+    user.drag(user.control("Stage: Bush 1").area.center, user.control("Stage").area.center)
+    settled(lambda scene: scene.bushes[0] == (50, 50, 0))
+    user.press("3")
+    settled(lambda scene: len(scene.bushes) == 7)
+    user.click_at(user.control("Stage: Bush 7").area.center, button=3)
+    settled(lambda scene: len(scene.bushes) == 6)
+    user.press("h")
+    settled(lambda scene: scene.rewards != before.rewards)
+    user.press("u")
+    settled(lambda scene: (scene.bushes, scene.rewards) == (before.bushes, before.rewards))
+    user.press("x")
+    user.until(lambda: not robots.runner)
+    labels = [change.label for change in read_progress(list_runs()[0]).changes]
+    assert labels[::2] == ["bushes moved", "rewards released layout released"]
+
+
+def test_a_robot_can_be_saved_and_culled(user, robots, command):
+    life = start(user)
+    user.press("l", "l")
+    user.click("Save")
+    user.until(lambda: "Saved" in user.message)
+    saved = str(next(saved_agents_folder().iterdir()))
+    assert open_agent(saved).network == life.brains[1]
+    assert command("evaluate", saved)["mean"] == open_agent(saved).test_score
+    user.click("Cull")
+    user.until(lambda: robots.stage.showing.view.residents[1].serial == 8)
+
+
+def test_the_pace_does_not_change_the_champion(user, robots, command):
+    user.fill(episodes=7)
+    start(user)
+    user.press("f")
+    user.until(lambda: not robots.runner, 1 / 60)
+    flags = ["--seed", 1, "--population", 8, "--episodes", 7, "--out", "run"]
+    command("train", "robots", "--method", "rtneat-qwalr", *flags)
+    assert open_agent(str(list_runs()[0])) == open_agent("run")
+
+
+@pytest.mark.parametrize("world", ["robots", "fruit"])
+def test_two_foragers_are_watched_edited_and_inspected(user, world):
+    user.app.shell.go("watch", [("one", open_agent(f"{world}:rtneat-qwalr"))], 1)
+    user.frames()
+    user.choose("Rival", f"{world}:scripted")
+    user.until(lambda: all(showing.game for showing in user.watch.showings))
+    user.click("Timeline")
+    user.press("h", "l", "end", "l", "left", "home")
+    games = [showing.replay() for showing in user.watch.showings]
+    assert games[0].scenes == games[1].scenes
+    assert games[0].rules.rewards is not None
+    assert games[0].score < games[1].score
