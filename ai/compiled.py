@@ -44,6 +44,11 @@ def inlined(function: Function) -> Function:
     return cast(Function, numba.njit(**options)(function))
 
 
+def exposed(function: Function) -> Function:
+    """An inlined function as a kernel, so that Python can call it too."""
+    return kernel(function.py_func)  # type: ignore[attr-defined]
+
+
 def implements(generic: Callable[..., Any], record: type) -> Callable[[Function], Function]:
     """Make a function the compiled body of `generic` when its first argument is a `record`."""
 

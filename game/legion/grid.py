@@ -20,6 +20,11 @@ def distance(a: Cell, b: Cell) -> int:
     return int(length(a[0] - b[0], a[1] - b[1]))
 
 
+def neighbours(cell: Cell) -> list[Cell]:
+    """By action, whether on the map or not."""
+    return [(cell[0] + q, cell[1] + r) for q, r in DIRECTIONS]
+
+
 def cells_within(radius: int) -> list[Cell]:
     """Row by row from the north, each from the west."""
     span = range(-radius, radius + 1)

@@ -10,11 +10,9 @@ from ai.graph import signals_of
 from ai.network import SIGNAL_BITS, hidden_activations, output_activations
 from ai.settings import Voting
 from ai.voting import VOTE_BITS
-from game.legion.board import NOWHERE, make_game, make_province, to_squares
-from game.legion.grid import ACTIONS, Cell, cells_within
-from game.legion.play import decide, play_moves
-from game.legion.replay import Replay, Turn
-from game.legion.rules import arrange, arrive, set_up
+from game.legion.grid import ACTIONS, Cell
+from game.legion.position import Position
+from game.legion.replay import Replay, Turn, replay_of, units_at
 from game.legion.scoring import make_team
 from game.legion.sensors import READING_OF_SENSOR, VIEWS, views_that_vote
 from game.legion.settings import Rules
@@ -39,12 +37,11 @@ class Match:
 
     def __init__(self, rules: Rules, voting: Voting, brain: Brain, key: int) -> None:
         self.rules, self.voting, self.brain, self._key = rules, voting, brain, int(key)
-        self._province, self._game = make_province(rules), make_game(rules)
-        self._teams = {voting: make_team(rules, voting, brain)}
-        squares = self._province.squares.tolist()
-        self._cell_of = dict(zip(squares, cells_within(rules.radius), strict=True))
-        set_up(self._province, self._game, self._key)
-        self.cities, self.legions = self._cells(self._game.cities), self._cells(self._game.legions)
+        self._position, self._teams = (
+            Position(rules, self._key),
+            {voting: make_team(rules, voting, brain)},
+        )
+        self.cities, self.legions = self._position.cities, self._position.legions
         self.turns: list[Turn] = []
         self.votings: list[Voting] = []  # by turn
         self.play_to(1)
@@ -54,13 +51,11 @@ class Match:
         return self.rules.turns
 
     def play_to(self, count: int) -> None:
-        province, game = self._province, self._game
+        position = self._position
         for turn in range(len(self.turns), min(count, self.rules.turns)):
-            square = arrive(province, game, self._key, turn)
-            pillage = play_moves(province, game, self._teams[self.voting], self._key, turn)
-            arrival = None if square == NOWHERE else self._cell_of[square]
-            warbands = self._cells(game.warbands[: game.warband_count[0]])
-            self.turns.append(Turn(arrival, self._cells(game.legions), warbands, pillage))
+            arrival = position.arrive(turn)
+            pillage = position.play_moves(self._teams[self.voting], turn)
+            self.turns.append(Turn(arrival, position.legions, position.warbands, pillage))
             self.votings.append(self.voting)
 
     def revise(self, rules: Rules, voting: Voting, turn: int) -> None:
@@ -71,14 +66,12 @@ class Match:
         if voting not in self._teams:
             self._teams[voting] = make_team(self.rules, voting, self.brain)
         del self.turns[turn:], self.votings[turn:]
-        self._place(*self._start_of(turn))
+        self._position.place(*self._start_of(turn))
 
     def prepare_decisions(self) -> None:
         """Compile what `decision` needs. Another thread may do this while the game plays."""
         team = make_team(self.rules, self.voting, self.brain)
-        game = make_game(self.rules)
-        set_up(self._province, game, self._key)
-        decide(self._province, game, team, self._key, 0, 0)
+        Position(self.rules, self._key).decide(team, 0, 0)
 
     def decision(self, turn: int, legion: int) -> Decision:
         """Take one decision of a network again, to look inside it."""
@@ -88,9 +81,9 @@ class Match:
         alive = [cell for cell in [*warbands, arrival] if cell and cell not in moved]
         voting = self.votings[turn]
         team, views = self._teams[voting], views_that_vote(voting)
-        self._place(moved + legions[legion:], alive)
-        action = decide(self._province, self._game, team, self._key, turn, legion)
-        self._place(*self._start_of(len(self.turns)))
+        self._position.place(moved + legions[legion:], alive)
+        action = self._position.decide(team, turn, legion)
+        self._position.place(*self._start_of(len(self.turns)))
         if isinstance(self.brain, Layered):
             sensors = team.network.inputs[READING_OF_SENSOR] / (1 << SIGNAL_BITS)
             outputs = output_activations(team.network, team.continuous)[:, :ACTIONS]
@@ -121,25 +114,7 @@ class Match:
 
     def replay(self) -> Replay:
         self.play_to(self.rules.turns)
-        score = self.rules.score(sum(turn.pillage for turn in self.turns))
-        return Replay(
-            radius=self.rules.radius,
-            cities=self.cities,
-            legions=self.legions,
-            score=score,
-            turns=list(self.turns),
-        )
+        return replay_of(self.rules, self.cities, self.legions, self.turns)
 
     def _start_of(self, turn: int) -> tuple[list[Cell], list[Cell]]:
-        if turn == 0:
-            return self.legions, []
-        return self.turns[turn - 1].legions, self.turns[turn - 1].barbarians
-
-    def _place(self, legions: list[Cell], warbands: list[Cell]) -> None:
-        self._game.legions[:] = to_squares(self._province, legions)
-        self._game.warbands[: len(warbands)] = to_squares(self._province, warbands)
-        self._game.warband_count[0] = len(warbands)
-        arrange(self._province, self._game)
-
-    def _cells(self, squares: Array) -> list[Cell]:
-        return [self._cell_of[square] for square in squares.tolist()]
+        return units_at(self.legions, self.turns, turn)

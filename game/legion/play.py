@@ -4,7 +4,7 @@ from ai.compiled import Array, inlined, kernel
 from ai.network import set_weights
 from ai.streams import draw
 from game.legion.board import Game, Province
-from game.legion.rules import TIE_DRAWS, arrive, move_legion, move_warbands, set_up
+from game.legion.rules import TIE_DRAWS, arrive, move_legion, rank_directions, set_up, step_warbands
 from game.legion.teams import NetworkTeam, Team, choose
 
 
@@ -24,7 +24,8 @@ def play_moves(province: Province, game: Game, team: Team, key: int, turn: int) 
     """The rest of a turn, after its arrival. Returns the turn's pillage."""
     for legion in range(len(game.legions)):
         move_legion(province, game, legion, _decide(province, game, team, key, turn, legion))
-    return move_warbands(province, game)
+    rank_directions(province, game)
+    return step_warbands(game)
 
 
 @kernel

@@ -17,6 +17,20 @@ class Turn(Struct, frozen=True):
     pillage: Annotated[int, Meta(ge=0, le=10**6)]
 
 
+def units_at(
+    first_legions: list[Cell], turns: list[Turn], turn: int
+) -> tuple[list[Cell], list[Cell]]:
+    """The legions and the warbands at the start of a turn, before its arrival."""
+    return (turns[turn - 1].legions, turns[turn - 1].barbarians) if turn else (first_legions, [])
+
+
+def replay_of(rules: Rules, cities: list[Cell], legions: list[Cell], turns: list[Turn]) -> "Replay":
+    score = rules.score(sum(turn.pillage for turn in turns))
+    return Replay(
+        radius=rules.radius, cities=cities, legions=legions, score=score, turns=list(turns)
+    )
+
+
 class Replay(Struct, frozen=True, kw_only=True):
     world: str = "legion"
     radius: int

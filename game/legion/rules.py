@@ -73,14 +73,18 @@ def set_up(province: Province, game: Game, key: int) -> None:
 @kernel
 def arrive(province: Province, game: Game, key: int, turn: int) -> int:
     """Bring in this turn's warband. Returns its square, or NOWHERE on a full map."""
-    count = game.warband_count[0]
-    if count + len(game.legions) == len(province.squares):
+    if game.warband_count[0] + len(game.legions) == len(province.squares):
         return NOWHERE
     square = _free_square(province, game, draw(draw(key, ARRIVAL_DRAWS), turn))
-    game.warbands[count] = square
-    game.occupant[square] = WARBAND
-    game.warband_count[0] = count + 1
+    enter(game, square)
     return square
+
+
+@inlined
+def enter(game: Game, square: int) -> None:
+    game.warbands[game.warband_count[0]] = square
+    game.occupant[square] = WARBAND
+    game.warband_count[0] += 1
 
 
 @inlined
@@ -107,7 +111,7 @@ def _remove_warband(game: Game, square: np.uint32) -> None:
 
 
 @inlined
-def _rank_directions(province: Province, game: Game) -> None:
+def rank_directions(province: Province, game: Game) -> None:
     """Note each warband's two best squares: toward cities, away from legions."""
     for index in range(game.warband_count[0]):
         here = game.warbands[index]
@@ -122,10 +126,8 @@ def _rank_directions(province: Province, game: Game) -> None:
 
 
 @inlined
-def move_warbands(province: Province, game: Game) -> int:
-    """Move each warband, oldest first. Returns the turn's pillage."""
-    # Ranking in a loop of its own lets the processor work on several warbands at once.
-    _rank_directions(province, game)
+def step_warbands(game: Game) -> int:
+    """Move each warband to a choice of its, oldest first. Returns the turn's pillage."""
     pillage = 0
     for index in range(game.warband_count[0]):
         here = game.warbands[index]

@@ -60,7 +60,7 @@ def _sally(province: Province, game: Game, city: int) -> int:
 
 
 @inlined
-def _march(province: Province, game: Game, here: int, goal: int) -> int:
+def march(province: Province, game: Game, here: int, goal: int) -> int:
     """The step that gets closest to the goal, over a warband if that is no detour."""
     action, least = STAY, 2 * _distance(province, here, goal) + 1
     for side in range(SIDES):
@@ -79,4 +79,4 @@ def _by_script(team: ScriptedTeam, province: Province, game: Game, legion: int, 
     here, post = game.legions[legion], team.posts[legion]
     if here == post:
         return _sally(province, game, here)
-    return _march(province, game, here, _prey(province, game, here) if post == NOWHERE else post)
+    return march(province, game, here, _prey(province, game, here) if post == NOWHERE else post)

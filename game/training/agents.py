@@ -1,7 +1,6 @@
 """Agents and replays: their files, and the names of those that ship with the program."""
 
 import contextlib
-import os
 from collections.abc import Mapping
 from importlib import resources
 from pathlib import Path
@@ -11,7 +10,15 @@ from msgspec import Struct, structs
 
 from ai.brains import BIAS, Brain, Graph, Script
 from ai.settings import Voting
-from game.files import checked, data_folder, read_fields, refusing, unused_path, write_record
+from game.files import (
+    checked,
+    data_folder,
+    newest_first,
+    read_fields,
+    refusing,
+    unused_path,
+    write_record,
+)
 from game.refusal import Refusal, unknown
 from game.training.catalog import WORLDS, World
 from game.training.options import refuse_unknown, revised, values_of
@@ -62,6 +69,11 @@ class Agent(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         return values
 
 
+def short_name(name: str) -> str:
+    path = Path(name)
+    return (path.parent.name if path.name == CHAMPION_FILE else path.name) or name
+
+
 def built_in_names() -> list[str]:
     """Legion's are bare, and the others name their world."""
     return [
@@ -100,7 +112,7 @@ def runs_folder() -> Path:
 def list_runs() -> list[Path]:
     """Newest first."""
     champions = runs_folder().glob(f"*/{CHAMPION_FILE}")
-    return [path.parent for path in sorted(champions, key=os.path.getmtime, reverse=True)]
+    return [path.parent for path in newest_first(champions)]
 
 
 def open_built_in(name: str) -> Agent:
@@ -134,7 +146,10 @@ def open_agent(name: str) -> Agent:
 
 
 def open_file(path: Path) -> Any:
-    fields = read_fields(path)
+    return open_fields(read_fields(path), path)
+
+
+def open_fields(fields: Mapping[str, Any], path: Path) -> Any:
     if "network" in fields:
         return read_agent(fields, path)
     if isinstance(fields.get("turns", fields.get("ticks")), list):

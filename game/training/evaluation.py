@@ -12,7 +12,7 @@ import numpy as np
 from ai.compiled import Array
 from ai.streams import draw, draws
 from game.training.agents import Agent
-from game.training.catalog import WORLDS, build
+from game.training.catalog import TEST_GAMES, WORLDS, build
 from game.training.recipe import MAX_SEED
 from game.training.workers import share
 
@@ -50,6 +50,10 @@ class Evaluation:
         if count < 2:
             return None
         return float(stdtrit(count - 1, 0.975) * self.scores.std(ddof=1) / math.sqrt(count))
+
+
+def test_score(agent: Agent) -> float:
+    return evaluate(agent, game_keys(None, TEST_GAMES)).mean
 
 
 def evaluate(agent: Agent, keys: Array, workers: int = 1) -> Evaluation:

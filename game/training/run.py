@@ -125,7 +125,7 @@ class Run:
     def scored(self, brain: Brain) -> Agent:
         """Any brain as an agent of this run, with its test score. Another thread may ask."""
         agent = _candidate(self.progress.recipe, brain, self.progress.step)
-        return structs.replace(agent, test_score=evaluation.evaluate(agent, self._test_keys).mean)
+        return structs.replace(agent, test_score=evaluation.test_score(agent))
 
     def save(self) -> None:
         self.folder.save(self.progress, self.trainer.state())

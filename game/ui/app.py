@@ -5,15 +5,19 @@ import signal
 import sys
 import time
 from collections import deque
+from pathlib import Path
 
 import pygame
 
+from game.play import library
+from game.play.saves import Save
 from game.refusal import Refusal
-from game.training.agents import open_named
 from game.ui import overlays, theme
 from game.ui.canvas import Canvas, picture
 from game.ui.controls import Controls
 from game.ui.home import Home
+from game.ui.library import Library
+from game.ui.play.screen import Play
 from game.ui.shell import Shell
 from game.ui.train import Train
 from game.ui.watch import Watch
@@ -27,7 +31,8 @@ class App:
         self.window = _open_window()
         self.ui, self.shell = Controls(), Shell()
         self.screens = self.shell.screens
-        self.screens.update(home=Home(self.shell), watch=Watch(self.shell), train=Train(self.shell))
+        for screen in (Home, Watch, Train, Play, Library):
+            self.screens[screen.__name__.lower()] = screen(self.shell)
         self._events: deque[pygame.Event] = deque()
 
     def run(self, screen: str, *details: object) -> None:
@@ -70,9 +75,18 @@ class App:
             if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
                 self.shell.quit()
             elif event.type == pygame.DROPFILE:
-                self.shell.go("watch", [(event.file, open_named(event.file))])
+                self._open(Path(event.file))
             elif self.ui.handle(event, points_per_unit):
                 return
+
+    def _open(self, path: Path) -> None:
+        opened = library.open_any(path)
+        if self.shell.screen == "library":
+            self.shell.go("library", library.take_in(path))
+        elif isinstance(opened, Save):
+            self.shell.go("play", opened, library.take_in(path))
+        else:
+            self.shell.go("watch", [(str(path), opened)])
 
     def _draw(self, canvas: Canvas) -> None:
         ui, shell = self.ui, self.shell
@@ -81,6 +95,8 @@ class App:
         self.screens[shell.screen].draw(ui)
         if ui.menu:
             overlays.draw_menu(ui, ui.menu)
+        elif ui.question:
+            overlays.draw_question(ui, ui.question)
         elif shell.keys_shown:
             overlays.draw_keys(ui, shell.toggle_keys)
         if message := shell.message:

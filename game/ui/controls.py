@@ -13,6 +13,9 @@ from game.ui.canvas import Canvas, Point
 Action = Callable[[], object]
 _KEY_NAMES = {"return": "Enter", "enter": "Enter", "escape": "Esc"}
 _MAX_TYPED = 200
+# Keys that count by their place on the keyboard, named as on a US one: by action, around S.
+AROUND, CENTRE = ("(D)", "(E)", "(W)", "(A)", "(Z)", "(X)"), "(S)"
+_PLACES = {getattr(pygame, f"KSCAN_{name[1]}"): name for name in (*AROUND, CENTRE)}
 
 
 @dataclass
@@ -43,6 +46,12 @@ class Menu:
     first: int = 0
 
 
+class Question(NamedTuple):
+    text: str
+    yes: str
+    confirm: Action
+
+
 @dataclass
 class Typing:
     name: str
@@ -60,6 +69,7 @@ class Controls:
         self.mouse_moved_at = 0.0
         self.hovered = self.focus = self.held = ""
         self.menu: Menu | None = None
+        self.question: Question | None = None
         self.typing: Typing | None = None
         self.scrolls: dict[str, float] = {}
         self._key_was_shortcut = False
@@ -108,9 +118,12 @@ class Controls:
             if (under := self._under_mouse(lambda control: control.scroll)) and under.scroll:
                 under.scroll(-event.y)
         elif event.type == pygame.TEXTINPUT and self.typing and not self._key_was_shortcut:
-            kept = "" if self.typing.selected else self.typing.text
-            self.typing.text, self.typing.selected = (kept + event.text)[:_MAX_TYPED], False
+            self._type(self.typing, event.text)
         return False
+
+    def _type(self, typing: Typing, text: str) -> None:
+        kept = "" if typing.selected else typing.text
+        typing.text, typing.selected = (kept + text)[:_MAX_TYPED], False
 
     def _under_mouse(self, wanted: Callable[[Control], object]) -> Control | None:
         controls = reversed(self.declared)
@@ -131,6 +144,8 @@ class Controls:
         if key == "Tab":
             self._finish_typing()
             self._move_focus(-1 if event.mod & pygame.KMOD_SHIFT else 1)
+        elif self.typing and key == "V" and event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI):
+            self._type(self.typing, pygame.scrap.get_text())
         elif self.typing:
             return self._edit(self.typing, key)
         elif event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI | pygame.KMOD_LALT):
@@ -138,11 +153,11 @@ class Controls:
         elif key == "Enter" and (focused := self.find(self.focus)) and focused.activate:
             focused.activate()
         else:
-            owners = (control for control in reversed(self.declared) if key in control.keys)
-            if not (owner := next(owners, None)):
+            keys = {key: act for control in self.declared for key, act in control.keys.items()}
+            if not (action := keys.get(_PLACES.get(event.scancode, "")) or keys.get(key)):
                 return False
             self._key_was_shortcut = True
-            owner.keys[key]()
+            action()
         return True
 
     def _edit(self, typing: Typing, key: str) -> bool:

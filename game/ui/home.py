@@ -15,8 +15,10 @@ from game.ui.shell import Screen
 from game.ui.showing import COMPILING, Showing
 
 _DOORS = (
-    ("Watch", "eye", "W", "See evolved legions fight, and look inside their heads"),
-    ("Train", "curve", "T", "Evolve a team of your own, live"),
+    ("Watch", "eye", "W", "See evolved agents at work, and look inside their heads"),
+    ("Train", "curve", "T", "Evolve legions or robots of your own, live"),
+    ("Play", "unit", "P", "Duel an evolved team, raid it, or fight beside it"),
+    ("Library", "books", "L", "Your agents, runs, replays and games"),
 )
 
 
@@ -49,8 +51,8 @@ class Home(Screen):
         )
         canvas.text(f"Version {__version__}", footer.midleft, theme.SMALL, theme.FAINT)
 
-        menu = FRect(menu.x, menu.centery - 90 - 44 * len(_DOORS), 400, 500)
-        canvas.text("Legion Lab", layout.top(menu, 84).midleft, theme.BANNER, theme.GOLD)
+        menu = FRect(menu.x, menu.centery - 80 - 46 * len(_DOORS), 400, 500)
+        canvas.text("Legion Lab", layout.top(menu, 84, 8).midleft, theme.BANNER, theme.GOLD)
         tagline = "Nobody told these legions how to defend a province. They evolved."
         canvas.paragraph(tagline, layout.top(menu, 40, 22).topleft, 330, colour=theme.MUTED)
         for index, (name, icon, key, tip) in enumerate(_DOORS):

@@ -5,8 +5,8 @@ import time
 
 from pygame import FRect, Surface
 
-from game.ui import layout, theme
-from game.ui.controls import Action, Control, Controls, Menu
+from game.ui import layout, theme, widgets
+from game.ui.controls import Action, Control, Controls, Menu, Question
 from game.ui.theme import FAINT, GOLD, HOVER, MUTED, NIGHT, PANEL, RAISED, TEXT, Colour
 
 _TIP_DELAY = 0.45
@@ -56,6 +56,32 @@ def draw_menu(ui: Controls, menu: Menu) -> None:
         )
 
 
+def draw_question(ui: Controls, question: Question) -> None:
+    def close() -> None:
+        ui.question = None
+
+    def confirm() -> None:
+        close()
+        question.confirm()
+
+    _take_over(ui, close, {})
+    inside = _dialog(ui, 480, 170)
+    keep, yes = layout.columns(layout.bottom(inside, 36), 2, 8)
+    ui.canvas.paragraph(question.text, inside.topleft, inside.w)
+    widgets.button(ui, keep, "Keep it", "Change nothing", "N", close, primary=True)
+    widgets.button(ui, yes, question.yes, "Go ahead", "Y", confirm)
+
+
+def _dialog(ui: Controls, width: float, height: float) -> FRect:
+    """A panel over the dimmed screen. Returns the space inside."""
+    shade, area = Surface(ui.canvas.surface.size), FRect(0, 0, width, height)
+    shade.set_alpha(170)
+    ui.canvas.surface.blit(shade)
+    area.center = ui.canvas.area.center
+    ui.canvas.box(area, PANEL, 12, HOVER)
+    return layout.inset(area, 26)
+
+
 def draw_tooltip(ui: Controls) -> None:
     control = ui.find(ui.hovered)
     if not control or not control.tip or ui.held or ui.typing:
@@ -84,19 +110,13 @@ def draw_keys(ui: Controls, close: Action) -> None:
     rows = [("  ".join(control.keys), control.tip) for control in ui.declared if control.keys]
     rows += [("Tab", "Go to the next control; Enter works it")]
     _take_over(ui, close, {"?": close, "F1": close})
-    shade = Surface(ui.canvas.surface.size)
-    shade.set_alpha(170)
-    ui.canvas.surface.blit(shade)
     per_column = (len(rows) + 1) // 2
-    area = FRect(0, 0, 1120, per_column * 34 + 104)
-    area.center = ui.canvas.area.center
-    ui.canvas.box(area, PANEL, 12, HOVER)
-    inside = layout.inset(area, 26)
+    inside = _dialog(ui, 1180, per_column * 34 + 104)
     ui.canvas.text("Keys", layout.top(inside, 36, 16).midleft, theme.TITLE)
     halves = layout.columns(inside, 2, 20)
     for index, (keys, tip) in enumerate(rows):
         row = layout.top(halves[index // per_column], 28, 6)
-        cap = layout.left(row, 96, 12)
+        cap = layout.left(row, max(96, ui.canvas.measure(keys, theme.LABEL)[0] + 14), 12)
         ui.canvas.box(cap, RAISED, 5)
         ui.canvas.text(keys, cap.center, theme.LABEL, GOLD, "center", cap.w)
         ui.canvas.text(tip, row.midleft, theme.SMALL, width=row.w)

@@ -1,14 +1,16 @@
 """What all screens share: moving between them, messages, and work that must not hold a frame."""
 
+import contextlib
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
 from typing import Any
 
 from pygame import FRect
 
 from game.ui import layout, theme, widgets
-from game.ui.controls import Controls
+from game.ui.controls import Action, Controls
 from game.ui.theme import Colour
 
 
@@ -28,15 +30,29 @@ class Screen:
     def close(self) -> None:
         """The window has closed."""
 
-    def draw_frame(self, ui: Controls, title: str, subtitle: str = "") -> FRect:
+    def release(self, path: Path) -> None:
+        """Stop using a file or a run, which is about to be renamed or deleted."""
+
+    def draw_frame(
+        self, ui: Controls, title: str, subtitle: str = "", back: tuple[str, Action] | None = None
+    ) -> FRect:
         """The bar along the top. Returns the space under it."""
         area = layout.inset(ui.canvas.area, theme.GAP)
         bar = layout.top(area, 34, theme.GAP - 2)
         home = layout.left(bar, 92, 16)
-        widgets.button(ui, home, "Home", "Back to the menu", "Esc", self.shell.go, icon="back")
+        name, leave = back or ("Home", self.shell.go)
+        widgets.button(
+            ui, home, name, "Back to the menu; nothing is lost", "Esc", leave, icon="back"
+        )
         self.draw_help_button(ui, layout.right(bar, 34))
         end = ui.canvas.text(title, bar.midleft, theme.TITLE).right
-        ui.canvas.text(subtitle, (end + 14, bar.centery + 2), theme.BODY, theme.MUTED)
+        ui.canvas.text(
+            subtitle,
+            (end + 14, bar.centery + 2),
+            theme.BODY,
+            theme.MUTED,
+            width=bar.right - end - 170,
+        )
         return area
 
     def draw_help_button(self, ui: Controls, area: FRect) -> None:
@@ -49,11 +65,15 @@ class Shell:
         self.screen, self.running, self.keys_shown = "home", True, False
         self._message = ("", theme.GOLD, 0.0)
         self._pool = ThreadPoolExecutor(4, "background")
-        self._pending: list[tuple[Future[Any], Callable[[Any], object]]] = []
+        self._pending: list[tuple[Future[Any], Callable[[Any], object], Action | None]] = []
 
     def go(self, screen: str = "home", *details: Any) -> None:
-        self.screen = screen
         self.screens[screen].enter(*details)
+        self.screen = screen
+
+    def release(self, path: Path) -> None:
+        for screen in self.screens.values():
+            screen.release(path)
 
     def quit(self) -> None:
         self.running = False
@@ -78,19 +98,22 @@ class Shell:
     def busy(self) -> bool:
         return bool(self._pending)
 
-    def later(self, work: Callable[[], Any], then: Callable[[Any], object]) -> None:
+    def later(
+        self, work: Callable[[], Any], then: Callable[[Any], object], failed: Action | None = None
+    ) -> None:
         """Do the work on another thread, and hand its result over on this one."""
-        self._pending.append((self._pool.submit(work), then))
+        self._pending.append((self._pool.submit(work), then, failed))
 
     def collect(self) -> None:
         for entry in [entry for entry in self._pending if entry[0].done()]:
             self._pending.remove(entry)
-            future, then = entry
+            future, then, failed = entry
+            if failed and future.exception():
+                failed()
             then(future.result())
 
     def close(self) -> None:
-        try:
+        with contextlib.ExitStack() as closing:  # all of them, even if one fails
+            closing.callback(self._pool.shutdown, cancel_futures=True)
             for screen in self.screens.values():
-                screen.close()
-        finally:
-            self._pool.shutdown(cancel_futures=True)
+                closing.callback(screen.close)

@@ -3,13 +3,12 @@
 import functools
 import math
 from collections.abc import Callable, Mapping
-from pathlib import Path
 from typing import Any
 
 from pygame import FRect
 
 from ai.brains import Script
-from game.training.agents import CHAMPION_FILE, Agent
+from game.training.agents import Agent, short_name
 from game.training.catalog import WORLDS, build
 from game.training.options import revised
 from game.ui import layout, theme, widgets
@@ -24,11 +23,6 @@ COMPILING = "Compiling the game. Only the first start takes long."
 _START_MATCH = "game.training.evaluation:start_match"
 
 
-def short_name(name: str) -> str:
-    path = Path(name)
-    return (path.parent.name if path.name == CHAMPION_FILE else path.name) or name
-
-
 def caption(name: str, shown: Any) -> tuple[str, str]:
     """A game's title, and the line under it."""
     if not isinstance(shown, Agent):
@@ -40,6 +34,15 @@ def caption(name: str, shown: Any) -> tuple[str, str]:
     return short_name(name), ", ".join(
         ([method.title] if method else []) + [str(shown.voting)] * world.has_views
     )
+
+
+def describe(shown: Any) -> str:
+    if not isinstance(shown, Agent):
+        return "A replay: positions alone, so there is no network to look inside."
+    if shown.method is None:
+        return "A written script, as a yardstick. It has no network."
+    score = "" if shown.test_score is None else f" Test score {shown.test_score:.2f}."
+    return f"{caption('', shown)[1]}, {WORLDS[shown.world].step} {shown.step}.{score}"
 
 
 def draw_header(

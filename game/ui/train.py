@@ -8,12 +8,13 @@ from typing import Any
 from msgspec.structs import replace
 from pygame import FRect
 
+from game.play.challenge import make_challenge
 from game.refusal import Refusal
 from game.training.agents import Agent, open_built_in
 from game.training.catalog import WORLDS, build
 from game.training.folder import new_run_folder, read_progress
 from game.training.options import options_of
-from game.training.recipe import Budget
+from game.training.recipe import Budget, random_seed
 from game.training.runner import RESUME, START, Runner
 from game.training.workers import cores
 from game.ui import layout, theme, widgets
@@ -39,8 +40,9 @@ class Train(Screen):
     def enter(self, run: Path | None = None) -> None:
         self.curves.refresh()
         if run and self.runner:
-            raise Refusal("Another run is training. Stop it first.")
-        if run:
+            if not (self.current and self.current.path == run):
+                raise Refusal("Another run is training. Stop it first.")
+        elif run:
             self._open(Earlier(run, read_progress(run)))
 
     def update(self, seconds: float) -> None:
@@ -61,6 +63,12 @@ class Train(Screen):
             self.runner.stop()
             if error := self.runner.wait():
                 raise error
+
+    def release(self, path: Path) -> None:
+        if self.current and self.current.path == path:
+            if self.runner:
+                raise Refusal("That run is training. Stop it first.")
+            self.current = None
 
     def draw(self, ui: Controls) -> None:
         area = self.draw_frame(ui, "Train", self.current.path.name if self.current else "")
@@ -96,6 +104,9 @@ class Train(Screen):
             widgets.button(ui, second, "Resume", tip, "R", resume, icon="forward")
         watch, tip = self._watch if self.current else None, "Take the champion to the Watch screen"
         widgets.button(ui, layout.right(bar, 100, 8), "Watch", tip, "C", watch, icon="eye")
+        if self.form.world == "legion":
+            duel, tip = self._duel if self.current else None, "Duel the champion; training goes on"
+            widgets.button(ui, layout.right(bar, 90, 8), "Duel", tip, "D", duel, icon="unit")
         tip = "Rest between steps so that each can be seen, or train at full speed"
         widgets.choice(
             ui,
@@ -182,6 +193,11 @@ class Train(Screen):
         if self.runner:
             seconds, ticks = self.stage.pace() if watching else (0, None)
             self.runner.pace(seconds, ticks if WORLDS[self.form.world].foraging else None)
+
+    def _duel(self) -> None:
+        assert self.current
+        name, champion = self.current.path.name, self.current.progress.champion
+        self.shell.go("play", make_challenge("duel", name, champion, random_seed(), {}))
 
     def _watch(self) -> None:
         assert self.current

@@ -29,7 +29,7 @@ class VotingSwitch:
         self._kind = voting if self.on else replace(voting, vote=self._kind.vote)
 
     def draw(self, ui: Controls, areas: Sequence[FRect], *, enabled: bool) -> None:
-        """The areas are for the switch, the kind of vote, and if there is a third, the views."""
+        """The areas are for the switch, and if there are more, the kind of vote and the views."""
 
         def flip() -> None:
             self.on = not self.on
@@ -50,9 +50,10 @@ class VotingSwitch:
             "DVB gives each view one vote; CVB sums their outputs",
             {"dvb": "DVB", "cvb": "CVB"},
         )
-        widgets.choice(
-            ui, areas[1], "Kind of voting", tip, "K", kinds, self._kind.vote, chooser("vote")
-        )
+        for area in areas[1:2]:
+            widgets.choice(
+                ui, area, "Kind of voting", tip, "K", kinds, self._kind.vote, chooser("vote")
+            )
         tip, views = (
             "All views vote, or only the mirror pair",
             {"full": "All views", "mirror": "Mirror"},

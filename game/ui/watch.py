@@ -10,7 +10,8 @@ from typing import Any
 from pygame import FRect
 
 from game.files import data_folder, unused_path
-from game.training.agents import Agent, list_agents, open_built_in, save_replay
+from game.play.library import replays_folder
+from game.training.agents import Agent, list_agents, open_built_in, save_replay, short_name
 from game.training.catalog import WORLDS
 from game.training.options import options_of, values_of
 from game.training.recipe import Chance, random_seed
@@ -18,7 +19,7 @@ from game.ui import layout, theme, widgets
 from game.ui.controls import Controls, Item
 from game.ui.playback import Playback, draw_transport
 from game.ui.shell import Screen, Shell
-from game.ui.showing import Showing, caption, short_name
+from game.ui.showing import Showing, caption, describe
 from game.ui.voting import VotingSwitch, mismatch
 
 Side = tuple[str, Any]  # a name, and an agent or a replay
@@ -99,7 +100,7 @@ class Watch(Screen):
         teams = functools.partial(self._list_teams, self._set_team)
         row = layout.top(area, theme.ROW, 6)
         widgets.dropdown(ui, row, "Team", "Choose who plays", "T", short_name(name), teams)
-        widgets.note(ui, area, _describe(team))
+        widgets.note(ui, area, describe(team))
         widgets.heading(ui, area, "Side by side with")
         row, tip = layout.top(area, theme.ROW, 12), "Compare with another on the same game"
         rivals = self._list_rivals if first.agent else None
@@ -179,7 +180,9 @@ class Watch(Screen):
         if first.has_network and rival_name == _TWIN:
             twin = team.changed(values_of(self.switch.when(not self.switch.on)))
             self.showings.append(Showing(self.shell, name, twin, seed))
-        elif first.agent and rival:
+        elif rival and not first.agent and not isinstance(rival, Agent):
+            self.showings.append(Showing(self.shell, rival_name, rival, seed))
+        elif first.agent and isinstance(rival, Agent):
             self.showings.append(Showing(self.shell, rival_name, rival.beside(team), seed))
         else:
             self._rival = (_ALONE, None)
@@ -207,19 +210,21 @@ class Watch(Screen):
         place = everyone.index(self.selected) if self.selected in everyone else 0
         self.selected = everyone[(place + 1) % len(everyone)]
 
-    def _new_file(self, folder: str, suffix: str) -> Path:
+    def _new_file(self, folder: Path, suffix: str) -> Path:
         stem = Path(short_name(self._team[0].replace(":", "-"))).stem
-        return unused_path(data_folder() / folder, stem, suffix)
+        return unused_path(folder, stem, suffix)
 
     def _save_replay(self) -> None:
-        path = self._new_file("replays", ".json")
+        path = self._new_file(replays_folder(), ".json")
         save_replay(path, self.showings[0].replay())
         self.shell.tell(f"Saved {path}")
 
     def _save_gif(self) -> None:
         sides = [(caption(each.name, each.shown), each.replay()) for each in self.showings]
         self.shell.tell("Drawing the GIF…")
-        work = functools.partial(_export_apart, self._new_file("pictures", ".gif"), sides)
+        work = functools.partial(
+            _export_apart, self._new_file(data_folder() / "pictures", ".gif"), sides
+        )
         self.shell.later(work, lambda path: self.shell.tell(f"Saved {path}"))
 
 
@@ -235,12 +240,3 @@ def _summary(agent: Agent) -> str:
     return caption("", agent)[1] + (
         "" if agent.test_score is None else f" · {agent.test_score:.2f}"
     )
-
-
-def _describe(team: Any) -> str:
-    if not isinstance(team, Agent):
-        return "A replay: positions alone, so there is no network to look inside."
-    if team.method is None:
-        return "A written script, as a yardstick. It has no network."
-    score = "" if team.test_score is None else f" Test score {team.test_score:.2f}."
-    return f"{caption('', team)[1]}, {WORLDS[team.world].step} {team.step}.{score}"

@@ -200,14 +200,28 @@ def slider(
     ui.canvas.text(f"{value:+.1f}", figure.midright, theme.STRONG, anchor="midright")
 
 
+def card(
+    ui: Controls, area: FRect, name: str, tip: str, key: str, choose: Action, chosen: bool
+) -> FRect:
+    """One of several large alternatives. Returns the space inside."""
+    hovered = _declare(ui, area, name, tip, key, choose)
+    ui.declared[-1].activate = choose if tip else None
+    edge = TEXT if ui.focus == name else GOLD if chosen else None
+    ui.canvas.box(area, HOVER if hovered or chosen else RAISED, 8, edge)
+    return layout.inset(area, 10)
+
+
+def tile(ui: Controls, area: FRect, sprite: str) -> None:
+    ui.canvas.box(area, theme.MEADOW, 8)
+    ui.canvas.sprite(sprite, area.center, area.h * 0.85)
+
+
 def legend(ui: Controls, area: FRect, title: str, rows: Sequence[tuple[str, str, str]]) -> None:
     """A row is a sprite, its name and its meaning."""
     heading(ui, area, title)
     for sprite, name, meaning in rows:
         row = layout.top(area, 64, 8)
-        tile = layout.left(row, 64, 12)
-        ui.canvas.box(tile, theme.MEADOW, 8)
-        ui.canvas.sprite(sprite, tile.center, 54)
+        tile(ui, layout.left(row, 64, 12), sprite)
         ui.canvas.text(name, layout.top(row, 22).midleft, theme.STRONG)
         note(ui, row, meaning)
     layout.top(area, 6)

@@ -37,6 +37,12 @@ class User:
         pygame.event.post(pygame.Event(kind, **details))
         self.frames(1, 0)
 
+    def press_place(self, *letters):
+        """The keys where a US keyboard has these letters, on a layout that has others there."""
+        for letter in letters:
+            scancode = getattr(pygame, f"KSCAN_{letter.upper()}")
+            self.send(pygame.KEYDOWN, key=pygame.K_SEMICOLON, scancode=scancode, mod=0, unicode=";")
+
     def press(self, *names):
         for name in names:
             key = pygame.key.key_code(name)

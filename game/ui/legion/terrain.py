@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import pygame
 from pygame import FRect, Surface, Vector2
 
-from game.legion.grid import Cell, cells_within
+from game.legion.grid import Cell, cells_within, neighbours
 from game.ui.canvas import Canvas, Point
 from game.ui.theme import Colour, mix
 
@@ -31,6 +31,12 @@ class Map:
 
     def centre(self, cell: Sequence[float]) -> Point:
         return self._x + self.span * (cell[0] + cell[1] / 2), self._y + 1.5 * self.side * cell[1]
+
+    def cell_at(self, point: Point) -> Cell:
+        """The nearest, whether on the map or not."""
+        r = round((point[1] - self._y) / (1.5 * self.side))
+        near = round((point[0] - self._x) / self.span - r / 2), r
+        return min([near, *neighbours(near)], key=lambda cell: math.dist(self.centre(cell), point))
 
     def corners(self, cell: Cell, size: float = 1) -> list[Point]:
         return hexagon(self.centre(cell), self.side * size)

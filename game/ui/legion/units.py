@@ -5,12 +5,14 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from game.legion.grid import Cell
+from game.legion.replay import units_at
 from game.ui.canvas import Canvas, Point
 from game.ui.legion.terrain import Map
 from game.ui.theme import eased
 
+ARRIVED = 0.2
 # When each part of a turn happens, as shares of it.
-_ARRIVAL, _LEGIONS, _CLASH, _WARBANDS = (0.0, 0.25), (0.1, 0.55), (0.35, 0.95), (0.5, 1.0)
+_ARRIVAL, _LEGIONS, _CLASH, _WARBANDS = (0.0, ARRIVED), (ARRIVED, 0.6), (0.45, 0.95), (0.58, 1.0)
 _FALLEN_TURNS = 4
 _SIZE_STEPS = 8  # growing sprites take few sizes, since each size is drawn once and kept
 
@@ -30,13 +32,13 @@ def moment(game: Any, time: float) -> tuple[int, float]:
 
 
 def legions_before(game: Any, turn: int) -> list[Cell]:
-    return game.turns[turn - 1].legions if turn else game.legions
+    return units_at(game.legions, game.turns, turn)[0]
 
 
 def warbands_before(game: Any, turn: int) -> list[Cell]:
     """Those that the legions see, the turn's arrival included."""
     arrival = game.turns[turn].arrival
-    return (game.turns[turn - 1].barbarians if turn else []) + ([arrival] if arrival else [])
+    return units_at(game.legions, game.turns, turn)[1] + ([arrival] if arrival else [])
 
 
 def slain(game: Any, turn: int) -> set[Cell]:

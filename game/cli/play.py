@@ -1,0 +1,38 @@
+"""Play against an evolved team."""
+
+import argparse
+
+from ai.settings import Voting
+from game.cli.flags import AGENT_HELP, Parser, settings_given, take
+from game.legion.settings import Rules
+from game.play.challenge import LADDER, MODES, Share, make_challenge, read_code
+from game.refusal import Refusal, unknown
+from game.training.agents import open_agent
+from game.training.recipe import Chance, random_seed
+
+
+def declare(parser: Parser) -> None:
+    parser.add_argument(
+        "mode", nargs="?", metavar="MODE", help=f"{', '.join(MODES)}; or a friend's code"
+    )
+    parser.add_argument("--opponent", metavar="AGENT", help=AGENT_HELP)
+    parser.add_settings("the game (30 turns unless set)", [Chance, Share, Voting, Rules])
+
+
+def run(given: argparse.Namespace) -> None:
+    values, challenge = settings_given(given), None
+    mode = (given.mode or "").lower().replace("co-op", "coop")
+    if mode in MODES:
+        seed, name = take(values, Chance).seed, given.opponent or next(iter(LADDER))
+        seed = random_seed() if seed is None else seed
+        challenge = make_challenge(mode, name, open_agent(name), seed, values)
+    elif mode and "." not in mode:
+        raise unknown("mode", mode, MODES)
+    elif values or given.opponent:
+        raise Refusal(f"settings go with a mode, and a code has its own; give {', '.join(MODES)}")
+    elif mode:
+        challenge = read_code(mode)
+
+    from game.ui.app import App
+
+    App().run("play", challenge)

@@ -1,0 +1,75 @@
+"""A game's position, in cells, to be moved from Python by the kernels that training uses."""
+
+from collections.abc import Mapping, Sequence
+
+from ai.compiled import Array, exposed
+from game.legion import play, rules, scripted
+from game.legion.board import NOWHERE, make_game, make_province, to_squares
+from game.legion.grid import Cell, cells_within
+from game.legion.settings import Rules
+from game.legion.teams import Team
+
+_enter, _move_legion = exposed(rules.enter), exposed(rules.move_legion)
+_rank_directions, _step_warbands = exposed(rules.rank_directions), exposed(rules.step_warbands)
+_march = exposed(scripted.march)
+
+
+class Position:
+    def __init__(self, settings: Rules, key: int) -> None:
+        self._province, self._game, self._key = make_province(settings), make_game(settings), key
+        squares = self._province.squares.tolist()
+        self._cell_of = dict(zip(squares, cells_within(settings.radius), strict=True))
+        rules.set_up(self._province, self._game, key)
+        self.cities = self._cells(self._game.cities)
+
+    @property
+    def legions(self) -> list[Cell]:
+        return self._cells(self._game.legions)
+
+    @property
+    def warbands(self) -> list[Cell]:
+        return self._cells(self._game.warbands[: self._game.warband_count[0]])
+
+    def place(self, legions: Sequence[Cell], warbands: Sequence[Cell]) -> None:
+        self._game.legions[:] = to_squares(self._province, legions)
+        self._game.warbands[: len(warbands)] = to_squares(self._province, warbands)
+        self._game.warband_count[0] = len(warbands)
+        rules.arrange(self._province, self._game)
+
+    def arrive(self, turn: int) -> Cell | None:
+        square = rules.arrive(self._province, self._game, self._key, turn)
+        return None if square == NOWHERE else self._cell_of[square]
+
+    def enter(self, cell: Cell) -> None:
+        """A warband arrives on this free cell."""
+        _enter(self._game, self._square(cell))
+
+    def decide(self, team: Team, turn: int, legion: int) -> int:
+        return play.decide(self._province, self._game, team, self._key, turn, legion)
+
+    def march(self, legion: int, goal: Cell) -> int:
+        """The action that takes a legion toward a cell."""
+        here = int(self._game.legions[legion])
+        return _march(self._province, self._game, here, self._square(goal))
+
+    def move_legion(self, legion: int, action: int) -> None:
+        _move_legion(self._province, self._game, legion, action)
+
+    def move_warbands(self, choices: Mapping[Cell, Sequence[Cell]]) -> int:
+        """Some may be given their two choices of cell. Returns the turn's pillage."""
+        game = self._game
+        _rank_directions(self._province, game)
+        for index, here in enumerate(self.warbands):
+            if here in choices:
+                squares = to_squares(self._province, choices[here])
+                game.first_choices[index], game.second_choices[index] = squares
+        return _step_warbands(game)
+
+    def play_moves(self, team: Team, turn: int) -> int:
+        return play.play_moves(self._province, self._game, team, self._key, turn)
+
+    def _square(self, cell: Cell) -> int:
+        return int(to_squares(self._province, [cell])[0])
+
+    def _cells(self, squares: Array) -> list[Cell]:
+        return [self._cell_of[square] for square in squares.tolist()]

@@ -1,0 +1,1 @@
+"""A person against an evolved team: challenges, contests and the record of them."""

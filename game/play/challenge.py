@@ -1,0 +1,130 @@
+"""What fixes a game between a person and a team, and the code that passes it to a friend."""
+
+import hashlib
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta
+
+from ai.settings import Settings
+from game.legion.settings import FEAR_STEPS, MAX_LEGIONS, Rules
+from game.refusal import Refusal, unknown
+from game.training.agents import Agent, built_in_names, list_agents, open_built_in
+from game.training.options import make_group
+from game.training.recipe import Chance
+
+MODES = {"duel": "Duel", "raid": "Raid", "coop": "Co-op"}
+LENGTHS = (30, 60, 200)
+LADDER = {  # by built-in name, weakest first
+    "paper-gen10": "Recruits",
+    "paper-gen20": "Auxiliaries",
+    "paper-gen100": "Regulars",
+    "paper-none": "Veterans",
+    "paper": "Praetorians",
+}
+_CODE = re.compile(
+    r"([a-z]+)(\d{0,3})\.(\d{1,4})((?:x\d{1,4}){4})?\.(\d{1,16})\.([a-z0-9-]+)\.(\w\w\w)"
+)
+
+
+class Share(Settings, frozen=True):
+    command: Annotated[
+        int, Meta(ge=1, le=MAX_LEGIONS, description="legions that you command in Co-op")
+    ] = 2
+
+
+@dataclass(frozen=True)
+class Challenge:
+    mode: str
+    seed: int
+    name: str  # of the opponent
+    opponent: Agent  # under the rules of this game
+    command: int = Share().command
+    guided: bool = False
+
+    def __post_init__(self) -> None:
+        if self.mode not in MODES:
+            raise unknown("mode", self.mode, MODES)
+        if self.opponent.world != "legion":
+            raise Refusal(f"{self.name} lives in {self.opponent.world}; choose a team of legion")
+        if self.mode == "coop" and self.command > self.rules.legions:
+            raise Refusal(f"you cannot command {self.command} of {self.rules.legions} legions")
+
+    @property
+    def rules(self) -> Rules:
+        return self.opponent.rules
+
+    @property
+    def title(self) -> str:
+        return LADDER.get(self.name, self.name)
+
+    @property
+    def commanded(self) -> int:
+        """How many of the legions, from the first, are the person's."""
+        return {"duel": self.rules.legions, "raid": 0}.get(self.mode, self.command)
+
+    @property
+    def code(self) -> str:
+        """A shipped team goes by its name, and any other by a fingerprint."""
+        rules, mark = self.rules, _fingerprint(self.opponent)
+        shipped = self.name in built_in_names() and _fingerprint(open_built_in(self.name)) == mark
+        numbers = (rules.radius, rules.cities, rules.legions, round(rules.fear * FEAR_STEPS))
+        extras = "".join(f"x{number}" for number in numbers) * (rules != Rules(turns=rules.turns))
+        mode = self.mode + str(self.command) * (self.mode == "coop")
+        text = f"{mode}.{rules.turns}{extras}.{self.seed}.{self.name if shipped else mark}"
+        return f"{text}.{_digest(text.encode())[:3]}"
+
+
+def make_challenge(
+    mode: str, name: str, opponent: Agent, seed: int, values: Mapping[str, object]
+) -> Challenge:
+    """`values` may change the rules and voting, and the legions to command."""
+    rest = {key: value for key, value in values.items() if key != "command"}
+    if opponent.world == "legion":
+        opponent = opponent.changed({"turns": LENGTHS[0], **rest})
+        values = {"command": min(Share().command, opponent.rules.legions), **values}
+    return Challenge(mode, seed, name, opponent, make_group(Share, values).command)
+
+
+def guided_challenge() -> Challenge:
+    name = next(iter(LADDER))
+    opponent = open_built_in(name).changed({"radius": 4, "cities": 1, "legions": 2, "turns": 12})
+    return Challenge("duel", 3, name, opponent, guided=True)
+
+
+def read_code(typed: str) -> Challenge:
+    code = "".join(typed.lower().split()).strip(".\"'`")
+    parts = _CODE.fullmatch(code)
+    if not parts or parts[7] != _digest(code[:-4].encode())[:3]:
+        raise Refusal(
+            f"{typed[:60]!r} is not a game's code, or has a mistake in it; check each sign"
+        )
+    mode, command, turns, extras, seed, mark, _ = parts.groups()
+    values: dict[str, object] = {**msgspec.structs.asdict(Rules()), "turns": turns}
+    if extras:
+        radius, cities, legions, fear = extras.split("x")[1:]
+        values |= {
+            "radius": radius,
+            "cities": cities,
+            "legions": legions,
+            "fear": int(fear) / FEAR_STEPS,
+        }
+    if command:
+        values["command"] = command
+    for name, agent in list_agents().items():
+        if mark in (name, _fingerprint(agent)):
+            return make_challenge(
+                mode, name, agent, make_group(Chance, {"seed": seed}).seed or 0, values
+            )
+    raise Refusal("you lack that code's team; ask for its file, and drop that on the Library")
+
+
+def _fingerprint(agent: Agent) -> str:
+    return _digest(msgspec.json.encode((agent.network, agent.voting)))[:8]
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()

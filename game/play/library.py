@@ -1,0 +1,112 @@
+"""All that a user has, and what can be done with it. Listing reads no file, so it stays quick."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import platformdirs
+
+from game import files
+from game.play.saves import Save, games_folder, read_save
+from game.refusal import Refusal
+from game.training import agents
+from game.training.agents import Agent
+from game.training.folder import CHECKPOINT_FILE, RunFolder
+
+KINDS = ("agent", "run", "replay", "game")
+MAX_NAME = 80
+_UNSAFE = re.compile(r'[<>:"/\\|?*\x00-\x1f]|^\.|\.$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)', re.I)
+
+
+class Entry(NamedTuple):
+    kind: str
+    name: str
+    path: Path
+    shipped: bool = False
+
+    def open(self) -> Any:
+        return agents.open_built_in(self.name) if self.shipped else open_any(self.path)
+
+
+def folder_of(kind: str) -> Path:
+    folders = (agents.saved_agents_folder, agents.runs_folder, replays_folder, games_folder)
+    return folders[KINDS.index(kind)]()
+
+
+def replays_folder() -> Path:
+    return files.data_folder() / "replays"
+
+
+def list_entries() -> list[Entry]:
+    """The user's own, newest first, and then the shipped agents."""
+    own = {
+        path: kind
+        for kind in KINDS
+        for path in folder_of(kind).glob("*/" if kind == "run" else "*.json")
+    }
+    return [
+        *(Entry(own[p], p.name if own[p] == "run" else p.stem, p) for p in files.newest_first(own)),
+        *(Entry("agent", name, Path(), shipped=True) for name in agents.built_in_names()),
+    ]
+
+
+def open_any(path: Path) -> Any:
+    """An agent, a replay or a saved game."""
+    path = path / agents.CHAMPION_FILE if os.path.isdir(path) else path  # noqa: PTH112
+    fields = files.read_fields(path)
+    return read_save(fields, path) if "played" in fields else agents.open_fields(fields, path)
+
+
+def take_in(path: Path) -> Path:
+    """Copy a file from elsewhere into the library. Of a run, its champion."""
+    opened = open_any(path)
+    kind = (
+        "agent" if isinstance(opened, Agent) else "game" if isinstance(opened, Save) else "replay"
+    )
+    if path.resolve().parent in (folder_of(kind).resolve(), folder_of("run").resolve()):
+        return path
+    target = files.unused_path(folder_of(kind), Path(agents.short_name(str(path))).stem, ".json")
+    files.write_record(target, opened)
+    return target
+
+
+def rename(entry: Entry, typed: str) -> Path:
+    name = typed.strip()
+    if not name or len(name) > MAX_NAME or _UNSAFE.search(name):
+        raise Refusal(
+            f'A name needs 1 to {MAX_NAME} letters, none of < > : " / \\ | ? *, and no outer dot.'
+        )
+    target = entry.path.with_name(name if entry.kind == "run" else f"{name}.json")
+    with files.refusing("rename", entry.path):
+        if target.exists() and not target.samefile(entry.path):
+            raise Refusal(f"Another {entry.kind} is called {name}. Choose another name.")
+        _check_idle(entry)
+        return entry.path.rename(target)
+
+
+def export(entry: Entry) -> Path:
+    """To the Downloads folder, beside whatever is there."""
+    folder, stem = platformdirs.user_downloads_path(), entry.name.replace(":", "-")
+    target = files.unused_path(folder, stem, "" if entry.kind == "run" else ".json")
+    if entry.kind == "run":
+        with files.refusing("write", target):
+            shutil.copytree(entry.path, target, ignore=shutil.ignore_patterns(".*"))
+    else:
+        files.write_record(target, entry.open())
+    return target
+
+
+def delete(entry: Entry) -> None:
+    with files.refusing("delete", entry.path):
+        _check_idle(entry)
+        if entry.kind == "run" and not entry.path.is_symlink():
+            shutil.rmtree(entry.path)
+        else:
+            entry.path.unlink()
+
+
+def _check_idle(entry: Entry) -> None:
+    if (entry.path / CHECKPOINT_FILE).exists():
+        RunFolder(entry.path, new=False).release()

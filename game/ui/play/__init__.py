@@ -1,0 +1,1 @@
+"""The Play screen: choosing a game, playing it, and its end."""

@@ -1,0 +1,132 @@
+"""The Play screen: the lobby, or a table."""
+
+import dataclasses
+import functools
+from pathlib import Path
+from typing import Any
+
+import pygame
+
+from game import files
+from game.play.challenge import LADDER, MODES, Challenge, make_challenge
+from game.play.saves import Save, games_folder
+from game.training.agents import open_built_in, short_name
+from game.training.catalog import build
+from game.training.recipe import random_seed
+from game.ui import layout, widgets
+from game.ui.controls import Controls
+from game.ui.play.ending import Buttons, rival_name
+from game.ui.play.lobby import Lobby
+from game.ui.play.table import Table
+from game.ui.shell import Screen, Shell
+from game.ui.showing import COMPILING
+from game.ui.sound import Sounds
+
+
+class Play(Screen):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self.lobby, self.sounds = Lobby(shell, self.begin, self.resume), Sounds()
+        self.table: Table | None = None
+        self._opening: Save | None = None
+
+    def enter(self, game: Any = None, path: Path | None = None) -> None:
+        """With a challenge, a saved game and its file, or an opponent's name and agent."""
+        if isinstance(game, Challenge):
+            self.begin(game)
+        elif isinstance(game, Save) and path:
+            self.resume(path, game)
+        elif game:
+            self._to_lobby()
+            self.lobby.choose(*game)
+        elif not self.table:
+            self._to_lobby()
+
+    def update(self, seconds: float) -> None:
+        if self.table:
+            self.table.update(seconds)
+
+    def close(self) -> None:
+        if self.table:
+            self.table.keep()
+
+    def release(self, path: Path) -> None:
+        if self.table and self.table.path == path:
+            self._to_lobby()
+
+    def begin(self, challenge: Challenge) -> None:
+        self.resume(None, Save.of(dataclasses.replace(challenge, name=short_name(challenge.name))))
+
+    def resume(self, path: Path | None, save: Save) -> None:
+        def receive(contest: Any) -> None:
+            if self._opening is save:
+                kept = path or files.unused_path(games_folder(), save.mode, ".json")
+                self.table, self._opening = Table(contest, kept, self.sounds), None
+
+        self._to_lobby()
+        self._opening = save
+        work = functools.partial(build, "game.play.contest:Contest", save)
+        self.shell.later(work, receive, lambda: setattr(self, "_opening", None))
+
+    def draw(self, ui: Controls) -> None:
+        if not self.table:
+            area = self.draw_frame(ui, "Play")
+            if self._opening:
+                widgets.waiting(ui, area, COMPILING)
+            else:
+                self.lobby.draw(ui, area)
+            return
+        challenge = self.table.contest.challenge
+        side = "with" if challenge.mode == "coop" else "against"
+        area = self.draw_frame(
+            ui, MODES[challenge.mode], f"{side} {challenge.title}", ("Leave", self._to_lobby)
+        )
+        corner = layout.right(layout.top(layout.inset(ui.canvas.area, 12), 34), 172)
+        tip = "Copy the code with which a friend plays this same game"
+        widgets.button(
+            ui, layout.left(corner, 130), "Copy code", tip, "C", self._copy_code, icon="copy"
+        )
+        self.table.draw(ui, area, self._endings(self.table))
+
+    def _endings(self, table: Table) -> Buttons:
+        contest, challenge = table.contest, table.contest.challenge
+        names = list(LADDER)
+        won = contest.save.result and contest.save.result.verdict == "won"
+        climbs = bool(won) and challenge.name in names[:-1] and not challenge.guided
+
+        def go_on() -> None:
+            name = names[names.index(challenge.name) + climbs] if challenge.name in names else ""
+            values = {"turns": challenge.rules.turns, "command": challenge.command}
+            if climbs or challenge.guided:
+                values = {} if challenge.guided else values
+                self.begin(
+                    make_challenge(challenge.mode, name, open_built_in(name), random_seed(), values)
+                )
+            else:
+                self.begin(dataclasses.replace(challenge, seed=random_seed()))
+
+        def watch() -> None:
+            rival = contest.rival.replay() if challenge.mode == "duel" else contest.rival
+            self.shell.go("watch", [("You", contest.replay()), (rival_name(contest), rival)])
+
+        return {
+            "Next opponent" if climbs else "New game": (
+                "play",
+                "Play in a new province",
+                "N",
+                go_on,
+            ),
+            "Rematch": ("again", "Play this same game again", "R", lambda: self.begin(challenge)),
+            "Replay": ("eye", "Watch both sides again", "W", watch),
+        }
+
+    def _copy_code(self) -> None:
+        assert self.table
+        code = self.table.contest.challenge.code
+        pygame.scrap.put_text(code)
+        self.shell.tell(f"Copied {code}")
+
+    def _to_lobby(self) -> None:
+        self.close()
+        self.table = self._opening = None
+        self.lobby.refresh()

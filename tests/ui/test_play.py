@@ -1,0 +1,203 @@
+import json
+
+import pygame
+import pytest
+
+from game.legion.grid import length, neighbours
+from game.play.challenge import make_challenge
+from game.play.library import replays_folder
+from game.play.saves import games_folder, list_saves
+from game.training.agents import open_agent, open_file
+from game.ui.legion.terrain import Map
+from game.ui.sound import waveform
+
+
+def begin(user, mode, name="paper", seed=11, **values):
+    user.app.shell.go("play", make_challenge(mode, name, open_agent(name), seed, values))
+    return table_of(user)
+
+
+def table_of(user):
+    user.until(lambda: user.play.table)
+    return user.play.table
+
+
+def click_cell(user, cell, button=1):
+    board = Map(user.control("Board").area, user.play.table.contest.rules.radius)
+    user.click_at(board.centre(cell), button)
+
+
+def finish(user, play_turn):
+    table = user.play.table
+    while not table.contest.save.result:
+        play_turn(table.contest)
+        turn = table.contest.turn
+        user.press("space")
+        assert table.contest.turn == turn + 1, table.refusal
+    user.until(lambda: table.settled, 0.1)
+    replay = open_file(next(replays_folder().iterdir()))
+    result = table.contest.save.result
+    assert replay.score == table.contest.rules.score(result.pillage)
+    assert list_saves()[table.path].result == result
+    return result
+
+
+def garrison_and_hunt(user):
+    def play_turn(contest):
+        for _ in contest.idle_units:
+            goals = {cell for here, order in contest.orders.items() for cell in (here, order.cell)}
+            free = [c for c in contest.cities + contest.now.barbarians if c not in goals]
+            click_cell(user, (free or [user.play.table.hands.selected])[0], button=3)
+
+    return play_turn
+
+
+@pytest.mark.parametrize("name", ["paper", "paper-dvb", "scripted"])
+def test_a_player_who_always_follows_the_hint_ties(user, name):
+    table = begin(user, "duel", name, turns=30 if name == "paper" else 8)
+
+    def follow(contest):
+        for cell in contest.own_units:
+            while table.hands.selected != cell:
+                user.press("n")
+            user.press("h")
+            click_cell(user, table.hands.hint)
+
+    assert finish(user, follow).verdict == "tied"
+    assert table.contest.save.played == table.contest.rival.turns
+    assert table.contest.save.assisted
+
+
+def test_a_duel_by_mouse_climbs_the_ladder(user):
+    user.click("Play")
+    user.click("Start")
+    table_of(user)
+    assert finish(user, garrison_and_hunt(user)).verdict == "won"
+    user.click("Next opponent")
+    assert table_of(user).contest.challenge.title == "Auxiliaries"
+    user.press("escape")
+    user.until(lambda: user.play.lobby.beaten("paper-gen10"))
+    assert not user.play.lobby.beaten("paper-gen20")
+
+
+def test_a_raid_is_played_to_its_end(user):
+    table = begin(user, "raid")
+    user.press("space")
+    assert "border" in table.refusal
+    click_cell(user, (0, 0) if (0, 0) not in table.contest.own_units else (1, 0))
+    assert "on the border" in table.refusal
+
+    def raid(contest):
+        click_cell(user, gate := contest.gates[contest.turn])
+        assert contest.now.arrival == gate
+        click_cell(user, gate)
+        click_cell(user, gate if contest.turn % 2 else contest.cities[0])
+
+    finish(user, raid)
+    contest = table.contest
+    assert all(length(*turn.arrival) == 8 for turn in contest.save.played + contest.rival.turns)
+    held = contest.save.played[1]
+    assert held.arrival in held.barbarians or held.arrival in held.legions
+    user.click("Replay")
+    assert [showing.game.turns for showing in user.watch.showings] == [
+        contest.save.played,
+        contest.rival.turns,
+    ]
+
+
+def test_coop_with_every_legion_left_to_the_network_equals_the_network_alone(user):
+    table = begin(user, "coop", command=2)
+    click_cell(user, table.contest.now.legions[4])
+    assert table.hands.selected == table.contest.now.legions[1]
+    user.press("n", "g", "g")
+    assert finish(user, id).verdict == "tied"
+    assert not table.contest.save.assisted
+
+
+def test_the_keyboard_alone_plays_by_the_keys_places(user):
+    table = begin(user, "duel")
+    first, second = table.contest.now.legions[:2]
+    side = next(s for s, cell in enumerate(neighbours(first)) if length(*cell) < 7)
+    user.press_place(*"dewazx"[side] * 2, "s", "s")
+    user.press("space", "space")
+    assert table.contest.now.legions[:2] == [neighbours(neighbours(first)[side])[side], second]
+
+
+def test_running_on_stops_when_something_needs_attention(user):
+    table = begin(user, "duel")
+    garrison_and_hunt(user)(table.contest)
+    user.press("return")
+    user.until(lambda: not table.running, 0.1)
+    assert 1 < table.contest.turn < 30
+    assert table.contest.attention()
+
+
+def test_illegal_orders_are_refused_with_the_reason(user):
+    table = begin(user, "duel")
+    first = table.hands.selected
+    user.click("Hold")
+    click_cell(user, first, button=3)
+    assert "Another legion" in table.refusal
+    click_cell(user, (8, 1))
+    assert "outside the province" in table.refusal
+    assert list(table.contest.orders) == [first]
+
+
+@pytest.mark.parametrize("key", ["u", "h", "v"])
+def test_help_marks_the_game_as_assisted(user, key):
+    table = begin(user, "duel")
+    before = table.contest.now
+    user.press("space")
+    assert not table.contest.save.assisted
+    user.press(key)
+    assert table.contest.save.assisted
+    assert (table.contest.now == before) == (key == "u")
+    assert (table.contest.rival.votings[-1].vote == "none") == (key == "v")
+
+
+def test_a_game_survives_closing_the_window_and_a_damaged_neighbour(user):
+    table = begin(user, "duel")
+    user.press("space", "v", "space", "b")
+    user.app.shell.close()
+    damaged = json.loads(table.path.read_text())
+    damaged["played"][0]["legions"][0] = [99, 99]
+    (games_folder().parent / "bad.json").write_text(json.dumps(damaged))
+    (games_folder() / "torn.json").write_text("{")
+    user.app.close()
+    user.__init__()
+    user.send(pygame.DROPFILE, file=str(games_folder() / "torn.json"))
+    assert "torn.json is damaged" in user.message
+    user.click("Play")
+    user.until(lambda: user.app.ui.find("Continue"))
+    user.click("Continue")
+    again = table_of(user).contest
+    assert (again.save, again.rival.turns) == (table.contest.save, table.contest.rival.turns)
+    user.send(pygame.DROPFILE, file=str(games_folder().parent / "bad.json"))
+    user.until(lambda: "off the map" in user.message)
+
+
+def test_a_code_gives_a_friend_the_same_game(user, refused):
+    challenge = begin(user, "coop", command=3, radius=5).contest.challenge
+    user.press("escape")
+    user.fill(Code=challenge.code.replace("11", "12"))
+    assert "mistake" in user.message
+    user.fill(Code=f" {challenge.code.upper()} ")
+    assert table_of(user).contest.challenge == challenge
+    stranger = make_challenge("duel", "mine", open_agent("paper").changed({"vote": "dvb"}), 1, {})
+    assert "ask for its file" in refused("play", stranger.code)
+    assert "did you mean 'duel'" in refused("play", "dual")
+    assert "lives in robots" in refused("play", "duel", "--opponent", "robots:scripted")
+
+
+def test_the_guided_game_is_won_by_doing_as_it_says(user):
+    user.click("Play")
+    user.click("Learn to play")
+    table_of(user)
+    assert finish(user, garrison_and_hunt(user)).verdict == "won"
+
+
+def test_sounds_are_short_and_muting_is_kept(user):
+    begin(user, "duel")
+    user.press("m")
+    assert type(user.play.sounds)().muted
+    assert 0 < len(waveform("won")) < 44_100
