@@ -33,6 +33,7 @@ class Layered(Struct, frozen=True, tag="layered", tag_field="kind", forbid_unkno
     hidden: Annotated[int, Meta(ge=1, le=MAX_HIDDEN)]
     outputs: Annotated[int, Meta(ge=1, le=8)]
     weights: tuple[float, ...]
+    rectified: bool = False  # whether hidden units are max(x, 0), not logistic
 
     def __post_init__(self) -> None:
         needed = sum(neuron_sizes(self.inputs, self.hidden, self.outputs))
@@ -69,6 +70,7 @@ class Graph(Struct, frozen=True, tag="graph", tag_field="kind", forbid_unknown_f
     recurrent: bool = False
     q: QSettings | None = None
     adaptation: Adaptation | None = None
+    appraises: bool = False  # whether its inputs are a memory of one option at a time
 
     def __post_init__(self) -> None:
         first_output, units = self.nodes - self.outputs, range(1 + self.inputs, self.nodes)

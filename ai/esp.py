@@ -11,7 +11,7 @@ import numpy as np
 
 from ai.compiled import Array, inlined, kernel
 from ai.settings import EspSettings
-from ai.streams import below, draw, normal, uniform
+from ai.streams import below, draw, normals, uniform
 
 _BIRTH, _DEALING, _BREEDING = range(3)
 
@@ -28,9 +28,10 @@ class Esp:
         # Sub-population n is the columns from _edges[n] to _edges[n + 1], a neuron a row.
         self._edges = np.cumsum([0, *neuron_sizes], dtype=np.int64)
         self._teams = np.empty((len(neuron_sizes), settings.trials, settings.population), np.int32)
-        pool = np.empty((settings.population, self._edges[-1]), np.float32)
-        _scatter(pool, settings.initial_spread, draw(key, _BIRTH))
-        self.restore(pool, 0)
+        pool = settings.initial_spread * normals(
+            draw(key, _BIRTH), settings.population * self._edges[-1]
+        )
+        self.restore(pool.astype(np.float32).reshape(settings.population, -1), 0)
 
     @property
     def size(self) -> int:
@@ -64,12 +65,6 @@ class Esp:
         _breed(self.pool, self._edges, ranking, chance, size, key)
         self.restore(self.pool, self.generation + 1)
         return best
-
-
-@kernel
-def _scatter(pool: Array, spread: float, key: int) -> None:
-    for index in range(pool.size):
-        pool.flat[index] = spread * normal(key, index)
 
 
 @kernel

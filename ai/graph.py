@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from ai.brains import BIAS, MAX_WEIGHT, Graph
 from ai.compiled import Array, aligned_zeros, inlined, kernel
@@ -76,9 +77,10 @@ def load_graph(graphs: Graphs, network: int, brain: Graph) -> None:
     graphs.linked[network][places] = 1
 
 
-def weights_of(graphs: Graphs, network: int, brain: Graph) -> list[float]:
-    """The present weights of a loaded graph's links."""
-    return graphs.weights[network][_places(brain)].tolist()
+def learned_graph(graphs: Graphs, network: int, brain: Graph) -> Graph:
+    """A loaded graph, with its weights as they are now."""
+    pairs = zip(brain.links, graphs.weights[network][_places(brain)].tolist(), strict=True)
+    return replace(brain, links=tuple((source, to, weight) for (source, to, _), weight in pairs))
 
 
 def signals_of(graphs: Graphs, network: int, brain: Graph) -> Array:

@@ -5,7 +5,7 @@ weights be rearranged once for each view, in place of the sensors at every move.
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from ai.voting import BALLOT, VOTE_BITS
 SIGNAL_BITS = 9  # inputs and hidden units count in units of 2**-9
 WEIGHT_BITS = 8
 SUM_BITS = SIGNAL_BITS + WEIGHT_BITS
+MAX_RECTIFIED = 16
 
 _NARROW, _WIDE = 16, 64  # hidden units that are summed together
 _FEW_VIEWS = 4  # ballots that are summed together
@@ -36,10 +37,12 @@ class Layer(NamedTuple):
 class Network(NamedTuple):
     """One network's weights and working memory. A thread needs its own."""
 
+    rectified: bool  # whether hidden units are max(x, 0), not logistic
     first: Layer
     second: Layer
     rounded: Array  # the flat weights in fixed point, then a 0 for padding to read
     inputs: Array
+    pairs: Array  # those of the inputs that are not both 0
     hidden: Array  # [pair of units, view, 2], flat and padded
     ballots: Array  # [view, action]
 
@@ -51,7 +54,7 @@ def as_played(weights: Array) -> Array:
     return rounded / np.float32(1 << WEIGHT_BITS)
 
 
-def make_network(symmetry: Symmetry, hidden: int) -> Network:
+def make_network(symmetry: Symmetry, hidden: int, *, rectified: bool = False) -> Network:
     """A network without weights. Inputs that share a sensor must find it always 0."""
     views, inputs = symmetry.sensors.shape
     outputs = symmetry.actions.shape[1]
@@ -69,10 +72,12 @@ def make_network(symmetry: Symmetry, hidden: int) -> Network:
         first[np.ix_([*sensors, -1], places)] = into_hidden.T
         second[np.ix_([*units, -1], view * BALLOT + actions)] = into_outputs.T
     return Network(
+        rectified=rectified,
         first=_make_layer(first),
         second=_make_layer(second),
         rounded=aligned_zeros(count + 1, np.int16),
         inputs=aligned_zeros(2 * sensor_pairs + 2 * BALLOT, np.int16),  # room for a whole vector
+        pairs=aligned_zeros(sensor_pairs + 1, np.uint32),
         hidden=aligned_zeros(lanes, np.int16),
         ballots=aligned_zeros((views, BALLOT), np.int32),
     )
@@ -141,15 +146,23 @@ def _logistic(sums: Vector, bits: int) -> Vector:
     return convert(rise * (1 << bits) / (rise + fall) + 0.5, np.int32)
 
 
+@inlined
+def _fire(sums: Vector, rectified: bool) -> Vector:
+    if rectified:
+        return at_most(at_least(sums >> WEIGHT_BITS, 0), MAX_RECTIFIED << SIGNAL_BITS)
+    return _logistic(sums, SIGNAL_BITS)
+
+
 def _weighted_sums(width: int, pairs_at_once: int) -> Callable[..., Vector]:
     """Compile the sums of `width` units, whose equal runs each read their own pair of signals."""
     weights_wide, signals_wide = 2 * width, 2 * pairs_at_once
 
     @inlined
-    def sums(layer: Layer, unit: int, signals: Array, start: int, stride: int) -> Vector:
-        pairs, units, _ = layer.weights.shape
-        total = load(layer.biases, unit, width)
-        for pair in range(pairs):
+    def sums(
+        layer: Layer, unit: int, signals: Array, start: int, stride: int, pairs: Any
+    ) -> Vector:
+        units, total = layer.weights.shape[1], load(layer.biases, unit, width)
+        for pair in pairs:
             weights = load(layer.weights, 2 * (pair * units + unit), weights_wide)
             total = total + dot_pairs(weights, load(signals, start + pair * stride, signals_wide))
         return total
@@ -165,15 +178,19 @@ _one_ballot = _weighted_sums(BALLOT, 1)
 @inlined
 def activate(network: Network, squash: bool) -> None:
     """Fill each view's ballot from `inputs`. Unsquashed outputs rank the same, and cost less."""
-    first, second, _, inputs, hidden, ballots = network
-    units, views = len(first.biases), len(ballots)
+    rectified, first, second, _, inputs, pairs, hidden, ballots = network
+    units, views, count = len(first.biases), len(ballots), np.uint32(0)
+    for pair in range(len(first.weights)):
+        pairs[count] = pair
+        count = np.uint32(count + (inputs[2 * pair] | inputs[2 * pair + 1] != 0))
+    lit, every = pairs[:count], range(len(second.weights))
     for unit in range(0, units - _WIDE + 1, _WIDE):
-        store(hidden, unit, _logistic(_wide_sums(first, unit, inputs, 0, 2), SIGNAL_BITS))
+        store(hidden, unit, _fire(_wide_sums(first, unit, inputs, 0, 2, lit), rectified))
     for unit in range(units - units % _WIDE, units, _NARROW):
-        store(hidden, unit, _logistic(_narrow_sums(first, unit, inputs, 0, 2), SIGNAL_BITS))
+        store(hidden, unit, _fire(_narrow_sums(first, unit, inputs, 0, 2, lit), rectified))
     for view in range(0, views - _FEW_VIEWS + 1, _FEW_VIEWS):
-        few = _few_ballots(second, view * BALLOT, hidden, 2 * view, 2 * views)
+        few = _few_ballots(second, view * BALLOT, hidden, 2 * view, 2 * views, every)
         store(ballots, view * BALLOT, _logistic(few, VOTE_BITS) if squash else few)
     for view in range(views - views % _FEW_VIEWS, views):
-        one = _one_ballot(second, view * BALLOT, hidden, 2 * view, 2 * views)
+        one = _one_ballot(second, view * BALLOT, hidden, 2 * view, 2 * views, every)
         store(ballots, view * BALLOT, _logistic(one, VOTE_BITS) if squash else one)

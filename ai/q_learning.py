@@ -50,6 +50,12 @@ class Learners(NamedTuple):
         own = {name: getattr(self, name) for name in self._fields[self._fields.index("rates") :]}
         return own | {"weights": self.graphs.weights, "values": self.graphs.values}
 
+    def shown_view(self, agent: int) -> int:
+        return 0
+
+    def born(self, agent: int) -> None:
+        self.birth_weights[agent] = self.graphs.weights[agent]
+
     def voting_by(self, voting: Voting) -> "Learners":
         voters = 1 if voting.vote == "none" else len(self.graphs.ballots)
         graphs = self.graphs._replace(voters=voters)

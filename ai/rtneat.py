@@ -58,6 +58,7 @@ class RtNeat:
         biased: bool = True,
     ) -> None:
         self.settings, self.maturity, self._key = settings, maturity, key
+        self.tutor: Callable[[Graph, int], Graph] | None = None  # of each newborn, with a key
         self.breeder = Breeder(settings, shape, biased)
         self.ages, self.earnings = np.zeros(settings.population), np.zeros(settings.population)
         self._populate([self.breeder.create(draw(key, n)) for n in range(settings.population)])
@@ -81,6 +82,10 @@ class RtNeat:
         first, breed = self.breeder.from_graph(ancestor), self.breeder.breed
         serials = range(1, len(self.members))
         self._populate([first, *(breed(first, first, n, draw(self._key, n)) for n in serials)])
+
+    def school(self) -> None:
+        """Start over with the present members, each taught by the tutor."""
+        self._populate([member.genome for member in self.members])
 
     def credit(self, bodies: int | slice, earned: float | Array, time: float = 1) -> None:
         self.earnings[bodies] += earned
@@ -112,8 +117,8 @@ class RtNeat:
             fitter = self.breeder.imprinted(fitter, learned(parents[0]))
             other = self.breeder.imprinted(other, learned(parents[1]))
         genome = self.breeder.breed(fitter, other, self.births, draw(key, 0))
-        species = self.members[parents[0]].species
-        child = Member(self.births, genome, self.breeder.express(genome), species)
+        child = self._rear(self.births, genome)
+        child.species = self.members[parents[0]].species
         elders = {member.species: member for member in self._by_age(skipping=body)[::-1]}
         self._assign(child, elders)
         self.members[body], self.ages[body], self.earnings[body] = child, 0, 0
@@ -163,9 +168,15 @@ class RtNeat:
         self.ages[:], self.earnings[:] = saved.ages, saved.earnings
         self._threshold, self.births, self._founded = saved.threshold, saved.births, saved.founded
 
+    def _rear(self, serial: int, genome: Genome) -> Member:
+        """What a tutor teaches goes into the genes."""
+        if self.tutor:
+            learned = self.tutor(self.breeder.express(genome), draw(draw(self._key, serial), 1))
+            genome = self.breeder.imprinted(genome, learned)
+        return Member(serial, genome, self.breeder.express(genome))
+
     def _populate(self, genomes: list[Genome]) -> None:
-        express = self.breeder.express
-        self.members = [Member(n, genome, express(genome)) for n, genome in enumerate(genomes)]
+        self.members = [self._rear(serial, genome) for serial, genome in enumerate(genomes)]
         self.births, self._founded = len(genomes), 1
         gaps = [self.breeder.distance(genomes[0], genome) for genome in genomes]
         self._threshold = max(float(np.median(gaps)), 0.01)

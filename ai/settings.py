@@ -14,6 +14,8 @@ _MutationChance = Annotated[
     float, Meta(ge=0, le=1, description="chance that each weight of a child mutates")
 ]
 _MutationSize = Annotated[float, Meta(ge=0, le=10, description="typical size of a mutation")]
+_Hidden = Annotated[int, Meta(ge=1, le=MAX_HIDDEN, description="hidden units in the network")]
+_Gamma = Annotated[float, Meta(ge=0, le=1, description="weight of later rewards")]
 _Spread = Annotated[float, Meta(ge=0, le=10, description="spread of the first weights")]
 
 
@@ -39,9 +41,7 @@ class Voting(Settings, frozen=True):
 
 class EspSettings(Settings, frozen=True):
     population: Annotated[int, Meta(ge=2, le=100_000, description=_POPULATION)] = 1000
-    hidden: Annotated[int, Meta(ge=1, le=MAX_HIDDEN, description="hidden units in the network")] = (
-        10
-    )
+    hidden: _Hidden = 10
     trials: Annotated[
         int, Meta(ge=1, le=100, description="games that each neuron plays in a generation")
     ] = 3
@@ -74,7 +74,7 @@ class NeatSettings(Settings, frozen=True):
 
 class QSettings(Settings, frozen=True):
     alpha: Annotated[float, Meta(ge=0, le=1, description="learning rate, or its highest")] = 0.5
-    gamma: Annotated[float, Meta(ge=0, le=1, description="weight of later rewards")] = 0.0
+    gamma: _Gamma = 0.0
     epsilon: Annotated[float, Meta(ge=0, le=1, description="chance of a random action")] = 0.1
     error_discount: Annotated[
         float, Meta(ge=0, le=1, description="share of the error that goes back over each link")
@@ -116,3 +116,42 @@ class Recurrence(Settings, frozen=True):
         Literal["auto", "off", "on"],
         Meta(description="whether loops may evolve; auto allows them unless views vote"),
     ] = "auto"
+
+
+class Teaching(Settings, frozen=True):
+    lessons: Annotated[
+        int,
+        Meta(ge=0, le=10_000, description="recorded moves that each newborn studies, if taught"),
+    ] = 200
+    lesson_rate: Annotated[float, Meta(ge=0, le=1, description="learning rate in a lesson")] = 0.1
+
+
+_LearningRate = Annotated[float, Meta(ge=0, le=1, description="size of Adam's steps")]
+
+
+class StrategySettings(Settings, frozen=True):
+    population: Annotated[int, Meta(ge=2, le=MAX_AGENTS, description=_POPULATION)] = 40
+    mutation_size: _MutationSize = 0.5
+    learning_rate: _LearningRate = 0.1
+    restart: Annotated[
+        int, Meta(ge=1, le=10**6, description="episodes after which the search starts over")
+    ] = 300
+
+
+class GradientSettings(Settings, frozen=True):
+    hidden: _Hidden = 48
+    batch: Annotated[int, Meta(ge=1, le=256, description="practice games for each update")] = 16
+    learning_rate: _LearningRate = 0.02
+    weight_decay: Annotated[float, Meta(ge=0, le=1, description="pull of weights to 0")] = 0.005
+    gamma: _Gamma = 0.97
+    trace_decay: Annotated[
+        float, Meta(ge=0, le=1, description="trust in real rewards over the critic (lambda)")
+    ] = 0.85
+    entropy: Annotated[float, Meta(ge=0, le=1, description="bonus for varied moves")] = 0.04
+    settling: Annotated[
+        int, Meta(ge=1, le=10**9, description="games after which that bonus has halved")
+    ] = 30_000
+
+    def __post_init__(self) -> None:
+        if self.hidden % 4:
+            raise ValueError(f"hidden must be a multiple of 4 in this method, not {self.hidden}")

@@ -49,6 +49,18 @@ def _fill(key: int, first: int, numbers: Array) -> None:
         numbers[index] = draw(key, first + index)
 
 
+@kernel
+def _fill_normally(key: int, numbers: Array) -> None:
+    for index in range(len(numbers)):
+        numbers[index] = normal(key, index)
+
+
+def normals(key: int, count: int) -> Array:
+    numbers = np.empty(count)
+    _fill_normally(key, numbers)
+    return numbers
+
+
 def draws(key: int, first: int, last: int) -> Array:
     """A stretch of the stream `key`."""
     numbers = np.empty(last - first, np.int64)

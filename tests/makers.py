@@ -39,7 +39,12 @@ def position(radius, cities, legions, warbands, **settings):
 def tiny_recipe(world, method, **values):
     known = options_of(*groups_of(world, method))
     small = TINY | {"ticks": 60, "changes": "20,45", "table_ticks": 20, "maturity": 1.5}
-    small |= {"noise": 0.1, "add_node": 0.5, "add_link": 0.5}
+    small |= {"noise": 0.1, "add_node": 0.5, "add_link": 0.5, "restart": 4}
+    small |= (
+        {"hidden": 4, "batch": 2, "turns": 4, "generations": 1}
+        if (world, method) == ("legion", "best")
+        else {}
+    )
     return make_recipe(world, method, {key: small[key] for key in small if key in known} | values)
 
 

@@ -8,10 +8,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ai.settings import Voting
+from ai.settings import Teaching, Voting
 from game.cli.flags import INTERRUPTED, Parser, settings_given, take
+from game.legion.replay import Replay
 from game.refusal import Refusal
-from game.training.agents import CHAMPION_FILE, open_agent
+from game.training.agents import CHAMPION_FILE, open_agent, open_file
 from game.training.catalog import WORLDS, build, find_world
 from game.training.options import options_of, read_config
 from game.training.recipe import Budget, Chance, groups_of, make_recipe, overlaid
@@ -30,6 +31,14 @@ def declare(parser: Parser) -> None:
     parser.add_argument("--resume", type=Path, metavar="DIR", help="go on with this run")
     parser.add_argument(
         "--from", dest="ancestor", metavar="CHAMPION", help="start around this agent"
+    )
+    parser.add_argument(
+        "--teach",
+        type=Path,
+        nargs="+",
+        default=[],
+        metavar="REPLAY",
+        help="games whose moves Legion's rtneat learns from",
     )
     parser.add_argument("--config", type=Path, metavar="FILE.toml", help="settings; flags override")
     parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
@@ -69,8 +78,15 @@ def _started(
     legacy = ancestor.legacy(world) if ancestor else {}
     known = options_of(*groups_of(world, method))
     recipe = make_recipe(world, method, {k: legacy[k] for k in legacy if k in known} | values)
+    examples = [open_file(path.expanduser()) for path in given.teach]
+    if examples and not (
+        Teaching in recipe.learning and all(isinstance(e, Replay) for e in examples)
+    ):
+        raise Refusal("--teach takes Legion replays, and goes with legion --method rtneat")
     path = given.out.expanduser() if given.out else new_run_folder(recipe)
-    return lambda: build(START, path, recipe, workers, ancestor.network if ancestor else None)
+    return lambda: build(
+        START, path, recipe, workers, ancestor.network if ancestor else None, examples
+    )
 
 
 def _resumed(
@@ -79,8 +95,10 @@ def _resumed(
     from game.training.folder import read_progress
 
     path = given.resume.expanduser()
-    if given.ancestor or given.out not in (None, given.resume):
-        raise Refusal("--resume goes on in the run's own folder; leave out --out and --from")
+    if given.ancestor or given.teach or given.out not in (None, given.resume):
+        raise Refusal(
+            "--resume goes on in the run's own folder; leave out --out, --from and --teach"
+        )
     recipe = read_progress(path).recipe
     names = {key: str(values.pop(key)).lower() for key in ("world", "method") if key in values}
     kept = {"world": recipe.world, "method": recipe.method, **recipe.values()}

@@ -1,27 +1,31 @@
 """Some agents in one world, with all that can happen to them between two ticks."""
 
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from msgspec import structs
 
 from ai.brains import MAX_WEIGHT, Brain, Graph, Script
 from ai.compiled import Array
-from ai.graph import has_room, load_graph, signals_of, weights_of
+from ai.graph import has_room, learned_graph, load_graph, signals_of
 from ai.minds import Mind
 from ai.q_learning import make_learners
 from ai.settings import Voting
+from game.foraging.appraisers import make_appraisers
 from game.foraging.episode import live, make_episode, module_of, set_up, wake_up
 from game.foraging.replay import Scene
 from game.foraging.settings import Rules
+
+_TICKS_AT_ONCE = 50_000  # of all agents together: about a hundredth of a second
 
 
 def make_mind(rules: Rules, voting: Voting, brains: Sequence[Any], keeps_weights: bool) -> Mind:
     world = module_of(rules)
     if isinstance(brains[0], Script):
         return world.make_script(len(brains))
+    if brains[0].appraises:
+        return make_appraisers(brains).voting_by(voting)
     return make_learners(brains, world.SYMMETRY, keeps_weights).voting_by(voting)
 
 
@@ -44,7 +48,7 @@ class Life:
     def __init__(
         self, rules: Rules, voting: Voting, brains: Sequence[Brain], keeps_weights: bool = False
     ) -> None:
-        self.rules, self.voting = rules, voting
+        self.rules, self.voting, self.keeps_weights = rules, voting, keeps_weights
         self.brains: list[Any] = list(brains)
         self.world, self.length = module_of(rules).NAME, rules.length
         self._episode = make_episode(rules, len(brains))
@@ -64,6 +68,10 @@ class Life:
         live(self._episode, self._mind, keys, self.tick, tick, False, self.earned[None])
         self.tick = tick
 
+    def live_while(self, go_on: Callable[[], bool], tick: int) -> None:
+        while self.tick < min(tick, self.length) and go_on():
+            self.live_to(min(tick, self.tick + 1 + _TICKS_AT_ONCE // len(self.brains)))
+
     def change(self, rules: Rules, voting: Voting) -> None:
         """From this tick on. Only the rewards, the bushes and the voting may differ."""
         if rules != self.rules:
@@ -78,25 +86,24 @@ class Life:
         with self._adopting:
             self.brains[agent] = brain
             if not has_room(self._mind.graphs, brain):
-                memory, keeps_weights = self._mind.memory(), self._mind.keeps_weights
-                self._mind = make_mind(self.rules, self.voting, self.brains, keeps_weights)
+                memory = self._mind.memory()
+                self._mind = make_mind(self.rules, self.voting, self.brains, self.keeps_weights)
                 _overwrite(self._mind.memory(), memory)
             load_graph(self._mind.graphs, agent, brain)
-        self._mind.birth_weights[agent] = self._mind.graphs.weights[agent]
+        self._mind.born(agent)
         wake_up(self._mind, agent, agent + 1)
 
     def learned(self, agent: int) -> Graph:
         """An agent's network, with its weights as they are now."""
-        brain = self.brains[agent]
-        weights = weights_of(self._mind.graphs, agent, brain)
-        links = tuple((a, b, w) for (a, b, _), w in zip(brain.links, weights, strict=True))
-        return structs.replace(brain, links=links)
+        return learned_graph(self._mind.graphs, agent, self.brains[agent])
 
     def look_inside(self, agent: int) -> tuple[Graph, list[float]]:
         """An agent's network as it is now, and its nodes' values. Another thread may ask."""
         with self._adopting:
             brain = self.learned(agent)
-            return brain, signals_of(self._mind.graphs, agent, brain)[0].tolist()
+            return brain, signals_of(self._mind.graphs, agent, brain)[
+                self._mind.shown_view(agent)
+            ].tolist()
 
     def state(self) -> dict[str, Array]:
         record = {"trace": self.trace[:, : self.tick + 1], "earned": self.earned}

@@ -26,6 +26,7 @@ class FruitRules(Settings, frozen=True):
     SENSORS: ClassVar[int] = TYPES
     ACTIONS: ClassVar[int] = 3
     MOST_REWARD: ClassVar[float] = 1.0
+    APPRAISER: ClassVar[tuple[int, int]] = (5, 1)  # the inputs and outputs of `best`
 
     schedule: Annotated[
         Literal["cycle", "fresh"],
@@ -60,6 +61,7 @@ class RobotRules(Settings, frozen=True):
     ACTIONS: ClassVar[int] = 4
     MOST_REWARD: ClassVar[float] = 2.0
     WHEELS: ClassVar[int] = 2
+    APPRAISER: ClassVar[tuple[int, int]] = (10, 5)
 
     ticks: Annotated[int, Meta(ge=1, le=MAX_TICKS, description="ticks in an episode")] = 1000
     changes: Annotated[
@@ -112,6 +114,8 @@ Rules = FruitRules | RobotRules
 
 def _fits(rules: Rules, brain: Brain, switches: int) -> bool:
     """A last input may sense the reward."""
+    if isinstance(brain, Graph) and brain.appraises:
+        return (brain.inputs, brain.outputs) == rules.APPRAISER and not brain.q
     return (
         isinstance(brain, Graph)
         and brain.inputs in (rules.SENSORS, rules.SENSORS + 1)

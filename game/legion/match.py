@@ -14,8 +14,9 @@ from game.legion.grid import ACTIONS, Cell
 from game.legion.position import Position
 from game.legion.replay import Replay, Turn, replay_of, units_at
 from game.legion.scoring import make_team
-from game.legion.sensors import READING_OF_SENSOR, VIEWS, views_that_vote
+from game.legion.sensors import VIEWS, views_that_vote
 from game.legion.settings import Rules
+from game.legion.teams import views_for
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +72,9 @@ class Match:
     def prepare_decisions(self) -> None:
         """Compile what `decision` needs. Another thread may do this while the game plays."""
         team = make_team(self.rules, self.voting, self.brain)
-        Position(self.rules, self._key).decide(team, 0, 0)
+        position = Position(self.rules, self._key)
+        position.decide(team, 0, 0)
+        position.sense(0)
 
     def decision(self, turn: int, legion: int) -> Decision:
         """Take one decision of a network again, to look inside it."""
@@ -82,24 +85,20 @@ class Match:
         voting = self.votings[turn]
         team, views = self._teams[voting], views_that_vote(voting)
         self._position.place(moved + legions[legion:], alive)
-        action = self._position.decide(team, turn, legion)
+        action, sensors = self._position.decide(team, turn, legion), self._position.sense(legion)
         self._position.place(*self._start_of(len(self.turns)))
         if isinstance(self.brain, Layered):
-            sensors = team.network.inputs[READING_OF_SENSOR] / (1 << SIGNAL_BITS)
             outputs = output_activations(team.network, team.continuous)[:, :ACTIONS]
             layers = [
                 np.ones((len(views), 1)),
-                sensors[VIEWS.sensors[views]],
+                team.network.inputs[views_for(self.brain).sensors[views]] / (1 << SIGNAL_BITS),
                 hidden_activations(team.network, self.brain.hidden),
                 np.take_along_axis(outputs, VIEWS.actions[views], axis=1),
             ]
             signals = np.hstack(layers)
         else:
             assert isinstance(self.brain, Graph)
-            sensors, outputs = (
-                team.sensors.copy(),
-                team.graphs.ballots[:, :ACTIONS] / (1 << VOTE_BITS),
-            )
+            outputs = team.graphs.ballots[:, :ACTIONS] / (1 << VOTE_BITS)
             signals = signals_of(team.graphs, 0, self.brain)
         return Decision(
             action=action,

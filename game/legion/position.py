@@ -2,8 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
+import numpy as np
+
 from ai.compiled import Array, exposed
-from game.legion import play, rules, scripted
+from ai.network import SIGNAL_BITS
+from game.legion import play, rules, scripted, sensors
 from game.legion.board import NOWHERE, make_game, make_province, to_squares
 from game.legion.grid import Cell, cells_within
 from game.legion.settings import Rules
@@ -11,7 +14,7 @@ from game.legion.teams import Team
 
 _enter, _move_legion = exposed(rules.enter), exposed(rules.move_legion)
 _rank_directions, _step_warbands = exposed(rules.rank_directions), exposed(rules.step_warbands)
-_march = exposed(scripted.march)
+_march, _sense = exposed(scripted.march), exposed(sensors.sense)
 
 
 class Position:
@@ -29,6 +32,16 @@ class Position:
     @property
     def warbands(self) -> list[Cell]:
         return self._cells(self._game.warbands[: self._game.warband_count[0]])
+
+    def found(self, cities: Sequence[Cell]) -> None:
+        """Move the cities. It takes effect when the units are next placed."""
+        self.cities, self._game.cities[:] = list(cities), to_squares(self._province, cities)
+
+    def sense(self, legion: int) -> Array:
+        """The paper's 39 sensors."""
+        readings = np.zeros(sensors.READINGS, np.int16)
+        _sense(self._province, self._game, legion, readings)
+        return readings[sensors.READING_OF_SENSOR] / (1 << SIGNAL_BITS)
 
     def place(self, legions: Sequence[Cell], warbands: Sequence[Cell]) -> None:
         self._game.legions[:] = to_squares(self._province, legions)

@@ -15,7 +15,7 @@ from game.legion.teams import IdleTeam, Team, make_graph_team, make_network_team
 
 def make_team(rules: Rules, voting: Voting, brain: Brain) -> Team:
     if isinstance(brain, Layered):
-        team = make_network_team(brain.hidden, voting)
+        team = make_network_team(rules, brain, voting)
         set_weights(team.network, np.array(brain.weights, np.float32))
         return team
     if isinstance(brain, Graph):

@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from ai.brains import Brain, Graph, Layered
 from ai.settings import Settings
-from game.legion.grid import ACTIONS, SENSORS
+from game.legion.grid import ACTIONS, SENSORS, SURVEY_SIZES
 
 MAX_RADIUS = 64
 MAX_CITIES = MAX_LEGIONS = 100
@@ -52,9 +52,10 @@ class Rules(Settings, frozen=True):
         return (CITY_PILLAGE - 1) * in_cities + self.turns * (self.turns + 1) // 2
 
     def fits(self, brain: Brain) -> bool:
-        lives = isinstance(brain, Graph) and (brain.recurrent or brain.q is not None)
-        network = isinstance(brain, Layered | Graph) and (brain.inputs, brain.outputs)
-        return network == (SENSORS, ACTIONS) and not lives
+        if isinstance(brain, Layered):
+            return brain.outputs == ACTIONS and brain.inputs in (SENSORS, sum(SURVEY_SIZES))
+        steady = isinstance(brain, Graph) and not brain.recurrent and not brain.q
+        return steady and (brain.inputs, brain.outputs) == (SENSORS, ACTIONS)  # type: ignore[union-attr]
 
     def score(self, pillage: Any) -> Any:
         """A percentage of the most pillage, for a number or an array. Lower is better."""

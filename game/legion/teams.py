@@ -4,15 +4,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ai.brains import Graph
-from ai.compiled import Array, aligned_zeros, implements
+from ai.brains import Graph, Layered
+from ai.compiled import Array, aligned_zeros, implements, inlined
 from ai.graph import NOW, Graphs, make_graphs, poll
 from ai.network import SIGNAL_BITS, Network, activate, make_network
 from ai.settings import Voting
+from ai.symmetry import Symmetry
 from ai.voting import BALLOT, tally, winner
-from game.legion.board import Game, Province
+from game.legion.board import Game, Province, make_province
 from game.legion.grid import ACTIONS, SENSORS, STAY
 from game.legion.sensors import READING_OF_SENSOR, READINGS, VIEWS, sense, views_that_vote
+from game.legion.settings import Rules
+from game.legion.survey import SURVEY_VIEWS, Chart, make_chart, survey
 
 Team = Any  # a record for which `choose` is implemented
 
@@ -30,18 +33,46 @@ class NetworkTeam(NamedTuple):
     totals: Array
 
 
-def make_network_team(hidden: int, voting: Voting) -> NetworkTeam:
-    views = VIEWS.only(views_that_vote(voting))
-    network = make_network(views._replace(sensors=READING_OF_SENSOR[views.sensors]), hidden)
-    return NetworkTeam(network, voting.vote == "cvb", aligned_zeros(BALLOT, np.int32))
+def views_for(shape: Layered) -> Symmetry:
+    """With the readings as the sensors. A network's size tells which set it has."""
+    plain = VIEWS._replace(sensors=READING_OF_SENSOR[VIEWS.sensors])
+    return plain if shape.inputs == SENSORS else SURVEY_VIEWS
+
+
+def make_network_team(rules: Rules, shape: Layered, voting: Voting) -> Team:
+    """For networks of that shape. It has no weights yet."""
+    views = views_for(shape).only(views_that_vote(voting))
+    network = make_network(views, shape.hidden, rectified=shape.rectified)
+    team = NetworkTeam(network, voting.vote == "cvb", aligned_zeros(BALLOT, np.int32))
+    return team if shape.inputs == SENSORS else SurveyTeam(*team, make_chart(make_province(rules)))
+
+
+@inlined
+def _vote(team: Team, legion: int, ties: int) -> int:
+    activate(team.network, team.continuous)
+    tally(team.network.ballots, team.continuous, team.totals)
+    return winner(team.totals, ACTIONS, ties, legion)
 
 
 @implements(choose, NetworkTeam)
 def _by_vote(team: NetworkTeam, province: Province, game: Game, legion: int, ties: int) -> int:
     sense(province, game, legion, team.network.inputs)
-    activate(team.network, team.continuous)
-    tally(team.network.ballots, team.continuous, team.totals)
-    return winner(team.totals, ACTIONS, ties, legion)
+    return _vote(team, legion, ties)
+
+
+class SurveyTeam(NamedTuple):
+    """The same, with the wider sensors."""
+
+    network: Network
+    continuous: bool
+    totals: Array
+    chart: Chart
+
+
+@implements(choose, SurveyTeam)
+def _by_survey(team: SurveyTeam, province: Province, game: Game, legion: int, ties: int) -> int:
+    survey(province, team.chart, game, legion, team.network.inputs)
+    return _vote(team, legion, ties)
 
 
 class GraphTeam(NamedTuple):

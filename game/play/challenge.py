@@ -24,6 +24,7 @@ LADDER = {  # by built-in name, weakest first
     "paper-gen100": "Regulars",
     "paper-none": "Veterans",
     "paper": "Praetorians",
+    "best": "Immortals",
 }
 _CODE = re.compile(
     r"([a-z]+)(\d{0,3})\.(\d{1,4})((?:x\d{1,4}){4})?\.(\d{1,16})\.([a-z0-9-]+)\.(\w\w\w)"
@@ -60,6 +61,10 @@ class Challenge:
     @property
     def title(self) -> str:
         return LADDER.get(self.name, self.name)
+
+    @property
+    def stance(self) -> str:
+        return f"{'with' if self.mode == 'coop' else 'against'} {self.title}"
 
     @property
     def commanded(self) -> int:

@@ -44,12 +44,12 @@ class Contest:
                 self.replay()
             except ValueError as error:
                 raise Refusal(f"that game is damaged: {error}") from error
-        self.rival: Any = self._par() if self.raid else start_match(save.opponent, save.seed)
+        self.rival: Any = start_match(save.opponent, save.seed)
         if save.mode == "duel":
             for turn, voting in enumerate(save.votings):
                 self.rival.revise(self.rules, voting, turn)
-        elif save.mode == "coop":
-            self.rival = self.rival.replay()
+        else:
+            self.rival = self._par() if self.raid else self.rival.replay()
         self._compile()
         self._refresh()
 

@@ -63,7 +63,7 @@ class Save(Struct, kw_only=True, forbid_unknown_fields=True):
         return f"{verdict}, {own:,} to {rival:,}" + ", assisted" * self.assisted
 
     def __str__(self) -> str:
-        return f"{MODES[self.mode]} with {self.challenge.title}: {self.standing}"
+        return f"{MODES[self.mode]} {self.challenge.stance}: {self.standing}"
 
 
 def judge(own: Sequence[Turn], rival: Sequence[Turn], *, more_is_better: bool) -> Result:

@@ -8,11 +8,14 @@ from typing import Any
 from ai.settings import (
     Adaptation,
     EspSettings,
+    GradientSettings,
     Inheritance,
     NeatSettings,
     QSettings,
     Recurrence,
     Settings,
+    StrategySettings,
+    Teaching,
     Voting,
     Wiring,
 )
@@ -22,7 +25,7 @@ from game.legion.replay import Replay
 from game.legion.settings import Rules
 from game.refusal import Refusal, unknown
 
-VALIDATION_GAMES, TEST_GAMES = 10, 31
+TEST_GAMES = 31
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,8 @@ class Method:
     trainer: str  # a `Trainer`, as module:name
     settings: tuple[type[Settings], ...]
     defaults: Mapping[str, Any] = field(default_factory=dict)
+    validation_games: int = 10
+    voting: Voting | None = None  # if it can train with no other
 
 
 @dataclass(frozen=True)
@@ -66,10 +71,20 @@ class World:
             raise Refusal(f"{self.title} has no symmetry to vote on; set vote to none")
 
 
-def _foraging_methods(plain_defaults: Mapping[str, Any]) -> dict[str, Method]:
+def _foraging_methods(
+    best_defaults: Mapping[str, Any], plain_defaults: Mapping[str, Any]
+) -> dict[str, Method]:
     trainer = "game.training.foraging:Foraging"
     evolving = (NeatSettings, Inheritance, QSettings)
     return {
+        "best": Method(
+            "Best",
+            "An evolution strategy shapes a network that reads a memory of what each option paid",
+            "game.training.foraging_best:ForagingBest",
+            (StrategySettings,),
+            best_defaults,
+            validation_games=100,
+        ),
         "rtneat-qwalr": Method(
             "rtNEAT+QwALR",
             "Networks evolve in real time, and each learns at a rate that rises when rewards fall",
@@ -117,8 +132,16 @@ WORLDS = {
         scorer="game.legion.scoring:Scorer",
         match="game.legion.match:Match",
         scripts=("idle", "scripted"),
-        showcase="paper",
+        showcase="best",
         methods={
+            "best": Method(
+                "Best",
+                "A voting network with wider sensors learns from its games, by actor and critic",
+                "game.training.legion_best:LegionBest",
+                (GradientSettings,),
+                {"generations": 300},
+                voting=Voting("cvb", "full"),
+            ),
             "esp": Method(
                 "ESP",
                 "Enforced Sub-Populations: each neuron breeds in a population of its own",
@@ -129,7 +152,7 @@ WORLDS = {
                 "rtNEAT",
                 "Networks grow from no hidden units, one birth at a time",
                 "game.training.legion_rtneat:LegionRtNeat",
-                (NeatSettings,),
+                (NeatSettings, Teaching),
                 {"generations": 1000, "population": 100, "maturity": 3},
             ),
         },
@@ -141,8 +164,8 @@ WORLDS = {
     "robots": World(
         title="Robots",
         rules=RobotRules,
-        showcase="robots:rtneat-qwalr",
-        methods=_foraging_methods({}),
+        showcase="robots:best",
+        methods=_foraging_methods({"episodes": 2100}, {}),
         defaults={
             "episodes": 60,
             "vote": "none",
@@ -158,8 +181,8 @@ WORLDS = {
     "fruit": World(
         title="Fruit",
         rules=FruitRules,
-        showcase="fruit:rtneat-qwalr",
-        methods=_foraging_methods({"reward_sensor": "on"}),
+        showcase="fruit:best",
+        methods=_foraging_methods({"episodes": 300}, {"reward_sensor": "on"}),
         defaults={"episodes": 60, "vote": "none", "bias": "off"},
         live=("rewards",),
         **_FORAGING,

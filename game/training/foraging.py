@@ -17,8 +17,6 @@ from game.training.evaluation import METHOD, TRAINING
 from game.training.recipe import Recipe
 from game.training.trainer import Outcome
 
-_TICKS_AT_ONCE = 50_000  # of all agents together: about a hundredth of a second
-
 
 def _shape(recipe: Recipe) -> Graph:
     rules, learning = recipe.rules, recipe.learning
@@ -54,12 +52,14 @@ class Foraging:
     def advance(self, go_on: Callable[[], bool], ticks: int | None) -> Outcome | None:
         life = self.life
         end = min(life.tick + (ticks or life.length), life.length)
-        while life.tick < end and go_on():
+        while life.tick < end:
             due = self._replacements_by(life.tick)
             birth = bisect.bisect(range(end), due, lo=life.tick, key=self._replacements_by)
-            life.live_to(min(birth, life.tick + 1 + _TICKS_AT_ONCE // len(life.brains)))
+            life.live_while(go_on, birth)
             for _ in range(self._replacements_by(life.tick) - due):
                 self._replace(None)
+            if life.tick < birth:
+                break
         return self._end_episode() if life.tick == life.length else None
 
     def change(self, recipe: Recipe) -> None:

@@ -36,7 +36,7 @@ class LegionEsp:
 
     def begin(self, ancestor: Brain | None) -> Brain:
         if ancestor is not None:
-            if not isinstance(ancestor, Layered):
+            if not isinstance(ancestor, Layered) or ancestor.inputs != SENSORS:
                 raise ValueError("its network is of another kind")
             if ancestor.hidden != self._hidden:
                 raise ValueError(f"it has {ancestor.hidden} hidden units, not {self._hidden}")
@@ -55,9 +55,12 @@ class LegionEsp:
     def change(self, recipe: Recipe) -> None:
         """Scores under two kinds of voting do not compare, so the generation starts over."""
         self._recipe, self._done = recipe, 0
+        shape = self._brain(self._esp.pool[0])
         self._jobs = [
             functools.partial(
-                self._play, make_game(recipe.rules), make_network_team(self._hidden, recipe.voting)
+                self._play,
+                make_game(recipe.rules),
+                make_network_team(recipe.rules, shape, recipe.voting),
             )
             for _ in range(self._workers)
         ]

@@ -1,16 +1,20 @@
 """rtNEAT in Legion II. In a generation all members play one game, and some are then replaced."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
 from ai.brains import Brain, Graph
 from ai.compiled import Array
 from ai.rtneat import RtNeat
-from ai.settings import NeatSettings
+from ai.settings import NeatSettings, Teaching
 from ai.streams import draw, draws
+from ai.teaching import taught
+from game.legion.examples import examples_of
 from game.legion.grid import ACTIONS, SENSORS
+from game.legion.replay import Replay
 from game.legion.scoring import Scorer
+from game.legion.sensors import VIEWS
 from game.training.evaluation import METHOD, TRAINING
 from game.training.recipe import Recipe
 from game.training.trainer import Outcome
@@ -25,12 +29,18 @@ class LegionRtNeat:
         self._recipe, self._workers = recipe, workers
         self._scores = np.zeros(settings.population)
         self._generation = self._played = self._replaced = self.games = 0
+        self._examples = examples_of([])
         self._play(0, 1)  # compiling is not counted as training
 
     def begin(self, ancestor: Brain | None) -> Brain:
         if ancestor is not None:
             self._evolution.centre_on(ancestor)
         return self._evolution.members[0].brain
+
+    def teach(self, replays: Sequence[Replay]) -> None:
+        """Before the first step: every member, and each newborn, studies these games' moves."""
+        self._hire_tutor(examples_of(replays))
+        self._evolution.school()
 
     def advance(self, go_on: Callable[[], bool], ticks: int | None) -> Outcome | None:
         evolution, size = self._evolution, len(self._scores)
@@ -56,7 +66,8 @@ class LegionRtNeat:
 
     def state(self) -> dict[str, Array]:
         counts = np.array([self._played, self._replaced])
-        return {"evolution": self._evolution.state(), "scores": self._scores, "counts": counts}
+        kept = {"scores": self._scores, "counts": counts, "examples": self._examples}
+        return {"evolution": self._evolution.state(), **kept}
 
     def restore(self, state: Mapping[str, Array], step: int) -> None:
         self._evolution.restore(state["evolution"])
@@ -65,6 +76,15 @@ class LegionRtNeat:
         in_range = 0 <= self._played <= len(self._scores) and self._replaced >= 0
         if not (in_range and np.abs(self._scores).max() <= 100):
             raise ValueError("its scores do not fit its settings")
+        examples = np.ascontiguousarray(state["examples"], np.float32)
+        if examples.shape[1:] != (SENSORS + 1,) or not np.abs(examples).max(initial=0) < 100:
+            raise ValueError("its examples are not sensors and moves")
+        self._hire_tutor(examples)
+
+    def _hire_tutor(self, examples: Array) -> None:
+        self._examples, settings = examples, self._recipe.learning[Teaching]
+        if len(examples):
+            self._evolution.tutor = lambda brain, key: taught(brain, VIEWS, examples, settings, key)
 
     def _play(self, first: int, last: int) -> None:
         recipe = self._recipe

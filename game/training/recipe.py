@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from ai.settings import NeatSettings, Settings, Voting
+from ai.settings import Settings, Voting
 from game.refusal import Refusal
 from game.training.catalog import find_method, find_world
 from game.training.options import make_group, options_of, refuse_unknown, values_of
@@ -87,8 +87,9 @@ def make_recipe(world: str, method: str, values: Mapping[str, object]) -> Recipe
         ),
     )
     place.check_voting(recipe.voting)
-    neat = recipe.learning.get(NeatSettings)
-    if place.foraging and neat and neat.population * recipe.rules.length > MAX_TRACE:
+    if way.voting not in (None, recipe.voting):
+        raise Refusal(f"{method} learns through its votes, so it trains with {way.voting} only")
+    if place.foraging and recipe.values().get("population", 1) * recipe.rules.length > MAX_TRACE:
         raise Refusal(f"population times an episode's ticks is over {MAX_TRACE:,}; lower either")
     return recipe
 

@@ -2,7 +2,7 @@
 
 import contextlib
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from msgspec import structs
@@ -11,7 +11,7 @@ from ai.brains import Brain
 from game.refusal import Refusal
 from game.training import evaluation
 from game.training.agents import Agent
-from game.training.catalog import TEST_GAMES, VALIDATION_GAMES, WORLDS, build, find_method
+from game.training.catalog import TEST_GAMES, WORLDS, build, find_method
 from game.training.folder import (
     Change,
     Progress,
@@ -39,14 +39,19 @@ class Run:
         method = find_method(recipe.world, recipe.method)
         self.trainer: Trainer = build(method.trainer, recipe, workers)
         self._validation_keys = evaluation.game_keys(
-            recipe.seed, VALIDATION_GAMES, evaluation.VALIDATION
+            recipe.seed, method.validation_games, evaluation.VALIDATION
         )
         self._test_keys = evaluation.game_keys(None, TEST_GAMES)
         self._saved_at = time.perf_counter()
 
     @classmethod
     def start(
-        cls, path: Path, recipe: Recipe, workers: int, ancestor: Brain | None = None
+        cls,
+        path: Path,
+        recipe: Recipe,
+        workers: int,
+        ancestor: Brain | None = None,
+        examples: Sequence[object] = (),
     ) -> "Run":
         with _claim(path, new=True) as folder:
             run = cls(folder, recipe, workers)
@@ -56,6 +61,8 @@ class Run:
                 raise Refusal(
                     f"{recipe.method} cannot start from that champion: {error}"
                 ) from error
+            if examples:
+                run.trainer.teach(examples)  # type: ignore[attr-defined]
             run.progress = Progress(recipe=recipe, champion=first)
             run._consider(first, unopposed=True)
             run.save()

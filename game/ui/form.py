@@ -50,8 +50,11 @@ class Form:
         widgets.dropdown(ui, box, "World", "The world to train in", "W", world.title, worlds)
         widgets.dropdown(ui, halves, "Method", method.summary, "E", method.title, methods)
         reset = functools.partial(self.choose, self.world, self.method) if free else None
-        row, tip = layout.bottom(area, 28, 8), "Put every setting back to the paper's value"
-        widgets.button(ui, row, "The paper's settings", tip, "P", reset, icon="again")
+        row, tip = (
+            layout.bottom(area, 28, 8),
+            "Put every setting back: to the paper's value, in the papers' methods",
+        )
+        widgets.button(ui, row, "Default settings", tip, "P", reset, icon="again")
         hidden = {"generations", "episodes"} - {f"{world.step}s"} | {"vote", "symmetry"} - {
             *world.live
         }

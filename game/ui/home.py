@@ -64,7 +64,7 @@ class Home(Screen):
             canvas.text(tip, layout.top(menu, 18, 14).midleft, theme.SMALL, theme.MUTED)
 
     def _new_game(self) -> None:
-        agent = open_built_in("paper")
-        self._showing = Showing(self.shell, "paper", agent, random_seed())
+        agent = open_built_in("best")
+        self._showing = Showing(self.shell, "best", agent, random_seed())
         self._playback = Playback(self._showing.view.steps_a_second)
         self._playback.restart(agent.rules.length)

@@ -177,7 +177,7 @@ class Library(Screen):
             functools.partial(self._rename, entry) if own else None,
         )
         ui.canvas.text("Name", layout.left(row, 50).midleft, theme.SMALL, theme.MUTED)
-        widgets.entry(ui, row.move(0, -4), "Name", "Rename it", "N", entry.name, rename)
+        widgets.entry(ui, row, "Name", "Rename it", "N", entry.name, rename)
         widgets.note(ui, layout.bottom(area, 54 if sound else area.h, 4), _summary(opened))
         if sound and not game:
             if not self._preview or self._preview[0] != entry:

@@ -1,6 +1,8 @@
 """A network lit up, from its inputs at the top to its outputs at the bottom."""
 
+import functools
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from pygame import FRect
@@ -22,27 +24,27 @@ def draw_network(
     output_xs: Sequence[float],
 ) -> None:
     """`signals` is by node. `groups` names the runs of inputs, and gives their lengths."""
-    links = [link for link in brain.links if link[0] != BIAS]
+    ends, weights = _links_of(brain)
     row, points = layout.top(area, 18), [(0.0, 0.0)]
     slot = (row.w - 10 * (len(groups) - 1)) / brain.inputs
     for name, count in groups:
         group = layout.left(row, slot * count, 10)
         canvas.text(name, group.center, theme.LABEL, MUTED, "center")
         points += [(cell.centerx, area.y + 6) for cell in layout.columns(group, count)]
-    places: list[Point] = [*points, *_hidden_places(area, brain, links)]
+    places: list[Point] = [*points, *_hidden_places(area, brain)]
     places += [(x, area.bottom - 10) for x in output_xs]
 
     # An idle link still shows faintly, so that the topology can be seen to grow.
-    pushes = np.array([weight * (signals[source] + 0.02) for source, _, weight in links])
+    pushes = weights * (np.array(signals)[ends[:, 0]] + 0.02)
     strongest = np.abs(pushes).max(initial=1e-9)
     for index in np.argsort(np.abs(pushes))[-_LINKS_DRAWN:]:
-        (source, target, _), push = links[index], pushes[index] / strongest
+        (source, target), push = ends[index], pushes[index] / strongest
         colour = mix(RAISED, GOLD if push > 0 else SKY, abs(push) ** 0.7)
         if source == target:
             canvas.circle((places[source][0] + 9, places[source][1]), 8, colour, 1)
         else:
             canvas.line([places[source], places[target]], colour)
-    radii = [min(slot / 2.4, 5)] * brain.inputs
+    radii = [min(max(slot / 2.4, 1.2), 5)] * brain.inputs
     radii += [min(7, area.w / max(brain.hidden, 1) / 2.2)] * brain.hidden + [7] * brain.outputs
     for point, radius, value in zip(places[1:], radii, signals[1:], strict=True):
         canvas.circle(point, radius, mix(theme.HOVER, TEXT, value))
@@ -50,11 +52,16 @@ def draw_network(
     canvas.text("inhibits", (area.x, area.bottom - 8), theme.LABEL, SKY)
 
 
-def _hidden_places(
-    area: FRect, brain: Graph | Layered, links: Sequence[tuple[int, int, float]]
-) -> list[Point]:
+@functools.lru_cache(maxsize=2)
+def _links_of(brain: Graph | Layered) -> tuple[Any, Any]:
+    """Their ends and weights, without the biases. A large network's are slow to list."""
+    links = np.array([link for link in brain.links if link[0] != BIAS]).reshape(-1, 3)
+    return links[:, :2].astype(int), links[:, 2]
+
+
+def _hidden_places(area: FRect, brain: Graph | Layered) -> list[Point]:
     depths = dict.fromkeys(range(1 + brain.inputs, 1 + brain.inputs + brain.hidden), 1)
-    for source, target, _ in sorted(links):
+    for source, target, _ in sorted(brain.links if isinstance(brain, Graph) else ()):
         if source < target and source in depths and target in depths:
             depths[target] = max(depths[target], depths[source] + 1)
     gap, places = (area.h - 16) / (max(depths.values(), default=0) + 1), {}

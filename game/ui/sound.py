@@ -32,11 +32,11 @@ def waveform(name: str) -> np.ndarray:
 
 
 @functools.cache
-def _sound(name: str) -> pygame.mixer.Sound | None:
+def _sounds() -> dict[str, pygame.mixer.Sound]:
     with contextlib.suppress(pygame.error):
         pygame.mixer.init(_RATE, -16, 1, allowedchanges=0)
-        return pygame.mixer.Sound(buffer=waveform(name).tobytes())
-    return None
+        return {name: pygame.mixer.Sound(buffer=waveform(name).tobytes()) for name in _TUNES}
+    return {}
 
 
 class Sounds:
@@ -53,5 +53,5 @@ class Sounds:
                 self._flag.unlink(missing_ok=True)
 
     def play(self, name: str) -> None:
-        if not self.muted and (sound := _sound(name)):
+        if not self.muted and (sound := _sounds().get(name)):
             sound.play()

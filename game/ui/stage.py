@@ -77,7 +77,7 @@ class Stage:
             copy = (life.rules, life.voting, list(life.brains), random_seed())
             game = life if live else build(WORLDS[life.world].match, *copy)
             self._put(
-                Showing(self._shell, "Population" if trainer.breeds else "Learner", game, None)
+                Showing(self._shell, "Population" if life.brains[1:] else "Learner", game, None)
             )
         assert self.showing
         if fresh or life.voting != self._trained_voting:
@@ -187,7 +187,7 @@ class Stage:
         assert self.showing
         body, run = self.selected or 0, self._runner.run
         game = self.showing.game
-        brain = game.look_inside(body)[0] if run.trainer.keeps_weights else game.brains[body]  # type: ignore[attr-defined]
+        brain = game.look_inside(body)[0] if self._source.keeps_weights else game.brains[body]
         self._shell.later(
             lambda: save_agent(run.scored(brain), run.folder.path.name),
             lambda path: self._shell.tell(f"Saved {path}"),

@@ -2,12 +2,14 @@
 
 import contextlib
 import functools
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
 from pygame import FRect
 
+from game.legion.replay import Replay
 from game.play.challenge import make_challenge
 from game.refusal import Refusal
 from game.training.agents import Agent, open_built_in
@@ -37,13 +39,17 @@ class Train(Screen):
         self._watching = {name: world.foraging for name, world in WORLDS.items()}
         self._preview: tuple[object, Agent | None] = (None, None)
 
-    def enter(self, run: Path | None = None) -> None:
+    def enter(self, run: Path | None = None, examples: Sequence[Replay] = ()) -> None:
         self.curves.refresh()
-        if run and self.runner:
+        if (run or examples) and self.runner:
             if not (self.current and self.current.path == run):
                 raise Refusal("Another run is training. Stop it first.")
         elif run:
             self._open(Earlier(run, read_progress(run)))
+        elif examples:
+            self.form.choose("legion", "rtneat")
+            self._start(examples)
+            self.shell.tell("Each newborn team studies the moves of your Duels.")
 
     def update(self, seconds: float) -> None:
         self._follow()
@@ -162,10 +168,10 @@ class Train(Screen):
         self._set_pace(self._watching[self.form.world])
         self.shell.later(self.runner.wait, self._ended)
 
-    def _start(self) -> None:
+    def _start(self, examples: Sequence[Replay] = ()) -> None:
         recipe = self.form.recipe()
         self.current = None
-        self._launch(START, new_run_folder(recipe), recipe, _workers())
+        self._launch(START, new_run_folder(recipe), recipe, _workers(), None, examples)
 
     def _resume(self) -> None:
         assert self.current

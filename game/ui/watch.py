@@ -41,7 +41,7 @@ class Watch(Screen):
         if sides or not self.showings:
             self.seed = self.seed if seed is None else seed
             self._rival = sides[1] if len(sides) > 1 else (_ALONE, None)
-            self._set_team(sides[0] if sides else ("paper", open_built_in("paper")))
+            self._set_team(sides[0] if sides else ("best", open_built_in("best")))
 
     def update(self, seconds: float) -> None:
         if all(showing.game for showing in self.showings):

@@ -9,7 +9,7 @@ from neat.nn import FeedForwardNetwork, RecurrentNetwork
 from ai.brains import Graph
 from ai.compiled import kernel
 from ai.genomes import Breeder
-from ai.graph import Net, weights_of
+from ai.graph import Net, learned_graph
 from ai.minds import respond
 from ai.q_learning import make_learners
 from ai.settings import Adaptation, NeatSettings, QSettings, Voting
@@ -38,6 +38,10 @@ def learner(brain, symmetry=None, vote="none"):
     mind = make_learners([brain], symmetry or Symmetry.plain(brain.inputs, brain.outputs), False)
     wake_up(mind, 0, 1)
     return mind.voting_by(Voting(vote))
+
+
+def weights_of(graphs, network, brain):
+    return [link[2] for link in learned_graph(graphs, network, brain).links]
 
 
 def plain_outputs(brain, inputs):

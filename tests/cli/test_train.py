@@ -33,14 +33,18 @@ def test_a_run_resumed_to_a_new_total_equals_an_unbroken_one(command):
 
 
 def test_a_budget_of_games_ends_with_the_generation_that_reaches_it(command):
-    result = command("train", "legion", "--population", 10, "--games", 150, "--out", "run")
+    result = command(
+        "train", "legion", "--method", "esp", "--population", 10, "--games", 150, "--out", "run"
+    )
     history = read_progress(Path("run")).history
     assert history[-2].games < 150 <= history[-1].games == result["games"]
 
 
 def test_a_run_from_a_champion_starts_at_its_strength(command):
     flags = ["--population", 4, "--generations", 1, "--seed", 1, "--out", "run"]
-    assert command("train", "legion", "--from", "paper", *flags)["test_score"] < 6
+    assert (
+        command("train", "legion", "--method", "esp", "--from", "paper", *flags)["test_score"] < 6
+    )
 
 
 def test_a_config_from_notepad_reads_like_flags_and_flags_override_it(command):

@@ -86,8 +86,9 @@ def test_voting_is_perfectly_symmetric(vote, seed, turn, spread):
 
 
 @pytest.mark.parametrize(("vote", "symmetric"), [("cvb", True), ("dvb", True), ("none", False)])
-def test_a_trained_team_is_symmetric_only_while_it_votes(vote, symmetric):
-    brain = open_agent("paper").network
+@pytest.mark.parametrize("name", ["paper", "best"])
+def test_a_trained_team_is_symmetric_only_while_it_votes(name, vote, symmetric):
+    brain = open_agent(name).network
     replay = Match(Rules(), Voting(), brain, 7).replay()
     results = [
         turned_totals(brain, Voting(vote), replay.cities, turn.legions, turn.barbarians)

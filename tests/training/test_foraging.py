@@ -113,6 +113,9 @@ def test_lists_read_as_people_type_them(command):
         ("robots --layout 10,10,5", "type of 0, 1 or 2"),
         ("robots --population 2000 --ticks 100000", "population times"),
         ("legion --method rtneat --from paper", "another kind"),
+        ("legion --method best --vote none", "trains with CVB only"),
+        ("legion --method best --hidden 10", "multiple of 4"),
+        ("legion --method esp --from best", "another kind"),
     ],
 )
 def test_impossible_settings_are_refused_by_name(refused, words, named):

@@ -9,6 +9,7 @@ from game.training.folder import read_progress
 def robots(user):
     user.click("Train")
     user.choose("World", "Robots")
+    user.choose("Method", "rtNEAT+QwALR")
     user.fill(seed=1, population=8)
     user.until(lambda: user.app.ui.find("Stage: Bush 1"))
     return user.train

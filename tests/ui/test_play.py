@@ -8,6 +8,7 @@ from game.play.challenge import make_challenge
 from game.play.library import replays_folder
 from game.play.saves import games_folder, list_saves
 from game.training.agents import open_agent, open_file
+from game.training.folder import read_state
 from game.ui.legion.terrain import Map
 from game.ui.sound import waveform
 
@@ -201,3 +202,13 @@ def test_sounds_are_short_and_muting_is_kept(user):
     user.press("m")
     assert type(user.play.sounds)().muted
     assert 0 < len(waveform("won")) < 44_100
+
+
+def test_one_button_trains_a_team_on_the_duel(user):
+    begin(user, "duel", turns=6)
+    finish(user, garrison_and_hunt(user))
+    user.click("Train a team on my play")
+    user.until(lambda: user.train.runner and user.train.runner.run)
+    user.press("x")
+    user.until(lambda: not user.train.runner)
+    assert len(read_state(user.train.current.path)["examples"]) == 6 * 5

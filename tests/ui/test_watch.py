@@ -19,7 +19,7 @@ def watch(user):
 def test_the_window_plays_the_game_that_evaluate_scores(user, watch, command):
     user.press("end", "r")
     saved = open_file(next((data_folder() / "replays").iterdir()))
-    assert saved.score == command("evaluate", "paper", "--seed", 7, "--games", 1)["mean"]
+    assert saved.score == command("evaluate", "best", "--seed", 7, "--games", 1)["mean"]
     assert watch.playback.ended
 
 

@@ -117,17 +117,20 @@ class ForagingView:
         ui.canvas.text(
             "Q-values" if brain.q else "Outputs", label.midleft, theme.LABEL, theme.MUTED
         )
-        whole = brain.outputs == len(self.action_names)
-        names = self.action_names if whole else ("left wheel", "right wheel")
+        moves = self.action_names[: brain.outputs - brain.appraises]
+        whole = brain.appraises or moves == self.action_names
+        names = [*moves, *["appeal"] * brain.appraises] if whole else ["left wheel", "right wheel"]
         cells, outputs = layout.columns(row, brain.outputs, 4), signals[-brain.outputs :]
         for name, cell, value in zip(names, cells, outputs, strict=True):
-            on = value == max(outputs) if whole else value > 0.5
+            on = value == max(outputs[: len(moves)], default=-1) if whole else value > 0.5
             box, ink = layout.top(cell, 25), theme.NIGHT if on else theme.TEXT
             ui.canvas.box(box, theme.GOLD if on else theme.RAISED, 4)
             ui.canvas.text(f"{value:.2f}", box.center, theme.LABEL, ink, "center")
             ui.canvas.text(name, cell.center, theme.SMALL, theme.MUTED, "center")
         extra = brain.inputs - sum(count for _, count in self.sensor_groups)
         groups = [*self.sensor_groups, *[("paid", 1)] * extra]
+        if brain.appraises:
+            groups = [("memory of the option", 5), ("its sensors", 5)][: 1 + bool(moves)]
         draw_network(ui.canvas, area, brain, signals, groups, [cell.centerx for cell in cells])
 
 

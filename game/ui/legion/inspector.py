@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import pygame
 from pygame import FRect, Vector2
 
-from game.legion.grid import ACTION_NAMES, ACTIONS, KINDS, SENSORS, SIDES, STAY
+from game.legion.grid import ACTION_NAMES, ACTIONS, KINDS, SENSORS, SIDES, STAY, SURVEY_SIZES
 from game.ui import layout, theme, widgets
 from game.ui.canvas import Canvas, Point
 from game.ui.controls import Control, Controls
@@ -119,6 +119,13 @@ def _action_columns(area: FRect) -> list[FRect]:
 
 def _draw_network(canvas: Canvas, area: FRect, brain: Any, decision: "Decision", view: int) -> None:
     columns, groups = _action_columns(area), [(kind, SENSORS // len(KINDS)) for kind in KINDS]
+    if brain.inputs != SENSORS:
+        sizes = SURVEY_SIZES
+        groups = [
+            ("warbands", sizes[0]),
+            ("legions", sum(sizes[1:3])),
+            ("cities, edge", sum(sizes[3:])),
+        ]
     xs = [columns[action].centerx for action in decision.actions[view]]
     draw_network(canvas, area, brain, decision.signals[view].tolist(), groups, xs)
 

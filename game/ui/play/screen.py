@@ -9,7 +9,7 @@ import pygame
 
 from game import files
 from game.play.challenge import LADDER, MODES, Challenge, make_challenge
-from game.play.saves import Save, games_folder
+from game.play.saves import Save, games_folder, list_saves
 from game.training.agents import open_built_in, short_name
 from game.training.catalog import build
 from game.training.recipe import random_seed
@@ -21,6 +21,14 @@ from game.ui.play.table import Table
 from game.ui.shell import Screen, Shell
 from game.ui.showing import COMPILING
 from game.ui.sound import Sounds
+
+_CONTEST = "game.play.contest:Contest"
+_MOST_TAUGHT = 50  # Duels, the newest
+
+
+def _replays_of_duels() -> list[Any]:
+    duels = [save for save in list_saves().values() if save.mode == "duel" and save.result]
+    return [build(_CONTEST, save).replay() for save in duels[:_MOST_TAUGHT]]
 
 
 class Play(Screen):
@@ -65,7 +73,7 @@ class Play(Screen):
 
         self._to_lobby()
         self._opening = save
-        work = functools.partial(build, "game.play.contest:Contest", save)
+        work = functools.partial(build, _CONTEST, save)
         self.shell.later(work, receive, lambda: setattr(self, "_opening", None))
 
     def draw(self, ui: Controls) -> None:
@@ -77,9 +85,8 @@ class Play(Screen):
                 self.lobby.draw(ui, area)
             return
         challenge = self.table.contest.challenge
-        side = "with" if challenge.mode == "coop" else "against"
         area = self.draw_frame(
-            ui, MODES[challenge.mode], f"{side} {challenge.title}", ("Leave", self._to_lobby)
+            ui, MODES[challenge.mode], challenge.stance, ("Leave", self._to_lobby)
         )
         corner = layout.right(layout.top(layout.inset(ui.canvas.area, 12), 34), 172)
         tip = "Copy the code with which a friend plays this same game"
@@ -109,7 +116,12 @@ class Play(Screen):
             rival = contest.rival.replay() if challenge.mode == "duel" else contest.rival
             self.shell.go("watch", [("You", contest.replay()), (rival_name(contest), rival)])
 
-        return {
+        def teach() -> None:
+            self.shell.later(
+                _replays_of_duels, lambda replays: self.shell.go("train", None, replays)
+            )
+
+        buttons: dict[str, Any] = {
             "Next opponent" if climbs else "New game": (
                 "play",
                 "Play in a new province",
@@ -119,6 +131,10 @@ class Play(Screen):
             "Rematch": ("again", "Play this same game again", "R", lambda: self.begin(challenge)),
             "Replay": ("eye", "Watch both sides again", "W", watch),
         }
+        if challenge.mode == "duel":
+            tip = "Evolve a team that learns from the moves of your Duels"
+            buttons["Train a team on my play"] = ("curve", tip, "T", teach)
+        return buttons
 
     def _copy_code(self) -> None:
         assert self.table

@@ -1,0 +1,47 @@
+"""Games in which a team tries moves at random, to learn which are better."""
+
+from ai.compiled import Array, kernel
+from ai.network import set_weights
+from ai.policy_gradient import Lesson, Tape, add_gradient, judge, load_onward, sample
+from ai.streams import draw
+from game.legion.board import Game, Province
+from game.legion.rules import TIE_DRAWS, arrive, move_legion, rank_directions, set_up, step_warbands
+from game.legion.teams import SurveyTeam, choose
+
+
+@kernel
+def practise(
+    province: Province,
+    game: Game,
+    team: SurveyTeam,
+    tape: Tape,
+    lesson: Lesson,
+    weights: Array,
+    key: int,
+    rewards: Array,
+    gradient: Array,
+) -> int:
+    """Play a turn for each reward, and fill in the gradient. Returns the pillage."""
+    set_weights(team.network, weights[: len(team.network.rounded) - 1])
+    for index in range(len(gradient)):
+        gradient[index] = 0
+    load_onward(tape, weights)
+    set_up(province, game, key)
+    total, legions = 0, len(game.legions)
+    for turn in range(len(rewards)):
+        arrive(province, game, key, turn)
+        before = game.warband_count[0]
+        for legion in range(legions):
+            choose(team, province, game, legion, key)
+            decision, chance = turn * legions + legion, draw(key, TIE_DRAWS)
+            action = sample(tape, team.network, team.totals, decision, chance)
+            move_legion(province, game, legion, action)
+        rank_directions(province, game)
+        pillage, after = step_warbands(game), game.warband_count[0]
+        # Discounted, this is the pillage itself, but each kill is credited at once in full.
+        # The 1 is the kill a turn that keeps level with the arrivals, so values stay near 0.
+        rewards[turn] = before - after - 1 - (1 - lesson.gamma) * (pillage - after)
+        total += pillage
+    judge(tape, rewards, lesson.gamma, lesson.decay)
+    add_gradient(tape, lesson.entropy, gradient)
+    return total

@@ -1,0 +1,106 @@
+"""`best` in either foraging world: an evolution strategy for a network that reads a memory.
+
+In each episode, pairs of agents live with opposite changes to the same weights. Their rewards
+count as they are: by rank, the rare episodes that pay for exploring would count too little.
+"""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+
+from ai.adam import Adam
+from ai.brains import MAX_WEIGHT, Brain, Graph
+from ai.compiled import Array
+from ai.settings import StrategySettings
+from ai.streams import draw, normals
+from game.foraging.appraisers import wiring
+from game.foraging.life import Life
+from game.training.evaluation import METHOD, TRAINING
+from game.training.recipe import Recipe
+from game.training.trainer import Outcome
+
+_EPISODES_A_CANDIDATE = 50
+
+
+class ForagingBest:
+    """The window may read `life` as it changes."""
+
+    breeds = False
+
+    def __init__(self, recipe: Recipe, workers: int) -> None:
+        self._recipe, self._settings, self.games = recipe, recipe.learning[StrategySettings], 0
+        self._ends = wiring(*recipe.rules.APPRAISER)
+        self._adam, self._episode = Adam(np.zeros(len(self._ends))), 0
+        self.life = Life(
+            recipe.rules,
+            recipe.voting,
+            [self._brain(self._adam.weights)] * self._settings.population,
+        )
+        self._begin_episode()
+        # Compile now, so that it is not counted as training.
+        self.life.live_to(0)
+        Adam(np.zeros(1)).climb(np.zeros((1, 1), np.float32), np.zeros(1))
+
+    def begin(self, ancestor: Brain | None) -> Brain:
+        if ancestor is not None:
+            links = ancestor.links if isinstance(ancestor, Graph) and ancestor.appraises else ()
+            if [link[:2] for link in links] != self._ends:
+                raise ValueError("its network is of another kind")
+            self._adam = Adam(np.array([link[2] for link in links]))
+            self._begin_episode()
+        return self._brain(self._adam.average)
+
+    def advance(self, go_on: Callable[[], bool], ticks: int | None) -> Outcome | None:
+        life, adam = self.life, self._adam
+        life.live_while(go_on, life.tick + (ticks or life.length))
+        if life.tick < life.length:
+            return None
+        scores = life.earned / life.length
+        gradients = (scores - scores.mean())[:, None] * self._changes
+        adam.climb(
+            gradients.astype(np.float32), np.full(len(self._ends), self._settings.learning_rate)
+        )
+        self.games += len(scores)
+        self._episode += 1
+        if adam.steps >= self._settings.restart:
+            # A search often settles for a clumsy way to steer. Validation keeps the best.
+            self._adam = Adam(np.zeros(len(self._ends)))
+        self._begin_episode()
+        due = adam.steps % _EPISODES_A_CANDIDATE == 0 or self._episode.bit_count() == 1
+        return Outcome(float(scores.mean()), self._brain(adam.average) if due else None)
+
+    def change(self, recipe: Recipe) -> None:
+        self.life.change(recipe.rules, recipe.voting)
+
+    def news(self) -> str:
+        return f"tick {self.life.tick:,}"
+
+    def state(self) -> dict[str, Array]:
+        return self._adam.state() | self.life.state()
+
+    def restore(self, state: Mapping[str, Array], step: int) -> None:
+        self._adam.restore(state)
+        self._episode = step
+        self._begin_episode()
+        self.life.restore(state)
+
+    def _begin_episode(self) -> None:
+        count, seed, episode = self._settings.population, self._recipe.seed, self._episode
+        half = normals(draw(draw(seed, METHOD), episode), -(-count // 2) * len(self._ends)).reshape(
+            -1, len(self._ends)
+        )
+        self._changes = np.vstack([half, -half])[:count]
+        for body, change in enumerate(self._changes):
+            self.life.adopt(
+                body, self._brain(self._adam.weights + self._settings.mutation_size * change)
+            )
+        self.life.begin(draw(draw(seed, TRAINING), episode))
+        starts = self.life.trace[:, 0]
+        starts[len(half) :] = starts[: count - len(half)]  # so that a pair differs by no luck
+
+    def _brain(self, weights: Array) -> Graph:
+        inputs, outputs = self._recipe.rules.APPRAISER
+        pairs = zip(self._ends, weights.clip(-MAX_WEIGHT, MAX_WEIGHT).tolist(), strict=True)
+        return Graph(
+            inputs, 0, outputs, tuple((*ends, weight) for ends, weight in pairs), appraises=True
+        )

@@ -1,0 +1,132 @@
+"""`best` in Legion II: actor-critic learning, with wider sensors and all 12 views voting."""
+
+import functools
+from collections.abc import Callable, Mapping
+
+import numpy as np
+from msgspec.structs import replace
+
+from ai.adam import Adam
+from ai.brains import Brain, Layered, neuron_sizes
+from ai.compiled import Array
+from ai.network import as_played
+from ai.policy_gradient import Lesson, make_tape
+from ai.settings import GradientSettings
+from ai.streams import draw, normals
+from game.legion.board import make_game, make_province
+from game.legion.grid import ACTIONS, SURVEY_SIZES
+from game.legion.practice import practise
+from game.legion.teams import make_network_team
+from game.training.evaluation import METHOD, TRAINING
+from game.training.recipe import Recipe
+from game.training.trainer import Outcome
+from game.training.workers import share
+
+_INPUTS = sum(SURVEY_SIZES)
+_UPDATES = 100  # in a generation
+_PRACTICE_TURNS = 100  # short games have more openings, where garrisons are learned
+_FIRST_SPREADS = (0.3, 0.02)  # into the hidden units, and into the outputs
+_FIRST_BIAS = -0.7  # so that most hidden units start silent
+_RATE_SHARES = (1.0, 0.2, 0.07)  # the same, and into the critic; later layers sum 12 views
+
+
+class LegionBest:
+    def __init__(self, recipe: Recipe, workers: int) -> None:
+        self._recipe, self._settings = recipe, recipe.learning[GradientSettings]
+        hidden, self._turns = self._settings.hidden, min(recipe.rules.turns, _PRACTICE_TURNS)
+        self._size, first = sum(neuron_sizes(_INPUTS, hidden, ACTIONS)), hidden * (_INPUTS + 1)
+        parts = [first, self._size - first, 1, hidden + 2]  # as a `Tape` has them
+        weights = normals(draw(recipe.seed, METHOD), sum(parts)) * np.repeat(
+            [*_FIRST_SPREADS, 0, 0], parts
+        )
+        weights[_INPUTS : first : _INPUTS + 1] += _FIRST_BIAS
+        self._adam = Adam(weights)
+        self._shares = np.repeat([*_RATE_SHARES[:2], 0, _RATE_SHARES[2]], parts)
+        self._gradients = np.zeros((self._settings.batch, len(weights)), np.float32)
+        self._pillage = np.zeros((_UPDATES, self._settings.batch), np.int64)
+        self._done = self.games = 0
+        self._jobs = [self._make_job() for _ in range(min(workers, self._settings.batch))]
+        # Compile now, so that it is not counted as training.
+        self._jobs[0](0, 1)
+        Adam(weights).climb(self._gradients, self._shares)
+
+    def begin(self, ancestor: Brain | None) -> Brain:
+        if ancestor is not None:
+            if (
+                not isinstance(ancestor, Layered)
+                or not ancestor.rectified
+                or ancestor.inputs != _INPUTS
+            ):
+                raise ValueError("its network is of another kind")
+            if ancestor.hidden != self._settings.hidden:
+                raise ValueError(
+                    f"it has {ancestor.hidden} hidden units, not {self._settings.hidden}"
+                )
+            self._adam.weights[: self._size] = self._adam.average[: self._size] = ancestor.weights
+        return self._brain()
+
+    def advance(self, go_on: Callable[[], bool], ticks: int | None) -> Outcome | None:
+        settings, adam = self._settings, self._adam
+        while (done := share(self._jobs, self._done, settings.batch, go_on)) == settings.batch:
+            rates = self._shares * settings.learning_rate * self._youth**0.5
+            adam.climb(self._gradients, rates, settings.weight_decay)
+            self._done = 0
+            self._count_games()
+            if adam.steps % _UPDATES == 0:
+                short = replace(self._recipe.rules, turns=self._turns)
+                return Outcome(
+                    short.score(float(self._pillage.mean())), self._brain(), unopposed=True
+                )
+        self._done = done
+        return None
+
+    def change(self, recipe: Recipe) -> None:
+        """Its voting is fixed, so nothing can change."""
+
+    def state(self) -> dict[str, Array]:
+        return {
+            **self._adam.state(),
+            "pillage": self._pillage,
+            "gradients": self._gradients[: self._done],
+        }
+
+    def restore(self, state: Mapping[str, Array], step: int) -> None:
+        self._adam.restore(state)
+        self._count_games()
+        self._pillage[:], self._done = state["pillage"], len(state["gradients"])
+        self._gradients[: self._done] = state["gradients"]
+        if not np.isfinite(self._gradients).all():
+            raise ValueError("its gradients are not numbers")
+
+    @property
+    def _youth(self) -> float:
+        """From 1 toward 0. It follows the games, not the budget, so a run can be extended."""
+        return 1 / (1 + self.games / self._settings.settling)
+
+    def _count_games(self) -> None:
+        turns = self._adam.steps * self._settings.batch * self._turns
+        self.games = turns // self._recipe.rules.turns
+
+    def _make_job(self) -> Callable[[int, int], None]:
+        rules, settings = self._recipe.rules, self._settings
+        team = make_network_team(rules, self._brain(), self._recipe.voting)
+        tape, rewards = make_tape(team.network, self._turns * rules.legions), np.zeros(self._turns)
+        play = functools.partial(practise, make_province(rules), make_game(rules), team, tape)
+
+        def job(first: int, last: int) -> None:
+            adam, entropy = self._adam, settings.entropy * self._youth
+            lesson = Lesson(float(settings.gamma), float(settings.trace_decay), entropy)
+            for game in range(first, last):
+                key, gradient = (
+                    draw(draw(draw(self._recipe.seed, TRAINING), adam.steps), game),
+                    self._gradients[game],
+                )
+                self._pillage[adam.steps % _UPDATES, game] = play(
+                    lesson, adam.weights, key, rewards, gradient
+                )
+
+        return job
+
+    def _brain(self) -> Layered:
+        weights = as_played(self._adam.average[: self._size]).tolist()
+        return Layered(_INPUTS, self._settings.hidden, ACTIONS, tuple(weights), rectified=True)
