@@ -165,7 +165,7 @@ WORLDS = {
         title="Robots",
         rules=RobotRules,
         showcase="robots:best",
-        methods=_foraging_methods({"episodes": 2100}, {}),
+        methods=_foraging_methods({"episodes": 2100, "mutation_size": 0.5}, {}),
         defaults={
             "episodes": 60,
             "vote": "none",

@@ -119,10 +119,9 @@ class Watch(Screen):
             return
         twins = self._rival[0] == _TWIN
         playing = self.switch.when(team.voting.vote == "none") if twins else self.switch.voting
-        if team.world == "legion" and (warning := mismatch(team.voting, playing)):
-            widgets.note(
-                ui, area, f"{warning} For a fair test, set paper beside paper-none.", theme.EMBER
-            )
+        if warning := mismatch(team.voting, playing):
+            fair = " For a fair test, set paper beside paper-none." * (team.world == "legion")
+            widgets.note(ui, area, warning + fair, theme.EMBER)
         else:
             widgets.note(ui, area, "Press V to switch it in the middle of a game.")
 

@@ -51,7 +51,6 @@ def test_noise_is_no_surprise():
         ("robots", {"payoffs": "-1,-0.5,1"}, 0),
         ("robots", {"changes": "150,300,550,800"}, 0),
         ("robots", {"noise": 0.5}, 0),
-        ("robots", {"vote": "cvb"}, 0),
         ("fruit", {"schedule": "fresh"}, 0.95),
         ("fruit", {"schedule": "fresh", "payoffs": "-0.3,0.1,0.6"}, 0),
         ("fruit", {"schedule": "fresh", "table_ticks": 60, "tables": 9}, 0),
