@@ -8,13 +8,13 @@ import numpy as np
 from ai.brains import MAX_WEIGHT
 from ai.compiled import Array, kernel
 
-_AVERAGED_SHARE = 0.1  # about this last share of the steps makes up the average
-
 
 class Adam:
     """Single steps are noisy. Their average is as good as a rate that falls to 0, at any time."""
 
-    def __init__(self, weights: Array) -> None:
+    def __init__(self, weights: Array, averaged: float = 0.1) -> None:
+        """The average is of about that last share of the steps."""
+        self._averaged = averaged
         self._memory = np.zeros((4, len(weights)), np.float32)
         self.weights, self.average = self._memory[:2]
         self.weights[:] = self.average[:] = weights
@@ -23,7 +23,14 @@ class Adam:
     def climb(self, gradients: Array, rates: Array, decay: float = 0) -> None:
         """One step up the sum of the gradients' rows, with a rate for each weight."""
         self.steps += 1
-        _climb(self._memory, gradients, rates, decay, self.steps)
+        _climb(
+            self._memory,
+            gradients,
+            rates,
+            float(decay),
+            self.steps,
+            1 / (1 + self._averaged * self.steps),
+        )
 
     def state(self) -> dict[str, Array]:
         return {"adam": self._memory, "adam_steps": np.array([self.steps])}
@@ -37,10 +44,11 @@ class Adam:
 
 
 @kernel
-def _climb(memory: Array, gradients: Array, rates: Array, decay: float, step: int) -> None:
+def _climb(
+    memory: Array, gradients: Array, rates: Array, decay: float, step: int, newness: float
+) -> None:
     weights, average, means, squares = memory[0], memory[1], memory[2], memory[3]
     unbias = math.sqrt(1 - 0.999**step) / (1 - 0.9**step)
-    newness = 1 / (1 + _AVERAGED_SHARE * step)
     for index in range(len(weights)):
         slope = 0.0
         for row in range(len(gradients)):

@@ -49,6 +49,15 @@ def exposed(function: Function) -> Function:
     return kernel(function.py_func)  # type: ignore[attr-defined]
 
 
+def bound(function: Any, *arguments: Any, later: tuple[Any, ...]) -> Callable[..., Any]:
+    """A kernel with its first arguments fixed, called without numba's check of their types.
+
+    That check takes longer than a small kernel. `later` has examples of the other arguments.
+    """
+    signature = tuple(map(numba.typeof, (*arguments, *later)))
+    return functools.partial(function.compile(signature), *arguments)
+
+
 def implements(generic: Callable[..., Any], record: type) -> Callable[[Function], Function]:
     """Make a function the compiled body of `generic` when its first argument is a `record`."""
 

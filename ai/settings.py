@@ -139,7 +139,13 @@ class StrategySettings(Settings, frozen=True):
 
 
 class GradientSettings(Settings, frozen=True):
+    sensors: Annotated[
+        Literal["paper", "wide"], Meta(description="the paper's 39 sensors, or nearby cells too")
+    ] = "wide"
     hidden: _Hidden = 48
+    averaged: Annotated[
+        float, Meta(ge=0, le=1, description="last share of the steps that make up the champion")
+    ] = 0.1
     batch: Annotated[int, Meta(ge=1, le=256, description="practice games for each update")] = 16
     learning_rate: _LearningRate = 0.02
     weight_decay: Annotated[float, Meta(ge=0, le=1, description="pull of weights to 0")] = 0.005

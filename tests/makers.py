@@ -49,8 +49,6 @@ def tiny_recipe(world, method, **values):
 
 
 def finish(run):
-    while not run.finished:
-        run.advance()
-    run.save()
+    run.finish()
     run.folder.release()
     return run

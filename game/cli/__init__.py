@@ -4,7 +4,7 @@ import sys
 from collections.abc import Sequence
 
 from game import __version__
-from game.cli import evaluate, play, render, train, watch
+from game.cli import evaluate, play, render, study, train, watch
 from game.cli.flags import INTERRUPTED, MISTAKE, Parser
 from game.refusal import Refusal
 
@@ -16,7 +16,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.add_argument("--version", action="version", version=f"Legion Lab {__version__}")
     parser.set_defaults(run=watch.open_home, parser=parser)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for module in (train, evaluate, watch, play, render):
+    for module in (train, evaluate, watch, play, render, study):
         name, summary = module.__name__.rpartition(".")[2], module.__doc__
         command = commands.add_parser(name, help=summary, description=summary)
         module.declare(command)

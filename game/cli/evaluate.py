@@ -3,20 +3,12 @@
 import argparse
 import json
 from pathlib import Path
-from typing import Annotated
 
-from msgspec import Meta
-
-from ai.settings import Settings
 from game.cli.flags import AGENT_HELP, Parser, settings_given, take
 from game.training.agents import check_replay_target, open_agent, save_replay
-from game.training.catalog import TEST_GAMES, WORLDS
-from game.training.recipe import Chance
+from game.training.catalog import WORLDS
+from game.training.recipe import Chance, Sample
 from game.training.workers import Machine, cores
-
-
-class Sample(Settings, frozen=True):
-    games: Annotated[int, Meta(ge=1, le=10**6, description="games or episodes")] = TEST_GAMES
 
 
 def declare(parser: Parser) -> None:

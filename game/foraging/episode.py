@@ -10,7 +10,7 @@ from ai.compiled import Array, aligned_zeros, inlined, kernel
 from ai.minds import Mind, respond, wake
 from ai.streams import below, draw, uniform
 from game.foraging import fruit, robots
-from game.foraging.replay import ACTION, COLUMNS, RATE, REWARD
+from game.foraging.replay import ACTION, COLUMNS, RATE, REWARD, Scene
 from game.foraging.settings import TYPES, FruitRules, Rules
 from game.foraging.world import UNPAID, World, move, place, sense
 
@@ -52,6 +52,14 @@ def make_episode(rules: Rules, agents: int) -> Episode:
         trace=aligned_zeros((agents, rules.length + 1, COLUMNS), np.float64),
         sensors=aligned_zeros((agents, rules.SENSORS + 1), np.float32),
     )
+
+
+def scenes_of(episode: Episode, rules: Rules, first: int) -> list[Scene]:
+    """Of an episode that is set up, from a tick on."""
+    bushes = [(x, y, int(kind)) for x, y, kind in episode.world.bushes.tolist()]
+    starts = [first, *(tick for tick in rules.changes if first < tick < rules.length)]
+    tables = episode.tables[episode.table_of[np.minimum(starts, rules.length - 1)]].tolist()
+    return [Scene(tick, table, bushes) for tick, table in zip(starts, tables, strict=True)]
 
 
 @inlined

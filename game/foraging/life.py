@@ -13,7 +13,7 @@ from ai.minds import Mind
 from ai.q_learning import make_learners
 from ai.settings import Voting
 from game.foraging.appraisers import make_appraisers
-from game.foraging.episode import live, make_episode, module_of, set_up, wake_up
+from game.foraging.episode import live, make_episode, module_of, scenes_of, set_up, wake_up
 from game.foraging.replay import Scene
 from game.foraging.settings import Rules
 
@@ -117,15 +117,9 @@ class Life:
         _overwrite(self.state(), state)
 
     def _lay_out(self) -> None:
-        episode = self._episode
-        set_up(episode, self.key)
-        bushes = [(x, y, int(kind)) for x, y, kind in episode.world.bushes.tolist()]
-        starts = [self.tick, *(t for t in self.rules.changes if self.tick < t < self.length)]
-        tables = episode.tables[episode.table_of[np.minimum(starts, self.length - 1)]].tolist()
+        set_up(self._episode, self.key)
         past = [scene for scene in self.scenes if scene.tick < self.tick]
-        self.scenes = past + [
-            Scene(t, table, bushes) for t, table in zip(starts, tables, strict=True)
-        ]
+        self.scenes = past + scenes_of(self._episode, self.rules, self.tick)
 
 
 def _overwrite(arrays: Mapping[str, Array], sources: Mapping[str, Array]) -> None:

@@ -37,6 +37,12 @@ def neighbours(cell: Cell) -> list[Cell]:
     return [(cell[0] + q, cell[1] + r) for q, r in DIRECTIONS]
 
 
+def turned(cell: Cell, sides: Any) -> Cell:
+    """A cell is q steps east and r steps south-east, wherever a view takes those two sides."""
+    east, south_east = DIRECTIONS[sides[0]], DIRECTIONS[sides[-1]]
+    return cell[0] * east[0] + cell[1] * south_east[0], cell[0] * east[1] + cell[1] * south_east[1]
+
+
 def cells_within(radius: int) -> list[Cell]:
     """Row by row from the north, each from the west."""
     span = range(-radius, radius + 1)

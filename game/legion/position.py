@@ -5,16 +5,16 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from ai.compiled import Array, exposed
-from ai.network import SIGNAL_BITS
 from game.legion import play, rules, scripted, sensors
-from game.legion.board import NOWHERE, make_game, make_province, to_squares
-from game.legion.grid import Cell, cells_within
+from game.legion.board import NOWHERE, Game, Province, make_game, make_province, to_squares
+from game.legion.grid import SENSORS, Cell, cells_within
 from game.legion.settings import Rules
+from game.legion.stepping import observe
 from game.legion.teams import Team
 
 _enter, _move_legion = exposed(rules.enter), exposed(rules.move_legion)
 _rank_directions, _step_warbands = exposed(rules.rank_directions), exposed(rules.step_warbands)
-_march, _sense = exposed(scripted.march), exposed(sensors.sense)
+_march = exposed(scripted.march)
 
 
 class Position:
@@ -24,6 +24,10 @@ class Position:
         self._cell_of = dict(zip(squares, cells_within(settings.radius), strict=True))
         rules.set_up(self._province, self._game, key)
         self.cities = self._cells(self._game.cities)
+
+    @property
+    def records(self) -> tuple[Province, Game]:
+        return self._province, self._game
 
     @property
     def legions(self) -> list[Cell]:
@@ -39,9 +43,9 @@ class Position:
 
     def sense(self, legion: int) -> Array:
         """The paper's 39 sensors."""
-        readings = np.zeros(sensors.READINGS, np.int16)
-        _sense(self._province, self._game, legion, readings)
-        return readings[sensors.READING_OF_SENSOR] / (1 << SIGNAL_BITS)
+        readings, values = np.zeros(sensors.READINGS, np.int16), np.zeros(SENSORS, np.float32)
+        observe(self._province, self._game, readings, values, legion)
+        return values
 
     def place(self, legions: Sequence[Cell], warbands: Sequence[Cell]) -> None:
         self._game.legions[:] = to_squares(self._province, legions)

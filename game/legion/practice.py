@@ -6,14 +6,14 @@ from ai.policy_gradient import Lesson, Tape, add_gradient, judge, load_onward, s
 from ai.streams import draw
 from game.legion.board import Game, Province
 from game.legion.rules import TIE_DRAWS, arrive, move_legion, rank_directions, set_up, step_warbands
-from game.legion.teams import SurveyTeam, choose
+from game.legion.teams import Team, choose
 
 
 @kernel
 def practise(
     province: Province,
     game: Game,
-    team: SurveyTeam,
+    team: Team,
     tape: Tape,
     lesson: Lesson,
     weights: Array,

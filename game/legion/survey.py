@@ -9,7 +9,7 @@ from ai.network import SIGNAL_BITS
 from ai.symmetry import Symmetry
 from ai.vectors import Vector, at_most, load, store, zeros
 from game.legion.board import LEGION, SIGHT, TERM_BITS, WARBAND, Game, Province, slice_sums
-from game.legion.grid import DIRECTIONS, SIDES, STAY, SURVEYED, Cell, cells_within, length
+from game.legion.grid import DIRECTIONS, SIDES, STAY, SURVEYED, cells_within, length, turned
 from game.legion.sensors import VIEWS
 
 _ONE, _MAX_SLICE = 1 << SIGNAL_BITS, 4 << SIGNAL_BITS
@@ -20,14 +20,8 @@ _CELLS_AT = SIGHT * len(SURVEYED) + np.cumsum([0, *_COUNTS])
 _WARBANDS, _MOVED, _WAITING, _OPEN, _GUARDED, _SACKED, _NEAREST, _EDGE = range(len(SURVEYED))
 
 
-def _turned(cell: Cell, sides: Array) -> Cell:
-    """A cell is q steps east and r steps south-east, wherever a view takes those."""
-    east, south_east = DIRECTIONS[sides[0]], DIRECTIONS[sides[-1]]
-    return cell[0] * east[0] + cell[1] * south_east[0], cell[0] * east[1] + cell[1] * south_east[1]
-
-
 def _readings(sides: Array) -> list[int]:
-    spiral = [_SPIRAL.index(_turned(cell, sides)) for cell in _SPIRAL]
+    spiral = [_SPIRAL.index(turned(cell, sides)) for cell in _SPIRAL]
     return [
         reading
         for kind, count in enumerate(_COUNTS)

@@ -7,7 +7,7 @@ import numpy as np
 from ai.brains import Graph, Layered
 from ai.compiled import Array, aligned_zeros, implements, inlined
 from ai.graph import NOW, Graphs, make_graphs, poll
-from ai.network import SIGNAL_BITS, Network, activate, make_network
+from ai.network import Network, activate, make_network
 from ai.settings import Voting
 from ai.symmetry import Symmetry
 from ai.voting import BALLOT, tally, winner
@@ -15,6 +15,7 @@ from game.legion.board import Game, Province, make_province
 from game.legion.grid import ACTIONS, SENSORS, STAY
 from game.legion.sensors import READING_OF_SENSOR, READINGS, VIEWS, sense, views_that_vote
 from game.legion.settings import Rules
+from game.legion.stepping import observe
 from game.legion.survey import SURVEY_VIEWS, Chart, make_chart, survey
 
 Team = Any  # a record for which `choose` is implemented
@@ -48,7 +49,7 @@ def make_network_team(rules: Rules, shape: Layered, voting: Voting) -> Team:
 
 
 @inlined
-def _vote(team: Team, legion: int, ties: int) -> int:
+def vote(team: Team, legion: int, ties: int) -> int:
     activate(team.network, team.continuous)
     tally(team.network.ballots, team.continuous, team.totals)
     return winner(team.totals, ACTIONS, ties, legion)
@@ -57,7 +58,7 @@ def _vote(team: Team, legion: int, ties: int) -> int:
 @implements(choose, NetworkTeam)
 def _by_vote(team: NetworkTeam, province: Province, game: Game, legion: int, ties: int) -> int:
     sense(province, game, legion, team.network.inputs)
-    return _vote(team, legion, ties)
+    return vote(team, legion, ties)
 
 
 class SurveyTeam(NamedTuple):
@@ -72,7 +73,7 @@ class SurveyTeam(NamedTuple):
 @implements(choose, SurveyTeam)
 def _by_survey(team: SurveyTeam, province: Province, game: Game, legion: int, ties: int) -> int:
     survey(province, team.chart, game, legion, team.network.inputs)
-    return _vote(team, legion, ties)
+    return vote(team, legion, ties)
 
 
 class GraphTeam(NamedTuple):
@@ -94,9 +95,7 @@ def make_graph_team(brain: Graph, voting: Voting) -> GraphTeam:
 
 @implements(choose, GraphTeam)
 def _by_graph(team: GraphTeam, province: Province, game: Game, legion: int, ties: int) -> int:
-    sense(province, game, legion, team.readings)
-    for sensor in range(SENSORS):
-        team.sensors[sensor] = team.readings[READING_OF_SENSOR[sensor]] / (1 << SIGNAL_BITS)
+    observe(province, game, team.readings, team.sensors, legion)
     poll(team.graphs, 0, team.sensors, NOW)
     tally(team.graphs.ballots, team.continuous, team.totals)
     return winner(team.totals, ACTIONS, ties, legion)

@@ -14,7 +14,7 @@ from ai.policy_gradient import Lesson, make_tape
 from ai.settings import GradientSettings
 from ai.streams import draw, normals
 from game.legion.board import make_game, make_province
-from game.legion.grid import ACTIONS, SURVEY_SIZES
+from game.legion.grid import ACTIONS, SENSORS, SURVEY_SIZES
 from game.legion.practice import practise
 from game.legion.teams import make_network_team
 from game.training.evaluation import METHOD, TRAINING
@@ -22,7 +22,6 @@ from game.training.recipe import Recipe
 from game.training.trainer import Outcome
 from game.training.workers import share
 
-_INPUTS = sum(SURVEY_SIZES)
 _UPDATES = 100  # in a generation
 _PRACTICE_TURNS = 100  # short games have more openings, where garrisons are learned
 _FIRST_SPREADS = (0.3, 0.02)  # into the hidden units, and into the outputs
@@ -33,14 +32,18 @@ _RATE_SHARES = (1.0, 0.2, 0.07)  # the same, and into the critic; later layers s
 class LegionBest:
     def __init__(self, recipe: Recipe, workers: int) -> None:
         self._recipe, self._settings = recipe, recipe.learning[GradientSettings]
+        self._inputs = sum(SURVEY_SIZES) if self._settings.sensors == "wide" else SENSORS
         hidden, self._turns = self._settings.hidden, min(recipe.rules.turns, _PRACTICE_TURNS)
-        self._size, first = sum(neuron_sizes(_INPUTS, hidden, ACTIONS)), hidden * (_INPUTS + 1)
+        self._size, first = (
+            sum(neuron_sizes(self._inputs, hidden, ACTIONS)),
+            hidden * (self._inputs + 1),
+        )
         parts = [first, self._size - first, 1, hidden + 2]  # as a `Tape` has them
         weights = normals(draw(recipe.seed, METHOD), sum(parts)) * np.repeat(
             [*_FIRST_SPREADS, 0, 0], parts
         )
-        weights[_INPUTS : first : _INPUTS + 1] += _FIRST_BIAS
-        self._adam = Adam(weights)
+        weights[self._inputs : first : self._inputs + 1] += _FIRST_BIAS
+        self._adam = Adam(weights, self._settings.averaged)
         self._shares = np.repeat([*_RATE_SHARES[:2], 0, _RATE_SHARES[2]], parts)
         self._gradients = np.zeros((self._settings.batch, len(weights)), np.float32)
         self._pillage = np.zeros((_UPDATES, self._settings.batch), np.int64)
@@ -55,7 +58,7 @@ class LegionBest:
             if (
                 not isinstance(ancestor, Layered)
                 or not ancestor.rectified
-                or ancestor.inputs != _INPUTS
+                or ancestor.inputs != self._inputs
             ):
                 raise ValueError("its network is of another kind")
             if ancestor.hidden != self._settings.hidden:
@@ -129,4 +132,4 @@ class LegionBest:
 
     def _brain(self) -> Layered:
         weights = as_played(self._adam.average[: self._size]).tolist()
-        return Layered(_INPUTS, self._settings.hidden, ACTIONS, tuple(weights), rectified=True)
+        return Layered(self._inputs, self._settings.hidden, ACTIONS, tuple(weights), rectified=True)

@@ -36,7 +36,11 @@ class LegionEsp:
 
     def begin(self, ancestor: Brain | None) -> Brain:
         if ancestor is not None:
-            if not isinstance(ancestor, Layered) or ancestor.inputs != SENSORS:
+            if (
+                not isinstance(ancestor, Layered)
+                or ancestor.inputs != SENSORS
+                or ancestor.rectified
+            ):
                 raise ValueError("its network is of another kind")
             if ancestor.hidden != self._hidden:
                 raise ValueError(f"it has {ancestor.hidden} hidden units, not {self._hidden}")

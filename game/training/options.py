@@ -121,7 +121,12 @@ def read_config(path: Path) -> dict[str, Any]:
         raise Refusal(f"{path} is not UTF-8 text; save it as UTF-8") from error
     except (ValueError, RecursionError) as error:
         raise Refusal(f'{path} is not TOML: {error}. Write lines like vote = "cvb"') from error
-    values = {key.lower().replace("-", "_"): value for key, value in config.items()}
-    if len(values) < len(config):
+    return keyed(config, path)
+
+
+def keyed(table: Mapping[str, Any], path: Path) -> dict[str, Any]:
+    """With the keys spelled as settings are named."""
+    values = {key.lower().replace("-", "_"): value for key, value in table.items()}
+    if len(values) < len(table):
         raise Refusal(f"{path} spells one setting in two ways; keep one")
     return values

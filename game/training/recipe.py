@@ -9,7 +9,7 @@ from msgspec import Meta
 
 from ai.settings import Settings, Voting
 from game.refusal import Refusal
-from game.training.catalog import find_method, find_world
+from game.training.catalog import TEST_GAMES, find_method, find_world
 from game.training.options import make_group, options_of, refuse_unknown, values_of
 
 MAX_SEED = 2**53 - 1  # any JSON reader keeps it exactly
@@ -20,6 +20,10 @@ SEEDS = ("seed", "cycle_seed")  # settings that are the run's seed unless they a
 
 class Chance(Settings, frozen=True):
     seed: Annotated[int, Meta(ge=0, le=MAX_SEED, description="fixes all chance")] | None = None
+
+
+class Sample(Settings, frozen=True):
+    games: Annotated[int, Meta(ge=1, le=10**6, description="games or episodes")] = TEST_GAMES
 
 
 _Steps = Annotated[int, Meta(ge=1, le=MAX_STEPS, description="generations or episodes to train")]

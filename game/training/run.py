@@ -109,6 +109,11 @@ class Run:
         progress.seconds += time.perf_counter() - began
         return outcome is not None
 
+    def finish(self) -> None:
+        while not self.finished:
+            self.advance()
+        self.save()
+
     def change(self, values: Mapping[str, object]) -> None:
         """Change some of the world's live settings from here on. The champion is scored anew."""
         progress = self.progress

@@ -1,0 +1,39 @@
+"""Virtual bagging around any Python function, for any symmetry."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ai.compiled import Array
+
+
+def bag(
+    policy: Callable[[Array], ArrayLike],
+    sensors: Sequence[Sequence[int]],
+    actions: Sequence[Sequence[int]],
+    vote: str = "cvb",
+) -> Callable[[ArrayLike], Array]:
+    """A function from an observation to each action's vote total.
+
+    `policy` gives a score for each action. In view v, its input i is sensor `sensors[v][i]`, and
+    its output o votes for action `actions[v][o]`.
+    """
+    if vote not in ("cvb", "dvb"):
+        raise ValueError(f"vote must be cvb or dvb, not {vote!r}")
+    for name, table in (("sensors", sensors), ("actions", actions)):
+        if not 0 < len(table) == len(sensors) or any(
+            sorted(row) != list(range(len(table[0]))) for row in table
+        ):
+            raise ValueError(f"{name} needs a permutation of 0, 1, 2 … for each view")
+    readers, voters = np.array(sensors), np.argsort(actions, axis=1)
+
+    def totals(observation: ArrayLike) -> Array:
+        views = np.asarray(observation)[readers]
+        ballots = np.take_along_axis(np.array([policy(view) for view in views], float), voters, 1)
+        if vote == "dvb":
+            ballots = 1.0 * (ballots == ballots.max(axis=1, keepdims=True))
+        # Sorted, the same numbers add up the same whichever view gave which.
+        return np.sort(ballots, axis=0).sum(axis=0)
+
+    return totals

@@ -1,0 +1,55 @@
+"""The Python interface. Settings have the flags' names, with _ for -. Mistakes raise `Refusal`."""
+
+import os
+from pathlib import Path
+
+from ai.bagging import bag
+from game.refusal import Refusal
+from game.training import evaluation
+from game.training.agents import Agent, open_agent
+from game.training.evaluation import Evaluation
+from game.training.options import make_group
+from game.training.recipe import Chance, Sample, make_recipe
+from game.training.run import Run
+from game.training.workers import Machine, cores
+
+__all__ = ["Agent", "Evaluation", "Refusal", "bag", "evaluate", "load", "train"]
+
+
+def load(name: str | os.PathLike[str]) -> Agent:
+    """A champion file, a run folder or a built-in name."""
+    return open_agent(os.fspath(name))
+
+
+def evaluate(
+    agent: Agent,
+    games: int = 31,
+    seed: int | None = None,
+    workers: int | None = None,
+    **settings: object,
+) -> Evaluation:
+    """With no seed, on the test sequence."""
+    keys = evaluation.game_keys(
+        make_group(Chance, {"seed": seed}).seed, make_group(Sample, {"games": games}).games
+    )
+    return evaluation.evaluate(agent.changed(settings), keys, _count(workers))
+
+
+def train(
+    world: str,
+    method: str,
+    out: str | os.PathLike[str],
+    workers: int | None = None,
+    **settings: object,
+) -> Agent:
+    """Returns the champion. `out` becomes a run folder, which the command line can resume."""
+    run = Run.start(Path(out), make_recipe(world, method, settings), _count(workers))
+    try:
+        run.finish()
+    finally:
+        run.folder.release()
+    return run.progress.champion
+
+
+def _count(workers: int | None) -> int:
+    return make_group(Machine, {"workers": workers}).workers or cores()

@@ -1,0 +1,127 @@
+"""Legion II for PettingZoo. Legions move in turn, and all are paid minus each turn's pillage."""
+
+from collections.abc import Callable, Mapping
+from types import SimpleNamespace
+from typing import Any, ClassVar
+
+import numpy as np
+from gymnasium import spaces
+from pettingzoo import AECEnv
+
+from ai.brains import Layered
+from ai.compiled import Array, bound, exposed
+from ai.network import SIGNAL_BITS
+from ai.streams import draw
+from game.envs.common import Games, picture, rules_of
+from game.legion import stepping, teams
+from game.legion.grid import ACTIONS, SENSORS
+from game.legion.position import Position
+from game.legion.replay import Turn
+from game.legion.rules import TIE_DRAWS
+from game.legion.scoring import make_team
+from game.legion.sensors import MAX_SLICE, READING_OF_SENSOR, READINGS
+from game.refusal import Refusal
+from game.training.agents import Agent
+
+_CHOICES = range(ACTIONS)
+
+
+class LegionEnv(AECEnv):
+    """`score` is the game's so far, as `evaluate` counts it."""
+
+    metadata: ClassVar[dict[str, Any]] = {
+        "name": "legion_v0",
+        "render_modes": ["rgb_array"],
+        "is_parallelizable": False,
+    }
+
+    def __init__(self, render_mode: str | None = None, **settings: object) -> None:
+        super().__init__()
+        self.rules, self.render_mode = rules_of("legion", settings, render_mode), render_mode
+        self.possible_agents = names = [f"legion_{number}" for number in range(self.rules.legions)]
+        self.observation_spaces = {
+            n: spaces.Box(0, MAX_SLICE, (SENSORS,), np.float32) for n in names
+        }
+        self.action_spaces = {name: spaces.Discrete(ACTIONS) for name in names}
+        self._games, self._sensors = Games(), np.zeros(SENSORS, np.float32)
+        self.agents: list[str] = []
+
+    @property
+    def score(self) -> float:
+        return self.rules.score(self._pillage)
+
+    def observation_space(self, agent: str) -> Any:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> Any:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: Any = None) -> None:
+        self._key, self._turn, self._legion, self._pillage = int(self._games.next(seed)[0]), 0, 0, 0
+        self._position = Position(self.rules, self._key)
+        self._position.arrive(0)
+        fixed = *self._position.records, np.zeros(READINGS, np.int16), self._sensors
+        self._step = bound(stepping.step, *fixed, self._key, later=(0, 0, 0))
+        stepping.observe(*fixed, 0)
+        self.agents = names = list(self.possible_agents)
+        self.agent_selection: str = names[0]
+        self._nothing = dict.fromkeys(names, 0.0)
+        self.rewards, self._cumulative_rewards = dict(self._nothing), dict(self._nothing)
+        self.terminations, self.truncations = (
+            dict.fromkeys(names, False),
+            dict.fromkeys(names, False),
+        )
+        self.infos = {
+            name: {"legion": n, "game": self._key, "turn": 0} for n, name in enumerate(names)
+        }
+
+    def observe(self, agent: str) -> Array:
+        legion = self.possible_agents.index(agent)
+        return self._sensors.copy() if legion == self._legion else self._position.sense(legion)
+
+    def step(self, action: Any) -> None:
+        if not self.agents:
+            raise ValueError("the game has ended, or has not begun; call reset")
+        name, legion = self.agent_selection, self._legion
+        if self.truncations[name]:
+            self._was_dead_step(action)
+            return
+        if int(action) not in _CHOICES:
+            raise ValueError(f"there is no action {action}")
+        pillage = self._step(self._turn, legion, int(action))
+        self._cumulative_rewards[name], self.rewards = 0.0, self._nothing
+        self._legion = legion = (legion + 1) % len(self.agents)
+        if not legion:
+            self._turn, self._pillage = self._turn + 1, self._pillage + pillage
+            self.rewards = dict.fromkeys(self.agents, -float(pillage))
+            self._accumulate_rewards()
+            if self._turn == self.rules.turns:
+                self.truncations = dict.fromkeys(self.agents, True)
+        self.agent_selection = name = self.agents[legion]
+        self.infos[name] = {"legion": legion, "game": self._key, "turn": self._turn}
+
+    def render(self) -> Array | None:
+        if not self.render_mode:
+            return None
+        now = self._position
+        turns = [Turn(None, now.legions, now.warbands, 0)] * 2
+        still = SimpleNamespace(
+            rules=self.rules, cities=now.cities, legions=now.legions, turns=turns, length=2
+        )
+        return picture("legion", still, 1)
+
+    def close(self) -> None:
+        """Nothing is held open."""
+
+
+def policy(agent: Agent) -> Callable[[Array, Mapping[str, int]], int]:
+    """An ESP team as a function of an observation and its info, which settles tied votes."""
+    if not isinstance(agent.network, Layered) or agent.network.inputs != SENSORS:
+        raise Refusal("only a team of ESP can act on this environment's observations")
+    team, vote = make_team(agent.rules, agent.voting, agent.network), exposed(teams.vote)
+
+    def act(observation: Array, info: Mapping[str, int]) -> int:
+        team.network.inputs[READING_OF_SENSOR] = np.rint(observation * (1 << SIGNAL_BITS))
+        return vote(team, info["legion"], draw(draw(info["game"], TIE_DRAWS), info["turn"]))
+
+    return act

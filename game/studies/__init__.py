@@ -1,0 +1,1 @@
+"""Many runs of several methods, compared and reported."""

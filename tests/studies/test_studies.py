@@ -1,0 +1,149 @@
+import csv
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from distributed import LocalCluster
+from scipy import stats
+
+from game.cli import main
+from game.studies.plan import built_in_studies, open_study
+from game.studies.verdicts import judge, mean_and_margin
+from tests.makers import ROOT
+
+STUDY = """
+World = "Fruit"
+runs = 3
+methods = ["Q"]
+[settings]
+episodes = 4
+table-ticks = 20
+[sweep]
+alpha = [1e-1, 0.5]
+[[arms]]
+label = "=<script>alert($x$)</script>"
+method = "rtneat"
+[[claims]]
+better = "q, alpha=0.5"
+worse = "=<script>alert($x$)</script>"
+"""
+
+
+@pytest.fixture(autouse=True)
+def study_file(private_folders):
+    Path("my study.toml").write_bytes(STUDY.replace("\n", "\r\n").encode("utf-8-sig"))
+
+
+def rows(out):
+    with Path(out, "results.csv").open(encoding="utf-8") as file:
+        return [row | {"seconds": ""} for row in csv.DictReader(file)]
+
+
+def test_verdicts_agree_with_scipy_and_flip_with_the_data():
+    low, high = [2.9, 3.1, 2.7, 3.3, 3.0], [4.4, 3.6, 5.1, 4.9]
+    p = stats.ttest_ind(low, high, equal_var=False, alternative="less").pvalue
+    assert judge(low, high, lower_is_better=True) == ("holds", pytest.approx(p))
+    assert judge(high, low, lower_is_better=True).word == "fails"
+    assert judge(low, high, lower_is_better=False).word == "fails"
+    assert judge(low, low[::-1], lower_is_better=True).word == "undecided"
+    assert judge([1], high, lower_is_better=True).word == "undecided"
+    assert mean_and_margin(low) == "3.000 ± 0.278"
+
+
+@pytest.mark.parametrize("name", ["bagging", "fruit", "robots", "questions"])
+def test_built_in_studies_have_the_papers_size(name):
+    study = open_study(name)
+    assert (study.runs, study.reduced) == (31, False)
+    assert study.recipe(study.arms[0], 1).budget.steps == (5000 if name == "bagging" else 60)
+    assert open_study(name, budget={"generations": 2}).reduced
+
+
+def test_labels_stay_text_more_runs_can_be_added_and_a_failure_costs_no_other(command):
+    command("study", "my study.toml", "--out", "out", "--runs", 2)
+    first, page = rows("out"), Path("out/report.html").read_text("utf-8")
+    assert [row["label"] for row in first[::2]] == [
+        "q, alpha=0.1",
+        "q, alpha=0.5",
+        "'=<script>alert($x$)</script>",
+    ]
+    assert "<script" not in page
+    assert page.count("<svg") == 5
+    kept = {path: path.stat().st_mtime_ns for path in Path("out/runs").glob("*/*.json")}
+    broken = Path("out/runs", open_study("my study.toml").arms[0].slug + "-3")
+    broken.mkdir()
+    (broken / "checkpoint.npz").write_text("torn")
+    assert main(["study", "my study.toml", "--out", "out"]) == 1
+    assert [row for row in rows("out") if row["seed"] != "3"] == first
+    assert len(rows("out")) == 8
+    assert "seed 3" in Path("out/report.html").read_text("utf-8")
+    assert kept == {path: path.stat().st_mtime_ns for path in kept}
+
+
+def test_the_bagging_study_measures_consistency_and_voting_switched(command):
+    text = (
+        built_in_studies()["bagging"].read_text()
+        + "[settings]\npopulation = 4\nturns = 9\nbatch = 1\n"
+    )
+    Path("small.toml").write_text(text)
+    verdicts = command("study", "small.toml", "--out", "out", "--runs", 1, "--generations", 1)[
+        "verdicts"
+    ]
+    assert set(verdicts.values()) == {"undecided at reduced budget"}
+    changed = {row["label"]: row["changed_moves"] for row in rows("out")}
+    assert float(changed["none"]) > 0.5 > float(changed["cvb"]) == float(changed["best"]) == 0
+    assert "cvb in training only" in changed
+
+
+def test_a_killed_study_and_a_cluster_that_loses_a_worker_give_the_same_table(command):
+    words = ["study", "my study.toml", "--runs", 4, "--episodes", 30]
+    command(*words, "--out", "whole")
+
+    def start(*more):
+        return subprocess.Popen([sys.executable, ROOT / "main.py", *map(str, words), *more])
+
+    def wait_for_a_result(program, out):
+        while not list(Path(out).glob("runs/*/result.json")) and program.poll() is None:
+            time.sleep(0.01)
+
+    with start("--out", "cut") as program:
+        wait_for_a_result(program, "cut")
+        program.kill()
+    time.sleep(0.5)
+    command(*words, "--out", "cut")
+    assert rows("cut") == rows("whole")
+    with (
+        LocalCluster(
+            n_workers=2, threads_per_worker=1, dashboard_address=None, host="127.0.0.1"
+        ) as cluster,
+        start("--out", "far", "--scheduler", cluster.scheduler_address) as program,
+    ):
+        wait_for_a_result(program, "far")
+        os.kill(cluster.workers[0].pid, getattr(signal, "SIGKILL", signal.SIGTERM))
+        assert program.wait(200) == 0
+    assert rows("far") == rows("whole")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "named"),
+    [
+        ("runs", "rnus", "did you mean 'runs'"),
+        ("alpha = [", "alhpa = [", "did you mean 'alpha'"),
+        ('better = "q, alpha=0.5"', 'better = "q, alpha=0.6"', "unknown arm"),
+        ("[1e-1, 0.5]", "[0.5, 0.5]", "one label"),
+        ("[1e-1, 0.5]", "[7]", "alpha must be"),
+    ],
+)
+def test_a_bad_study_is_refused_by_name(refused, old, new, named):
+    Path("bad.toml").write_text(STUDY.replace(old, new))
+    assert named in refused("study", "bad.toml", "--out", "out")
+    assert not Path("out").exists()
+
+
+def test_a_folder_of_other_runs_or_files_is_left_alone(command, refused):
+    command("study", "my study.toml", "--out", "out", "--runs", 1)
+    assert "other settings" in refused("study", "my study.toml", "--out", "out", "--episodes", 9)
+    assert "other files" in refused("study", "my study.toml", "--out", ".")
