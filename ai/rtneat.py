@@ -136,12 +136,20 @@ class RtNeat:
             yield brain
 
     def nominate(self) -> int | None:
-        """The fittest mature member's body, unless it has been nominated before."""
+        """The fittest mature member's body, unless it has been nominated before.
+
+        While none is mature, the oldest count as such.
+        """
         mature = self.ages >= min(self.maturity, self.ages.max())
         body = int(np.argmax(np.where(mature, self.fitness, -np.inf)))
         member = self.members[body]
         known, member.nominated = member.nominated, True
         return None if known else body
+
+    def reopen(self) -> None:
+        """The task has changed, so every member may be nominated again."""
+        for member in self.members:
+            member.nominated = False
 
     def census(self) -> tuple[tuple[int, int], ...]:
         """Each species' number and size, oldest first."""

@@ -125,6 +125,7 @@ def _follow(runner: Runner, *, quiet: bool) -> None:
             total=1,
             bar_format=layout,
             disable=quiet and not on_screen,
+            delay=0 if on_screen else 2,
             mininterval=0.2 if on_screen else 10,
             miniters=0,
             dynamic_ncols=True,

@@ -18,6 +18,7 @@ from ai.settings import Voting
 from ai.symmetry import Symmetry
 from ai.voting import BALLOT, NO_ACTION, tally, winner
 from game.foraging import robots
+from game.foraging.fruit import fruit_shown
 from game.foraging.robots import FORAGING, PER_TYPE
 from game.foraging.settings import TYPES, RobotRules
 
@@ -112,7 +113,7 @@ def _respond(mind: Appraisers, agent: int, sensors: Array, reward: float, key: i
     paid = _payer(mind, agent, sensors, steers)
     if paid != _NONE:
         remember(mind.memories, agent, paid, reward)
-    first = 0 if steers else TYPES * int(sensors[1] + 2 * sensors[2])
+    first = 0 if steers else TYPES * fruit_shown(sensors)
     for option in range(TYPES):
         features = mind.features[option * _FEATURES :]
         recall(mind.memories, agent, first + option, range(first, first + TYPES), features)

@@ -38,7 +38,7 @@ def module_of(rules: Rules) -> ModuleType:
 
 
 def make_episode(rules: Rules, agents: int) -> Episode:
-    tables = np.zeros((1 + len(rules.changes), module_of(rules).REWARDS))
+    tables = np.zeros((1 + len(rules.changes), rules.REWARDS))
     tables[:] = rules.rewards or 0
     cycles = isinstance(rules, FruitRules) and rules.schedule == "cycle"
     return Episode(

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ai.compiled import Array, implements
+from ai.compiled import Array, implements, inlined
 from ai.minds import respond, wake
 from ai.streams import below
 from ai.symmetry import Symmetry
@@ -13,7 +13,6 @@ from game.foraging.settings import TYPES, FruitRules
 from game.foraging.world import move, place, sense
 
 NAME = "fruit"
-REWARDS = TYPES * FruitRules.ACTIONS
 SYMMETRY = Symmetry.plain(FruitRules.SENSORS + 1, FruitRules.ACTIONS)
 _ACTIONS = FruitRules.ACTIONS
 _GOOD_ENOUGH = 0.75  # a scaled reward
@@ -46,6 +45,11 @@ def _move(world: Orchard, row: Array, action: int, after: Array, key: int, tick:
     return int(row[FRUIT]) % TYPES * _ACTIONS + action
 
 
+@inlined
+def fruit_shown(sensors: Array) -> int:
+    return int(sensors[1] + 2 * sensors[2])
+
+
 class Taster(NamedTuple):
     """A script: keep an action for each fruit, and try the next when it disappoints."""
 
@@ -68,5 +72,5 @@ def _respond(mind: Taster, agent: int, sensors: Array, reward: float, key: int) 
     habits, last = mind.habits[agent], mind.last_fruits[agent]
     if last >= 0 and reward < _GOOD_ENOUGH:
         habits[last] = (habits[last] + 1) % _ACTIONS
-    fruit = mind.last_fruits[agent] = int(sensors[1] + 2 * sensors[2])
+    fruit = mind.last_fruits[agent] = fruit_shown(sensors)
     return habits[fruit]

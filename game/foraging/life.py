@@ -14,7 +14,7 @@ from ai.q_learning import make_learners
 from ai.settings import Voting
 from game.foraging.appraisers import make_appraisers
 from game.foraging.episode import live, make_episode, module_of, scenes_of, set_up, wake_up
-from game.foraging.replay import Scene
+from game.foraging.replay import Scene, check_trace
 from game.foraging.settings import Rules
 
 _TICKS_AT_ONCE = 50_000  # of all agents together: about a hundredth of a second
@@ -77,7 +77,9 @@ class Life:
         if rules != self.rules:
             self.rules, sensors = rules, self._episode.sensors
             self._episode = make_episode(rules, 0)._replace(trace=self.trace, sensors=sensors)
+            starts = self.trace[:, 0].copy()
             self._lay_out()
+            self.trace[:, 0] = starts
         if voting != self.voting:
             self.voting, self._mind = voting, self._mind.voting_by(voting)
 
@@ -97,6 +99,10 @@ class Life:
         """An agent's network, with its weights as they are now."""
         return learned_graph(self._mind.graphs, agent, self.brains[agent])
 
+    def heir(self, agent: int) -> Brain:
+        """The brain that an agent would begin its next episode with. Another thread may ask."""
+        return self.look_inside(agent)[0] if self.keeps_weights else self.brains[agent]
+
     def look_inside(self, agent: int) -> tuple[Graph, list[float]]:
         """An agent's network as it is now, and its nodes' values. Another thread may ask."""
         with self._adopting:
@@ -115,6 +121,7 @@ class Life:
         if self.tick < 0 or np.abs(state["weights"]).max() > MAX_WEIGHT:
             raise ValueError("its agents' memory is out of range")
         _overwrite(self.state(), state)
+        check_trace(self.rules, self.trace)
 
     def _lay_out(self) -> None:
         set_up(self._episode, self.key)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from msgspec import Meta, Struct, convert
 
-from game.foraging.settings import MAX_BUSHES, MAX_TICKS, TYPES, FruitRules, RobotRules
+from game.foraging.settings import MAX_BUSHES, MAX_TICKS, TYPES, FruitRules, RobotRules, Rules
 
 if TYPE_CHECKING:
     from ai.compiled import Array
@@ -41,6 +41,16 @@ def scene_at(scenes: list[Scene], tick: int) -> Scene:
     return scenes[bisect.bisect(scenes, tick, key=lambda scene: scene.tick) - 1]
 
 
+def check_trace(rules: Rules, trace: "Array") -> None:
+    """Raises ValueError for a record that no episode could have made."""
+    fruits = trace[..., FRUIT] if isinstance(rules, FruitRules) else trace[..., :0]
+    known = set(fruits.flat) <= set(range(TYPES)) and set(trace[..., ACTION].flat) <= set(
+        range(rules.ACTIONS)
+    )
+    if not known or abs(trace).max() > 1000:
+        raise ValueError("it has an unknown fruit, action or place")
+
+
 class Replay(Struct, kw_only=True, dict=True):
     world: str
     rules: Any
@@ -50,16 +60,13 @@ class Replay(Struct, kw_only=True, dict=True):
     ticks: Annotated[list[Tick], Meta(min_length=1, max_length=MAX_TICKS)]
 
     def __post_init__(self) -> None:
-        fruit = self.world == "fruit"
-        self.rules = convert(self.rules, FruitRules if fruit else RobotRules)
+        self.rules = convert(self.rules, FruitRules if self.world == "fruit" else RobotRules)
         starts = [scene.tick for scene in self.scenes]
         if starts[0] or starts != sorted(starts) or len(self.ticks) != self.rules.length:
             raise ValueError("its ticks do not fit its rules and scenes")
-        if any(len(scene.rewards) != TYPES * (3 if fruit else 1) for scene in self.scenes):
+        if any(len(scene.rewards) != self.rules.REWARDS for scene in self.scenes):
             raise ValueError("a scene has the wrong number of rewards")
-        shown = {self.start[FRUIT], *(tick.position[FRUIT] for tick in self.ticks)}
-        if fruit and not shown | {tick.action for tick in self.ticks} <= set(range(TYPES)):
-            raise ValueError("it has an unknown fruit or action")
+        check_trace(self.rules, self.trace)
 
     @property
     def length(self) -> int:

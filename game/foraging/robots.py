@@ -14,7 +14,6 @@ from game.foraging.settings import TYPES, RobotRules
 from game.foraging.world import UNPAID, move, place, sense
 
 NAME = "robots"
-REWARDS = TYPES
 LEFT, AHEAD, RIGHT, FORAGING = range(4)  # a type's sensors
 PER_TYPE = 4
 STOP, LEFT_WHEEL, RIGHT_WHEEL, BOTH_WHEELS = range(4)

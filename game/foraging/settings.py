@@ -25,6 +25,7 @@ _Two = Annotated[float, Meta(ge=-2, le=2)]
 class FruitRules(Settings, frozen=True):
     SENSORS: ClassVar[int] = TYPES
     ACTIONS: ClassVar[int] = 3
+    REWARDS: ClassVar[int] = TYPES * ACTIONS  # in a table
     MOST_REWARD: ClassVar[float] = 1.0
     APPRAISER: ClassVar[tuple[int, int]] = (5, 1)  # the inputs and outputs of `best`
 
@@ -59,6 +60,7 @@ class FruitRules(Settings, frozen=True):
 class RobotRules(Settings, frozen=True):
     SENSORS: ClassVar[int] = 4 * TYPES
     ACTIONS: ClassVar[int] = 4
+    REWARDS: ClassVar[int] = TYPES
     MOST_REWARD: ClassVar[float] = 2.0
     WHEELS: ClassVar[int] = 2
     APPRAISER: ClassVar[tuple[int, int]] = (10, 5)

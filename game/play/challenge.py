@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 import msgspec
@@ -12,7 +12,7 @@ from msgspec import Meta
 from ai.settings import Settings
 from game.legion.settings import FEAR_STEPS, MAX_LEGIONS, Rules
 from game.refusal import Refusal, unknown
-from game.training.agents import Agent, built_in_names, list_agents, open_built_in
+from game.training.agents import Agent, built_in_names, list_agents, open_built_in, short_name
 from game.training.options import make_group
 from game.training.recipe import Chance
 
@@ -26,6 +26,7 @@ LADDER = {  # by built-in name, weakest first
     "paper": "Praetorians",
     "best": "Immortals",
 }
+_GUIDED_SEED = 3182  # legion 1 starts near the city, and legion 2 beside the first warband
 _CODE = re.compile(
     r"([a-z]+)(\d{0,3})\.(\d{1,4})((?:x\d{1,4}){4})?\.(\d{1,16})\.([a-z0-9-]+)\.(\w\w\w)"
 )
@@ -51,6 +52,8 @@ class Challenge:
             raise unknown("mode", self.mode, MODES)
         if self.opponent.world != "legion":
             raise Refusal(f"{self.name} lives in {self.opponent.world}; choose a team of legion")
+        if self.guided and not self.rules.cities:
+            raise Refusal("a guided game needs a city")
         if self.mode == "coop" and self.command > self.rules.legions:
             raise Refusal(f"you cannot command {self.command} of {self.rules.legions} legions")
 
@@ -70,6 +73,15 @@ class Challenge:
     def commanded(self) -> int:
         """How many of the legions, from the first, are the person's."""
         return {"duel": self.rules.legions, "raid": 0}.get(self.mode, self.command)
+
+    def named_truly(self) -> "Challenge":
+        """Only a shipped team under the usual rules may bear a name from the ladder."""
+        name = short_name(self.name)
+        if name in LADDER and not self.guided:
+            real = open_built_in(name).changed({"turns": self.rules.turns})
+            played = [(a.network, a.voting, a.rules) for a in (real, self.opponent)]
+            name += " (custom)" * (played[0] != played[1])
+        return replace(self, name=name)
 
     @property
     def code(self) -> str:
@@ -97,7 +109,7 @@ def make_challenge(
 def guided_challenge() -> Challenge:
     name = next(iter(LADDER))
     opponent = open_built_in(name).changed({"radius": 4, "cities": 1, "legions": 2, "turns": 12})
-    return Challenge("duel", 3, name, opponent, guided=True)
+    return Challenge("duel", _GUIDED_SEED, name, opponent, guided=True)
 
 
 def read_code(typed: str) -> Challenge:

@@ -17,6 +17,7 @@ from game.refusal import Refusal
 from game.training.evaluation import game_keys, start_match
 
 HOLD, NETWORK = Order("hold"), Order("network")
+_PATIENCE = 6  # turns that an order may bring nothing before it is brought up
 _GATE_DRAWS = -1  # a stream of the game's key that the rules do not use
 
 
@@ -94,7 +95,7 @@ class Contest:
                 "A warband never leaves a city." if held else "That is not yours to command."
             )
         kept = [pair for pair in self.save.orders if pair[0] != unit]
-        self.save.orders = kept + ([(unit, order)] if order else [])
+        self.save.orders = kept + ([(unit, order._replace(since=self.turn))] if order else [])
         self._refresh()
 
     def set_gate(self, cell: Cell) -> None:
@@ -137,7 +138,9 @@ class Contest:
             for at, order in self.orders.items()
             if at in units
         )
-        save.orders = [(at, order) for at, order in carried if order]
+        orders = [(at, order) for at, order in carried if order]
+        held = {at for at, order in orders if order.kind == "hold"}
+        save.orders = [(at, order) for at, order in orders if order.cell not in held]
         self._refresh()
 
     def undo(self) -> None:
@@ -165,6 +168,13 @@ class Contest:
             return "A warband is about to enter a city."
         if idle := self.idle_units:
             return f"Legion {self.now.legions.index(idle[0]) + 1} has no orders."
+        for here, (kind, _, since) in self.orders.items():
+            if self.turn > since and (self.turn - since) % _PATIENCE == 0 and here not in cities:
+                name = f"Legion {self.now.legions.index(here) + 1}"
+                if kind == "hunt":
+                    return f"{name} is still hunting. Warbands flee: corner one, or wait by a city."
+                if kind == "hold":
+                    return f"{name} is still holding open country."
         return ""
 
     def replay(self) -> Replay:
@@ -215,7 +225,7 @@ class Contest:
         position = self._position
         position.place(self.now.legions, self.now.barbarians)
         for legion, here in enumerate(self.now.legions[:count]):
-            kind, goal = self.orders.get(
+            kind, goal, _ = self.orders.get(
                 here, HOLD if legion < self.challenge.commanded else NETWORK
             )
             action = STAY
@@ -234,7 +244,7 @@ class Contest:
             here: sorted(neighbours(here), key=lambda cell: distance(cell, goal))[:2]
             if goal
             else [here] * 2
-            for here, (_, goal) in self.orders.items()
+            for here, (_, goal, _) in self.orders.items()
             if self.raid
         }
         before = self._position.warbands
@@ -244,7 +254,7 @@ class Contest:
     def _carry(self, order: Order, here: Cell, warbands: dict[Cell, Cell]) -> Order | None:
         """The order for the next turn. A legion that ends one in a city stays as its garrison."""
         if order.kind == "hunt" and order.cell in warbands:
-            return Order("hunt", warbands[order.cell])
+            return order._replace(cell=warbands[order.cell])
         if order.kind == "hunt" or order.cell == here:
             return HOLD if here in self.cities and not self.raid else None
         return order
@@ -252,7 +262,7 @@ class Contest:
     def _blocked(self, unit: Cell, cell: Cell) -> bool:
         legions = self.now.legions
         self._move_legions(legions.index(unit), thinking=False)
-        held = self.orders.get(cell) == HOLD
+        held = self.orders.get(cell, NETWORK).kind == "hold"
         return held or (distance(unit, cell) == 1 and cell in self._position.legions)
 
     def _par(self) -> Replay:

@@ -1,6 +1,5 @@
 """All that a user has, and what can be done with it. Listing reads no file, so it stays quick."""
 
-import os
 import re
 import shutil
 from pathlib import Path
@@ -54,7 +53,7 @@ def list_entries() -> list[Entry]:
 
 def open_any(path: Path) -> Any:
     """An agent, a replay or a saved game."""
-    path = path / agents.CHAMPION_FILE if os.path.isdir(path) else path  # noqa: PTH112
+    path = agents.file_of(path)
     fields = files.read_fields(path)
     return read_save(fields, path) if "played" in fields else agents.open_fields(fields, path)
 

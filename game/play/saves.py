@@ -24,6 +24,7 @@ class Order(NamedTuple):
 
     kind: Literal["hold", "go", "hunt", "network"]
     cell: Cell | None = None
+    since: int = 0  # the turn in which it was given
 
 
 class Result(NamedTuple):

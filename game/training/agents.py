@@ -135,7 +135,13 @@ def open_named(name: str) -> Any:
             return open_built_in(name)
         if not path.exists() and path.name == name and not path.suffix:
             raise unknown("agent", name, built_in_names())
-        return open_file(path / CHAMPION_FILE if path.is_dir() else path)
+        return open_file(file_of(path))
+
+
+def file_of(path: Path) -> Path:
+    """A run folder stands for its champion."""
+    with refusing("read", path):
+        return path / CHAMPION_FILE if path.is_dir() else path
 
 
 def open_agent(name: str) -> Agent:
@@ -154,6 +160,8 @@ def open_fields(fields: Mapping[str, Any], path: Path) -> Any:
         return read_agent(fields, path)
     if isinstance(fields.get("turns", fields.get("ticks")), list):
         return checked(fields, _world_of(fields, path).replay, path)
+    if "played" in fields:
+        raise Refusal(f"{path} is a saved game; open it in the Library, or give its replay")
     raise Refusal(f"{path} holds neither a network nor a replay")
 
 

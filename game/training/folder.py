@@ -6,19 +6,18 @@ import io
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
-from datetime import timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any
 
 from filelock import FileLock, Timeout
 from msgspec import Meta, Struct
 
 from game import files
 from game.refusal import Refusal
-from game.training.agents import CHAMPION_FILE, Agent, read_agent, runs_folder
+from game.training.agents import CHAMPION_FILE, read_agent, runs_folder
 from game.training.catalog import WORLDS
-from game.training.options import as_typed
-from game.training.recipe import MAX_STEPS, Recipe, make_recipe
+from game.training.progress import Change, Count, Progress, Row
+from game.training.recipe import Recipe, make_recipe
 
 if TYPE_CHECKING:
     from ai.compiled import Array
@@ -27,90 +26,7 @@ CHECKPOINT_FILE, SETTINGS_FILE, HISTORY_FILE = "checkpoint.npz", "settings.json"
 MAX_CHECKPOINT_BYTES = 600_000_000
 _PROGRESS = "progress.json"
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError)
-_Count = Annotated[int, Meta(ge=0, le=2**53)]
-
-
-class Row(NamedTuple):
-    """A finished step. Validation and test scores are the champion's, so far."""
-
-    games: int
-    population_score: float
-    validation_score: float
-    test_score: float
-    species: tuple[tuple[_Count, _Count], ...] = ()  # each one's number and size
-
-
-class Change(NamedTuple):
-    """Settings that were changed after so many steps."""
-
-    step: int
-    values: dict[str, Any]
-
-    @property
-    def label(self) -> str:
-        return "bushes moved" if self.values.get("layout") is not None else str(self)
-
-    def __str__(self) -> str:
-        typed = {name: as_typed(value) for name, value in self.values.items()}
-        return " ".join(
-            f"{name} released" if self.values[name] is None else f"{name}={typed[name]}"
-            for name in typed
-        )
-
-
-class Progress(Struct, kw_only=True):
-    """How far a run has come, apart from its population."""
-
-    recipe: Recipe
-    champion: Agent
-    training_games: int = 0
-    scoring_games: int = 0
-    seconds: float = 0.0
-    history: list[Row] = []
-    changes: list[Change] = []
-
-    @property
-    def step(self) -> int:
-        return len(self.history)
-
-    @property
-    def games(self) -> int:
-        return self.training_games + self.scoring_games
-
-    @property
-    def fraction_done(self) -> float:
-        """Of the budget. Games count at the ends of steps, so a run ends at the same one."""
-        budget = self.recipe.budget
-        spent = [
-            (self.step, budget.steps or MAX_STEPS),
-            (self.history[-1].games if self.history else 0, budget.games),
-            (self.seconds, budget.seconds),
-        ]
-        return max(min(used / limit, 1) if limit else float(limit == 0) for used, limit in spent)
-
-    @property
-    def work(self) -> tuple[str, int]:
-        """All that any agent has played, and its unit."""
-        if WORLDS[self.recipe.world].foraging:
-            return "ticks", self.games * self.recipe.rules.length
-        return "games", self.games
-
-    def note(self, values: dict[str, Any]) -> None:
-        """A drag is many changes of one setting in one step, of which the last is kept."""
-        last = self.changes[-1] if self.changes else None
-        if last and (last.step, last.values.keys()) == (self.step, values.keys()):
-            self.changes.pop()
-        self.changes.append(Change(self.step, values))
-
-    def summary(self, *, timed: bool = True) -> str:
-        done, (unit, amount) = self.fraction_done, self.work
-        parts = [f"{WORLDS[self.recipe.world].step} {self.step:,}"]
-        parts.append(f"test score {self.champion.test_score:.3f}")
-        if timed and self.seconds:
-            parts.append(f"{amount / self.seconds:,.0f} {unit}/s")
-        if timed and 0 < done < 1:
-            parts.append(f"{timedelta(seconds=round(self.seconds * (1 - done) / done))} left")
-        return ", ".join(parts)
+_AS_THEY_ARE = ("training_games", "scoring_games", "seconds", "history", "changes")
 
 
 class _SavedProgress(Struct, forbid_unknown_fields=True):
@@ -118,8 +34,8 @@ class _SavedProgress(Struct, forbid_unknown_fields=True):
     method: str
     settings: dict[str, Any]
     champion: dict[str, Any]
-    training_games: _Count
-    scoring_games: _Count
+    training_games: Count
+    scoring_games: Count
     seconds: Annotated[float, Meta(ge=0, le=1e12)]
     history: list[Row]
     changes: list[Change]
@@ -143,7 +59,7 @@ def read_progress(folder: Path) -> Progress:
     champion = read_agent(saved.champion, path)
     if champion.world != recipe.world or None in (champion.validation_score, champion.test_score):
         raise Refusal(f"{path} is damaged: its champion is not this run's")
-    kept = {name: getattr(saved, name) for name in Progress.__struct_fields__[2:]}
+    kept = {name: getattr(saved, name) for name in _AS_THEY_ARE}
     return Progress(recipe=recipe, champion=champion, **kept)
 
 
@@ -209,7 +125,7 @@ class RunFolder:
 
         recipe = progress.recipe
         settings = {"world": recipe.world, "method": recipe.method, "settings": recipe.values()}
-        rest = {name: getattr(progress, name) for name in Progress.__struct_fields__[1:]}
+        rest = {name: getattr(progress, name) for name in ("champion", *_AS_THEY_ARE)}
         with (
             files.replacing(self.path / CHECKPOINT_FILE) as file,
             zipfile.ZipFile(file, "w") as archive,

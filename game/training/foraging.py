@@ -32,7 +32,7 @@ def _shape(recipe: Recipe) -> Graph:
 
 
 class Foraging:
-    """The window may read `life` and `evolution` as they change. A lone learner never breeds."""
+    """A `Habitat`. A lone learner never breeds."""
 
     def __init__(self, recipe: Recipe, workers: int) -> None:
         self._recipe, self._episode, self._credited = recipe, 0, 0
@@ -65,9 +65,9 @@ class Foraging:
     def change(self, recipe: Recipe) -> None:
         self._recipe = recipe
         self.life.change(recipe.rules, recipe.voting)
+        self.evolution.reopen()
 
     def cull(self, serial: int) -> bool:
-        """Returns whether that member still lived."""
         serials = [member.serial for member in self.evolution.members]
         if self.breeds and serial in serials:
             self._replace(serials.index(serial))
@@ -75,7 +75,8 @@ class Foraging:
         return False
 
     def residents(self) -> list[tuple[int, int, float, float]]:
-        """Each body's member: its serial, species, age and fitness."""
+        if not self.breeds:
+            return []
         evolution = self.evolution
         ages = evolution.ages + max(self.life.tick - self._credited, 0)
         fitness = (evolution.earnings + self.life.earned) / np.maximum(ages, 1)
@@ -141,9 +142,7 @@ class Foraging:
     def _end_episode(self) -> Outcome:
         self._credit()
         life, body = self.life, self.evolution.nominate() if self.breeds else 0
-        candidate = None
-        if body is not None:
-            candidate = life.learned(body) if self.keeps_weights else life.brains[body]
+        candidate = None if body is None else life.heir(body)
         score = float(life.trace[:, 1:, REWARD].mean())
         self.games += len(life.brains)
         self._episode, self._credited = self._episode + 1, 0

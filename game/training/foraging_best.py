@@ -23,9 +23,7 @@ _EPISODES_A_CANDIDATE = 50
 
 
 class ForagingBest:
-    """The window may read `life` as it changes."""
-
-    breeds = False
+    """A `Habitat`, whose agents all end with each episode."""
 
     def __init__(self, recipe: Recipe, workers: int) -> None:
         self._recipe, self._settings, self.games = recipe, recipe.learning[StrategySettings], 0
@@ -71,6 +69,12 @@ class ForagingBest:
 
     def change(self, recipe: Recipe) -> None:
         self.life.change(recipe.rules, recipe.voting)
+
+    def residents(self) -> list[tuple[int, int, float, float]]:
+        return []
+
+    def cull(self, serial: int) -> bool:
+        return False
 
     def news(self) -> str:
         return f"tick {self.life.tick:,}"

@@ -63,6 +63,7 @@ class LegionRtNeat:
 
     def change(self, recipe: Recipe) -> None:
         self._recipe = recipe
+        self._evolution.reopen()
 
     def state(self) -> dict[str, Array]:
         counts = np.array([self._played, self._replaced])

@@ -73,6 +73,14 @@ def random_seed() -> int:
 
 def make_recipe(world: str, method: str, values: Mapping[str, object]) -> Recipe:
     """Whatever `values` leaves out is as in the paper, and the seed is random."""
+    for name in values.keys() - options_of(*groups_of(world, method)).keys():
+        owners = [
+            way for way in find_world(world).methods if name in options_of(*groups_of(world, way))
+        ]
+        if owners:
+            raise Refusal(
+                f"{method} has no setting {name!r}; it goes with the method {' or '.join(owners)}"
+            )
     refuse_unknown(values, groups_of(world, method), f"{world} with {method}")
     place, way = find_world(world), find_method(world, method)
     seed = make_group(Chance, values).seed

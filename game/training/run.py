@@ -4,6 +4,7 @@ import contextlib
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import cast
 
 from msgspec import structs
 
@@ -13,16 +14,14 @@ from game.training import evaluation
 from game.training.agents import Agent
 from game.training.catalog import TEST_GAMES, WORLDS, build, find_method
 from game.training.folder import (
-    Change,
-    Progress,
-    Row,
     RunFolder,
     damaged,
     read_progress,
     read_state,
 )
+from game.training.progress import Change, Progress, Row
 from game.training.recipe import Recipe
-from game.training.trainer import Trainer
+from game.training.trainer import Habitat, Teachable, Trainer
 
 SAVE_EVERY_SECONDS = 10.0
 
@@ -62,7 +61,7 @@ class Run:
                     f"{recipe.method} cannot start from that champion: {error}"
                 ) from error
             if examples:
-                run.trainer.teach(examples)  # type: ignore[attr-defined]
+                cast(Teachable, run.trainer).teach(examples)
             run.progress = Progress(recipe=recipe, champion=first)
             run._consider(first, unopposed=True)
             run.save()
@@ -124,14 +123,14 @@ class Run:
             raise Refusal(f"{name} cannot change during a run; start a new one")
         if changed:
             progress.recipe = recipe
-            progress.note(changed)
+            progress.note(changed, {key: before.get(key) for key in changed})
             self.trainer.change(recipe)
             champion = progress.champion
             self._consider(_candidate(recipe, champion.network, champion.step), unopposed=True)
 
     def cull(self, serial: int) -> None:
         """Replace a living forager with a child at once."""
-        if self.trainer.cull(serial):  # type: ignore[attr-defined]
+        if cast(Habitat, self.trainer).cull(serial):
             self.progress.changes.append(Change(self.progress.step, {"cull": serial}))
 
     def scored(self, brain: Brain) -> Agent:

@@ -32,7 +32,7 @@ class Runner:
 
     def pause(self, paused: bool) -> None:
         self.paused = paused
-        self._orders.put(lambda run: run.save() if paused else None)
+        self._orders.put(lambda run: None)
 
     def pace(self, seconds: float, ticks: int | None = None) -> None:
         """Take at least so long for a step, or for so many ticks. No seconds is flat out."""
@@ -76,6 +76,8 @@ class Runner:
             rest = stepped * (step_began + seconds - time.perf_counter())
             try:
                 self._orders.get(timeout=None if self.paused else max(rest, 0))(run)
+                if self.paused and self._orders.empty():
+                    run.save()
             except queue.Empty:
                 if stepped:
                     step_began = max(step_began + seconds, time.perf_counter() - seconds)

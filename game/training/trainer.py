@@ -1,10 +1,11 @@
 """What a run asks of a method in a world."""
 
-from collections.abc import Callable, Mapping
-from typing import NamedTuple, Protocol
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple, Protocol
 
 from ai.brains import Brain
 from ai.compiled import Array
+from game.foraging.life import Life
 from game.training.recipe import Recipe
 
 
@@ -43,3 +44,22 @@ class Trainer(Protocol):
 
     def restore(self, state: Mapping[str, Array], step: int) -> None:
         """Raises ValueError if the state is not one that this trainer could have had."""
+
+
+class Habitat(Trainer, Protocol):
+    """A trainer in a foraging world. The window may read it while it lives."""
+
+    life: Life
+
+    def news(self) -> str: ...
+
+    def residents(self) -> list[tuple[int, int, float, float]]:
+        """Each body's serial, species, age and fitness, if agents breed one at a time."""
+
+    def cull(self, serial: int) -> bool:
+        """Replace a resident with a child at once. Returns whether it still lived."""
+
+
+class Teachable(Trainer, Protocol):
+    def teach(self, replays: Sequence[Any]) -> None:
+        """Before the first step: learn from these games' moves, now and from here on."""

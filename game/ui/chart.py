@@ -53,6 +53,8 @@ def draw_chart(
     values = [value for points in shown for _, value in points]
     warp = (lambda value: math.log(max(value, 0.01))) if logarithmic else float
     low, high = (min(values), max(values)) if values else (2, 100) if logarithmic else (0, 1)
+    if all(isinstance(value, int) for value in values):
+        high = max(high, low + 5)
     up = _log_ticks(low, high) if logarithmic else _even_ticks(low, high)
     bottom, height = warp(up[0]), warp(up[-1]) - warp(up[0])
 

@@ -66,7 +66,7 @@ class Controls:
     def __init__(self) -> None:
         self.declared: list[Control] = []
         self.mouse: Point = (-1, -1)
-        self.mouse_moved_at = 0.0
+        self.mouse_moved_at = self.clicked_at = 0.0
         self.hovered = self.focus = self.held = ""
         self.menu: Menu | None = None
         self.question: Question | None = None
@@ -108,7 +108,7 @@ class Controls:
                 under.right_click()
             return True
         if event.type == pygame.MOUSEBUTTONUP:
-            self.held = ""
+            self.held, self.clicked_at = "", self.mouse_moved_at
         elif event.type == pygame.WINDOWLEAVE:
             self.mouse = (-1, -1)
         elif event.type == pygame.MOUSEMOTION:

@@ -12,7 +12,8 @@ from pygame import FRect
 from game.refusal import Refusal
 from game.training.agents import list_runs
 from game.training.catalog import WORLDS
-from game.training.folder import Progress, Row, read_progress
+from game.training.folder import read_progress
+from game.training.progress import Progress, Row
 from game.ui import layout, theme, widgets
 from game.ui.canvas import Canvas
 from game.ui.chart import Curve, draw_chart, thinned
@@ -29,7 +30,7 @@ _OWN_CURVES = (
 )
 
 
-class Earlier(NamedTuple):
+class KeptRun(NamedTuple):
     path: Path
     progress: Progress
 
@@ -37,7 +38,7 @@ class Earlier(NamedTuple):
 class Curves:
     def __init__(self, shell: Shell) -> None:
         self._shell = shell
-        self.earlier: list[Earlier] = []
+        self.earlier: list[KeptRun] = []
         self._compared: dict[Path, bool] = {}
         self._drawn: tuple[object, int, float, Canvas] | None = None
 
@@ -49,8 +50,8 @@ class Curves:
         ui: Controls,
         area: FRect,
         world: str,
-        current: Earlier | None,
-        open_run: Callable[[Earlier], None] | None,
+        current: KeptRun | None,
+        open_run: Callable[[KeptRun], None] | None,
     ) -> None:
         others = [
             run
@@ -75,13 +76,13 @@ class Curves:
         ui: Controls,
         area: FRect,
         world: str,
-        current: Earlier | None,
-        shown: list[tuple[Earlier, theme.Colour]],
+        current: KeptRun | None,
+        shown: list[tuple[KeptRun, theme.Colour]],
     ) -> None:
         history = current.progress.history[:] if current else []
         changes = current.progress.changes if current else []
         runs = [(run.path, run.progress.step) for run, _ in shown]
-        key = (tuple(area), ui.canvas.scale, world, current and current.path, len(changes), runs)
+        key = (tuple(area), ui.canvas.scale, world, current and current.path, changes[-12:], runs)
         old_key, steps, drawn_at, layer = self._drawn or (None, 0, 0, ui.canvas)
         now = time.perf_counter()
         if key != old_key or (steps != len(history) and now - drawn_at > _REDRAW_SECONDS):
@@ -111,9 +112,9 @@ class Curves:
         self,
         ui: Controls,
         row: FRect,
-        run: Earlier,
+        run: KeptRun,
         colour: theme.Colour | None,
-        open_run: Callable[[Earlier], None] | None,
+        open_run: Callable[[KeptRun], None] | None,
     ) -> None:
         name, progress = run.path.name, run.progress
         flip = functools.partial(self._compared.__setitem__, run.path, not colour)
@@ -132,9 +133,9 @@ class Curves:
         ui.canvas.text(name, row.midleft, theme.SMALL, width=row.w - end.w - 8)
 
 
-def _read_runs() -> list[Earlier]:
+def _read_runs() -> list[KeptRun]:
     runs = []
     for path in list_runs()[:_LISTED]:
         with contextlib.suppress(Refusal):
-            runs.append(Earlier(path, read_progress(path)))
+            runs.append(KeptRun(path, read_progress(path)))
     return runs

@@ -7,8 +7,8 @@ from typing import Any
 from pygame import FRect
 
 from game.training.catalog import WORLDS
-from game.training.options import Option, as_typed, options_of
-from game.training.recipe import SEEDS, Recipe, groups_of, make_recipe
+from game.training.options import Option, as_typed, options_of, values_of
+from game.training.recipe import SEEDS, Budget, Recipe, groups_of, make_recipe
 from game.ui import layout, theme, widgets
 from game.ui.controls import Controls, Item
 
@@ -33,10 +33,20 @@ class Form:
     def recipe(self) -> Recipe:
         return make_recipe(self.world, self.method, self.values)
 
+    def describes(self, recipe: Recipe) -> bool:
+        """Whether these are a run's settings, but for its budget and a seed left to chance."""
+        theirs, free = recipe.values(), {*options_of(Budget), *SEEDS - self.values.keys()}
+        same = all(
+            self.values.get(key) == theirs.get(key) for key in {*theirs, *self.values} - free
+        )
+        return same and (self.world, self.method) == (recipe.world, recipe.method)
+
     def set(self, values: Mapping[str, Any], *, checked: bool = False) -> None:
         merged = {
             key: value for key, value in {**self.values, **values}.items() if value is not None
         }
+        if not merged.keys() & options_of(Budget):
+            merged |= values_of(make_recipe(self.world, self.method, {}).budget)
         if checked:
             make_recipe(self.world, self.method, merged)
         self.values = merged
@@ -58,7 +68,7 @@ class Form:
         hidden = {"generations", "episodes"} - {f"{world.step}s"} | {"vote", "symmetry"} - {
             *world.live
         }
-        drawn = str(last_seed) if change and last_seed is not None else "random"
+        drawn = "random" if last_seed is None else str(last_seed) if change else f"was {last_seed}"
         with widgets.scrolling(ui, area, "Settings") as rows:
             for group in groups_of(self.world, self.method):
                 for name, option in options_of(group).items():

@@ -34,7 +34,7 @@ def draw_menu(ui: Controls, menu: Menu) -> None:
     ui.declared[0].scroll = move
     count = min(len(menu.items), _MENU_ROWS)
     menu.first = min(max(menu.first, menu.index - count + 1), menu.index)
-    size = (max(menu.anchor.w, 330), count * theme.ROW + 8)
+    size = (max(menu.anchor.w, 430), count * theme.ROW + 8)
     area = FRect((menu.anchor.x, menu.anchor.bottom + 4), size).clamp(ui.canvas.area)
     ui.canvas.box(area, RAISED, 8, FAINT)
     if count < len(menu.items):
@@ -84,7 +84,7 @@ def _dialog(ui: Controls, width: float, height: float) -> FRect:
 
 def draw_tooltip(ui: Controls) -> None:
     control = ui.find(ui.hovered)
-    if not control or not control.tip or ui.held or ui.typing:
+    if not control or not control.tip or ui.held or ui.typing or ui.clicked_at >= ui.mouse_moved_at:
         return
     if time.perf_counter() - ui.mouse_moved_at > _TIP_DELAY:
         keys = " ".join(control.keys) or "Tab" * bool(control.activate)

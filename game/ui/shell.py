@@ -114,6 +114,6 @@ class Shell:
 
     def close(self) -> None:
         with contextlib.ExitStack() as closing:  # all of them, even if one fails
-            closing.callback(self._pool.shutdown, cancel_futures=True)
+            closing.callback(self._pool.shutdown)
             for screen in self.screens.values():
                 closing.callback(screen.close)

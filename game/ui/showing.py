@@ -88,7 +88,7 @@ class Showing:
         """Play on from a step with other voting, rewards or bushes."""
         if self.agent:
             self.agent = self.shown = self.agent.changed(values)
-        if self.game:
+        if hasattr(self.game, "revise"):
             played = revised(self.game.rules, self.game.voting, values)
             if played != (self.game.rules, self.game.voting):
                 self.game.revise(*played, step)

@@ -3,7 +3,7 @@
 import functools
 import math
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 from pygame import FRect
 
@@ -20,6 +20,9 @@ from game.ui.playback import Playback, draw_speed
 from game.ui.shell import Shell
 from game.ui.showing import COMPILING, Showing
 from game.ui.voting import VotingSwitch, mismatch
+
+if TYPE_CHECKING:
+    from game.training.trainer import Habitat
 
 _LEAST_SHOWN_SECONDS = 5.0  # before a better champion takes the stage
 _WATCHED_STEP_SECONDS = 3.0
@@ -65,16 +68,23 @@ class Stage:
         if not same:
             self._follow_voting(agent.voting)
         step = f"{WORLDS[agent.world].step} {agent.step}"
-        name, seed = (f"Best of {step}", random_seed()) if agent.method else ("Not started", 0)
+        name, seed = (f"Best of {step}", random_seed()) if agent.method else ("Preview", 0)
         self._source, self._next = agent, Showing(self._shell, name, agent, seed)
+        self._next.subtitle = "" if agent.method else "of the next run's world"
 
     def show_population(self, runner: Runner, live: bool, seconds: float) -> None:
-        trainer: Any = runner.run and runner.run.trainer
+        assert runner.run
+        trainer = cast("Habitat", runner.run.trainer)
         life, playback = trainer.life, self.playback
         fresh = self._source is not life or live != self._live or (playback.ended and not live)
-        self._runner, self._live, self._source = runner, live, life
+        self._runner, self._live, self._source, self._next = runner, live, life, None
         if fresh:
-            copy = (life.rules, life.voting, list(life.brains), random_seed())
+            copy = (
+                life.rules,
+                life.voting,
+                [*map(life.heir, range(len(life.brains)))],
+                random_seed(),
+            )
             game = life if live else build(WORLDS[life.world].match, *copy)
             self._put(
                 Showing(self._shell, "Population" if life.brains[1:] else "Learner", game, None)
@@ -82,7 +92,7 @@ class Stage:
         assert self.showing
         if fresh or life.voting != self._trained_voting:
             self._follow_voting(life.voting)
-        if (live or fresh) and trainer.breeds and isinstance(self.showing.view, ForagingView):
+        if (live or fresh) and isinstance(self.showing.view, ForagingView):
             self.showing.view.meet([Resident(*facts) for facts in trainer.residents()])
         self.showing.subtitle = trainer.news() if live else "a copy, while the real one races on"
         if live:
@@ -186,8 +196,7 @@ class Stage:
         assert self._runner.run
         assert self.showing
         body, run = self.selected or 0, self._runner.run
-        game = self.showing.game
-        brain = game.look_inside(body)[0] if self._source.keeps_weights else game.brains[body]
+        brain = self.showing.game.heir(body)
         self._shell.later(
             lambda: save_agent(run.scored(brain), run.folder.path.name),
             lambda path: self._shell.tell(f"Saved {path}"),

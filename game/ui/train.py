@@ -21,7 +21,7 @@ from game.training.runner import RESUME, START, Runner
 from game.training.workers import cores
 from game.ui import layout, theme, widgets
 from game.ui.controls import Controls
-from game.ui.curves import Curves, Earlier
+from game.ui.curves import Curves, KeptRun
 from game.ui.form import Form
 from game.ui.shell import Screen, Shell
 from game.ui.stage import Stage
@@ -34,8 +34,8 @@ class Train(Screen):
         super().__init__(shell)
         self.form, self.curves, self.stage = Form(), Curves(shell), Stage(shell, self._change)
         self.runner: Runner | None = None
-        self.current: Earlier | None = None  # the run on screen, alive or not
-        self.error = ""
+        self.current: KeptRun | None = None  # the run on screen, alive or not
+        self.error, self._training = "", Path()
         self._watching = {name: world.foraging for name, world in WORLDS.items()}
         self._preview: tuple[object, Agent | None] = (None, None)
 
@@ -45,7 +45,7 @@ class Train(Screen):
             if not (self.current and self.current.path == run):
                 raise Refusal("Another run is training. Stop it first.")
         elif run:
-            self._open(Earlier(run, read_progress(run)))
+            self._open(KeptRun(run, read_progress(run)))
         elif examples:
             self.form.choose("legion", "rtneat")
             self._start(examples)
@@ -54,7 +54,7 @@ class Train(Screen):
     def update(self, seconds: float) -> None:
         self._follow()
         runner, world = self.runner, self.form.world
-        if self.current and self.current.progress.recipe.world != world:
+        if self.current and not runner and not self.form.describes(self.current.progress.recipe):
             self.current = None
         if runner and runner.run and WORLDS[world].foraging:
             self.stage.show_population(runner, self._watching[world], seconds)
@@ -71,9 +71,9 @@ class Train(Screen):
                 raise error
 
     def release(self, path: Path) -> None:
+        if self.runner and self._training == path:
+            raise Refusal("That run is training. Stop it first.")
         if self.current and self.current.path == path:
-            if self.runner:
-                raise Refusal("That run is training. Stop it first.")
             self.current = None
 
     def draw(self, ui: Controls) -> None:
@@ -83,8 +83,8 @@ class Train(Screen):
         seed = self.current.progress.recipe.seed if self.current else None
         self.form.draw(ui, settings, self._change if self.runner else None, seed)
         chart = widgets.panel(ui, layout.right(area, max(400, area.w * 0.4), theme.GAP))
-        may_edit = bool(self.runner and self.runner.run) or not (self.current or self.runner)
-        self.stage.draw(ui, area, started=bool(self.current), may_edit=may_edit)
+        may_edit = not self.runner or bool(self.runner.run)
+        self.stage.draw(ui, area, started=bool(self.current or self.runner), may_edit=may_edit)
         if self.stage.selected is None:
             opening = None if self.runner else self._open
             self.curves.draw(ui, chart, self.form.world, self.current, opening)
@@ -131,18 +131,19 @@ class Train(Screen):
 
     def _status(self) -> str:
         if self.runner and not self.runner.run:
-            return "Compiling the trainer…"
+            return "Stopping, once compiled…" if self.runner.stopping else "Compiling the trainer…"
         if not self.current:
             return "Ready"
         progress = self.current.progress
         if self.runner:
             summary = progress.summary(timed=not self._watching[self.form.world])
             return f"{'Paused' if self.runner.paused else 'Training'}: {summary}"
-        return f"{'Finished' if progress.fraction_done >= 1 else 'Stopped'}: {progress.summary()}"
+        state = "Finished" if progress.fraction_done >= 1 else "Stopped"
+        return f"{state}: {progress.summary(running=False)}"
 
     def _follow(self) -> None:
         if self.runner and self.runner.run:
-            self.current = Earlier(self.runner.run.folder.path, self.runner.run.progress)
+            self.current = KeptRun(self.runner.run.folder.path, self.runner.run.progress)
 
     def _ended(self, error: Exception | None) -> None:
         self._follow()
@@ -163,7 +164,7 @@ class Train(Screen):
         return self._preview[1]
 
     def _launch(self, opener: str, path: Path, *details: Any) -> None:
-        self.error = ""
+        self.error, self._training = "", path
         self.runner = Runner(functools.partial(build, opener, path, *details))
         self._set_pace(self._watching[self.form.world])
         self.shell.later(self.runner.wait, self._ended)
@@ -184,7 +185,7 @@ class Train(Screen):
         self.form.show(recipe)
         self._launch(RESUME, self.current.path, _workers(), budget)
 
-    def _open(self, run: Earlier) -> None:
+    def _open(self, run: KeptRun) -> None:
         self.current, self.error = run, ""
         self.form.show(run.progress.recipe)
 

@@ -189,7 +189,7 @@ def slider(
     def turn() -> None:
         choose(-limit if value >= limit else value // 1 + 1)
 
-    figure = layout.right(area, 34)
+    figure = layout.left(area, 36)
     track = FRect(area.x + 8, area.centery - 2, area.w - 16, 5)
     hovered = ui.add(Control(name, area, tip, {}, slide, slide, activate=turn))
     ui.canvas.box(track, HOVER, 2)
@@ -197,7 +197,7 @@ def slider(
     ui.canvas.circle(
         knob, 8 if hovered or ui.focus == name else 6.5, GOLD if ui.focus == name else TEXT
     )
-    ui.canvas.text(f"{value:+.1f}", figure.midright, theme.STRONG, anchor="midright")
+    ui.canvas.text(f"{value:+.1f}", figure.midleft, theme.STRONG)
 
 
 def card(

@@ -91,3 +91,27 @@ def test_two_foragers_are_watched_edited_and_inspected(user, world):
     assert games[0].scenes == games[1].scenes
     assert games[0].rules.rewards is not None
     assert games[0].score < games[1].score
+
+
+def test_flat_out_a_lone_learner_is_shown_and_saved_as_it_has_learned(user):
+    user.click("Train")
+    user.choose("World", "Fruit")
+    user.choose("Method", "QwALR")
+    user.fill(episodes=10**6)
+    user.click("Start")
+    user.until(lambda: user.train.runner.run and user.train.runner.run.trainer.life.tick > 50, 0.1)
+    user.press("f", "l", "s")
+    user.until(lambda: "Saved" in user.message)
+    saved = open_agent(str(next(saved_agents_folder().iterdir())))
+    assert saved.network != user.train.runner.run.trainer.life.brains[0]
+
+
+def test_an_edit_after_a_run_is_for_the_next_one(user, robots):
+    start(user)
+    user.press("x")
+    user.until(lambda: not robots.runner)
+    user.press("v")
+    assert robots.current
+    user.press("h")
+    user.frames()
+    assert (robots.current, len(robots.form.values["rewards"])) == (None, 3)

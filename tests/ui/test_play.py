@@ -3,7 +3,7 @@ import json
 import pygame
 import pytest
 
-from game.legion.grid import length, neighbours
+from game.legion.grid import distance, length, neighbours
 from game.play.challenge import make_challenge
 from game.play.library import replays_folder
 from game.play.saves import games_folder, list_saves
@@ -212,3 +212,28 @@ def test_one_button_trains_a_team_on_the_duel(user):
     user.press("x")
     user.until(lambda: not user.train.runner)
     assert len(read_state(user.train.current.path)["examples"]) == 6 * 5
+
+
+def test_a_march_to_a_cell_that_another_legion_then_holds_is_called_off(user):
+    contest = begin(user, "duel").contest
+    city = contest.cities[0]
+    near, far = sorted(contest.own_units, key=lambda cell: distance(cell, city))[::4]
+    contest.command(far, city)
+    contest.command(near, city)
+    user.press(*["space"] * max(distance(near, city), 1))
+    assert [(cell, order.kind) for cell, order in contest.orders.items()] == [(city, "hold")]
+
+
+def test_only_the_real_team_counts_for_the_ladder(user):
+    assert begin(user, "duel", "best").contest.challenge.title == "Immortals"
+    assert begin(user, "duel", "best", legions=1).contest.challenge.title == "best (custom)"
+
+
+def test_a_game_that_cannot_be_saved_can_still_be_left(user):
+    begin(user, "duel")
+    games_folder().parent.mkdir()
+    games_folder().write_text("in the way")
+    user.press("b", "escape", "n")
+    assert user.play.table
+    user.press("escape", "y")
+    assert not user.play.table

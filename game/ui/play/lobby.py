@@ -76,7 +76,13 @@ class Lobby:
         for (mode, (sprite, pitch)), key in zip(_PITCHES.items(), "DRO", strict=True):
             choose = functools.partial(setattr, self, "mode", mode)
             card = widgets.card(
-                ui, layout.top(area, 104, 8), MODES[mode], pitch, key, choose, mode == self.mode
+                ui,
+                layout.top(area, 104, 8),
+                MODES[mode],
+                f"Play a {MODES[mode]}",
+                key,
+                choose,
+                mode == self.mode,
             )
             widgets.tile(ui, layout.left(card, card.h, 14), sprite)
             ui.canvas.text(MODES[mode], layout.top(card, 34).midleft, theme.TITLE)
@@ -144,7 +150,7 @@ class Lobby:
             self.scores[key] = None
             work = functools.partial(build, _TEST_SCORE, agent.changed({"turns": self.turns}))
             self._shell.later(work, functools.partial(self.scores.__setitem__, key))
-        text = "…" if self.scores[key] is None else f"{self.scores[key]:.1f}"
+        text = "…" if self.scores[key] is None else f"{self.scores[key]:.2f}"
         ui.canvas.text(text, (area.right - 6, area.centery), theme.FIGURE, anchor="midright")
 
     def _draw_bar(self, ui: Controls, bar: FRect) -> None:

@@ -7,14 +7,14 @@ from typing import Any
 
 import pygame
 
-from game import files
 from game.play.challenge import LADDER, MODES, Challenge, make_challenge
-from game.play.saves import Save, games_folder, list_saves
-from game.training.agents import open_built_in, short_name
+from game.play.saves import Save, list_saves
+from game.refusal import Refusal
+from game.training.agents import open_built_in
 from game.training.catalog import build
 from game.training.recipe import random_seed
 from game.ui import layout, widgets
-from game.ui.controls import Controls
+from game.ui.controls import Controls, Question
 from game.ui.play.ending import Buttons, rival_name
 from game.ui.play.lobby import Lobby
 from game.ui.play.table import Table
@@ -63,14 +63,15 @@ class Play(Screen):
             self._to_lobby()
 
     def begin(self, challenge: Challenge) -> None:
-        self.resume(None, Save.of(dataclasses.replace(challenge, name=short_name(challenge.name))))
+        self.resume(None, Save.of(challenge.named_truly()))
 
     def resume(self, path: Path | None, save: Save) -> None:
         def receive(contest: Any) -> None:
             if self._opening is save:
-                kept = path or files.unused_path(games_folder(), save.mode, ".json")
-                self.table, self._opening = Table(contest, kept, self.sounds), None
+                self.table, self._opening = Table(contest, path, self.sounds), None
 
+        if path and self.table and self.table.path == path:
+            return
         self._to_lobby()
         self._opening = save
         work = functools.partial(build, _CONTEST, save)
@@ -86,7 +87,7 @@ class Play(Screen):
             return
         challenge = self.table.contest.challenge
         area = self.draw_frame(
-            ui, MODES[challenge.mode], challenge.stance, ("Leave", self._to_lobby)
+            ui, MODES[challenge.mode], challenge.stance, ("Leave", lambda: self._leave(ui))
         )
         corner = layout.right(layout.top(layout.inset(ui.canvas.area, 12), 34), 172)
         tip = "Copy the code with which a friend plays this same game"
@@ -141,6 +142,15 @@ class Play(Screen):
         code = self.table.contest.challenge.code
         pygame.scrap.put_text(code)
         self.shell.tell(f"Copied {code}")
+
+    def _leave(self, ui: Controls) -> None:
+        def abandon() -> None:
+            self.table = None
+
+        try:
+            self._to_lobby()
+        except Refusal as refusal:
+            ui.question = Question(f"The game is not saved: {refusal}", "Leave anyway", abandon)
 
     def _to_lobby(self) -> None:
         self.close()

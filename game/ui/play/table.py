@@ -11,7 +11,7 @@ from ai.brains import Script
 from game import files
 from game.legion.grid import SIDES
 from game.play.library import replays_folder
-from game.play.saves import Order
+from game.play.saves import Order, games_folder
 from game.refusal import Refusal
 from game.ui import layout, theme, widgets
 from game.ui.canvas import Point
@@ -40,7 +40,7 @@ _GOALS = {
 
 
 class Table:
-    def __init__(self, contest: "Contest", path: Path, sounds: Sounds) -> None:
+    def __init__(self, contest: "Contest", path: Path | None, sounds: Sounds) -> None:
         self.contest, self.path, self._sounds = contest, path, sounds
         self.hands, self._view = Hands(contest), LegionView()
         self.time, self.running, self.refusal = self._rest, False, ""
@@ -65,6 +65,9 @@ class Table:
 
     def keep(self) -> None:
         if self._unsaved:
+            self.path = self.path or files.unused_path(
+                games_folder(), self.contest.save.mode, ".json"
+            )
             files.write_record(self.path, self.contest.save)
             self._unsaved = False
 
@@ -104,7 +107,8 @@ class Table:
 
     def _draw_header(self, ui: Controls, area: FRect, title: tuple[str, str], game: Any) -> FRect:
         stage = layout.fitted(FRect(area.x, area.y + HEADER, area.w, area.h - HEADER), ASPECT)
-        facts = self._view.facts(game, int(self.time))[:-1]
+        slain, _, pillage, _ = self._view.facts(game, int(self.time))
+        facts = [slain, pillage]
         draw_header(ui.canvas, FRect(stage.x, stage.y - HEADER, stage.w, HEADER), title, facts)
         return stage
 
@@ -130,17 +134,15 @@ class Table:
             AROUND[side]: functools.partial(steer, functools.partial(hands.steer, side))
             for side in range(SIDES)
         }
-        ui.shortcut(
-            "Aim the selected unit: the six keys around S, wherever your layout has them", keys
-        )
+        ui.shortcut("Aim: the keys around S, by their places", keys)
         ui.shortcut(
             "Confirm the aimed cell, as a click would",
             {CENTRE: functools.partial(steer, hands.press_centre)},
         )
 
     def _draw_words(self, ui: Controls, row: FRect) -> None:
-        alarm = "" if self.contest.save.guided else self.contest.attention()
-        if self.hands.hint or (self.hands.selected and "no orders" in alarm):
+        alarm = self.contest.attention()
+        if self.hands.hint or (self.hands.selected and self.contest.idle_units and "orders" in alarm):
             alarm = ""
         ink = (
             theme.EMBER
@@ -232,7 +234,8 @@ class Table:
         self._unsaved = True
         self.keep()
         if self.contest.save.result:
-            path = files.unused_path(replays_folder(), self.contest.save.mode, ".json")
+            assert self.path
+            path = files.unused_path(replays_folder(), f"{self.path.stem}-replay", ".json")
             files.write_record(path, self.contest.replay())
 
     def _undo(self) -> None:
