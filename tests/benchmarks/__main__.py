@@ -5,7 +5,7 @@ import importlib
 import os
 import tempfile
 
-NAMES = ("games", "foraging", "evolution", "window")
+NAMES = ("games", "foraging", "evolution", "environments", "sizes", "window")
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -142,7 +142,9 @@ class Table:
 
     def _draw_words(self, ui: Controls, row: FRect) -> None:
         alarm = self.contest.attention()
-        if self.hands.hint or (self.hands.selected and self.contest.idle_units and "orders" in alarm):
+        if self.hands.hint or (
+            self.hands.selected and self.contest.idle_units and "orders" in alarm
+        ):
             alarm = ""
         ink = (
             theme.EMBER

@@ -1,0 +1,208 @@
+"""Seeded damage to every kind of file, and random use of the window. FUZZ multiplies the amount."""
+
+import contextlib
+import io
+import json
+import os
+import random
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pygame
+import pytest
+
+from game import files
+from game.play.challenge import make_challenge, read_code
+from game.play.contest import Contest
+from game.play.library import open_any
+from game.play.saves import Save
+from game.refusal import Refusal
+from game.studies.plan import built_in_studies, open_study
+from game.training.agents import Agent, open_agent
+from game.training.evaluation import evaluate, game_keys, start_match
+from game.training.options import read_config
+from game.training.recipe import make_recipe
+from game.training.run import Run
+from game.ui.canvas import Canvas
+from game.ui.views import VIEWS
+from tests.makers import EVERY_METHOD, tiny_recipe
+
+FUZZ = int(os.environ.get("FUZZ", "1"))
+ODD = [
+    None,
+    True,
+    -1,
+    0,
+    1,
+    3,
+    7,
+    99,
+    2**31,
+    -(2**63),
+    10**30,
+    0.5,
+    1e308,
+    float("nan"),
+    "",
+    "cvb",
+    "\ud800",
+    [],
+    {},
+    [[0, 0]],
+]
+
+
+def damaged_value(value, chance):
+    if not isinstance(value, dict | list) or not value or chance.random() < 0.05:
+        return chance.choice(ODD)
+    value = value.copy()
+    key = chance.choice(list(value) if isinstance(value, dict) else range(len(value)))
+    if chance.random() < 0.08:
+        del value[key]
+    else:
+        value[key] = damaged_value(value[key], chance)
+    return value
+
+
+def damaged_bytes(data, chance):
+    start = chance.randrange(len(data))
+    filler = chance.choice([b"", b"9", b"-", b"99999", b"0", b'"', b"\xff", b"[", b"e9", b"."])
+    return data[:start] + filler + data[start + chance.choice([0, 1, 1, 3, 10**9]) :]
+
+
+def damaged_json(data, chance):
+    if chance.random() < 0.2:
+        return damaged_bytes(data, chance)
+    return json.dumps(damaged_value(json.loads(data), chance)).encode()
+
+
+def survives(read, count):
+    """Each try must work or be refused, and some must do each."""
+    worked = []
+    for seed in range(count * FUZZ):
+        with contextlib.suppress(Refusal):
+            read(random.Random(seed))
+            worked.append(seed)
+    assert 0 < len(worked) < count * FUZZ
+
+
+def a_saved_game(mode):
+    contest = Contest(Save.of(make_challenge(mode, "idle", open_agent("idle"), 1, {"turns": 4})))
+    if contest.raid:
+        contest.set_gate(contest.gates[0])
+    contest.command(contest.own_units[0], (0, 0))
+    contest.end_turn()
+    return contest.save
+
+
+def use(opened):
+    if isinstance(opened, Agent):
+        evaluate(opened, game_keys(1, 1))
+    elif isinstance(opened, Save):
+        contest = Contest(opened)
+        contest.attention()
+        contest.end_turn()
+    else:
+        canvas, view = Canvas(pygame.Surface((120, 110)), 0.25), VIEWS[opened.world]()
+        view.draw(canvas, canvas.area, opened, opened.length - 0.5, None)
+        view.draw_marks(canvas, canvas.area, opened)
+        view.facts(opened, opened.length)
+
+
+def short(name):
+    values = {"legion": {"turns": 3}, "robots": {"ticks": 5}, "fruit": {"table_ticks": 2}}
+    return open_agent(name).changed(values[open_agent(name).world])
+
+
+SAMPLES = {
+    **{
+        name: lambda name=name: short(name)
+        for name in ("paper", "robots:rtneat-qwalr", "fruit:best")
+    },
+    **{
+        f"{name} replay": lambda name=name: start_match(short(name), 1).replay()
+        for name in ("idle", "robots:best", "fruit:best")
+    },
+    **{mode: lambda mode=mode: a_saved_game(mode) for mode in ("duel", "raid")},
+}
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_damaged_agents_replays_and_games(name):
+    data, path = files.encode(SAMPLES[name]()), Path("file.json")
+
+    def read(chance):
+        path.write_bytes(damaged_json(data, chance))
+        use(open_any(path))
+
+    survives(read, 150)
+
+
+@pytest.mark.parametrize(
+    ("world", "method"),
+    [
+        pair
+        for pair in EVERY_METHOD
+        if pair[0] != "fruit" and pair[1] not in ("q", "qwalr", "rtneat-q")
+    ],
+)
+def test_damaged_checkpoints(world, method):
+    run = Run.start(Path("run"), tiny_recipe(world, method), 1)
+    run.advance(ticks=9)
+    run.save()
+    run.folder.release()
+    with zipfile.ZipFile("run/checkpoint.npz") as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+
+    def damaged_member(name, chance):
+        if name.endswith(".json"):
+            return damaged_json(members[name], chance)
+        array, file = np.load(io.BytesIO(members[name])), io.BytesIO()
+        if name == "evolution.npy":
+            array = np.frombuffer(damaged_json(array.tobytes(), chance), np.uint8)
+        elif array.size and chance.random() < 0.7:
+            odd = np.array(chance.choice([-1, 7, 1e9, -1e15, np.nan]))
+            with np.errstate(invalid="ignore"):
+                array.flat[chance.randrange(array.size)] = odd.astype(array.dtype)
+        else:
+            array = chance.choice([array[1:], array[None], array.T, array.astype(str), np.array(1)])
+        np.save(file, array)
+        return file.getvalue()
+
+    def read(chance):
+        name = chance.choice([*members, "progress.json"])
+        with zipfile.ZipFile("run/checkpoint.npz", "w") as archive:
+            for other in members:
+                archive.writestr(
+                    other, damaged_member(name, chance) if other == name else members[other]
+                )
+        run = Run.resume(Path("run"), 1)
+        calls = iter(range(30))
+        try:
+            run.advance(lambda: next(calls, None) is not None)
+            run.progress.summary()
+        finally:
+            run.folder.release()
+
+    survives(read, 25)
+
+
+def test_damaged_configs_studies_and_codes():
+    config = (
+        b'vote = "cvb"\nrewards = [-2, 1, 2]\npopulation = 1_0\nalpha = 5e-1\nlayout = "5,5,1"\n'
+    )
+    study, path = built_in_studies()["bagging"].read_bytes(), Path("file.toml")
+    code = make_challenge("coop", "idle", open_agent("idle"), 5, {"radius": 3}).code.encode()
+
+    def read_settings(chance):
+        path.write_bytes(damaged_bytes(config, chance))
+        make_recipe("robots", "rtneat-q", read_config(path))
+
+    def read_study(chance):
+        path.write_bytes(damaged_bytes(study, chance))
+        open_study("file.toml")
+
+    survives(read_settings, 300)
+    survives(read_study, 150)
+    survives(lambda chance: read_code(damaged_bytes(code, chance).decode("latin-1")), 300)
