@@ -28,5 +28,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except Refusal as refusal:
         print(f"error: {refusal}", file=sys.stderr)
         return MISTAKE
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        return 0
     except KeyboardInterrupt:
         return INTERRUPTED

@@ -74,6 +74,6 @@ def mismatch(trained: Voting, playing: Voting) -> str:
             "The paper found the same: voting must be on in both training and play."
         )
     return (
-        "This team was trained without voting. The paper found that voting only in play "
-        "does more harm than good."
+        "This team was trained without voting. The paper found that adding it only in play "
+        "does harm; here it sometimes helps."
     )
