@@ -9,9 +9,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
-from numba.extending import register_jitable
 
-from ai.compiled import Array, aligned_zeros
+from ai.compiled import Array, aligned_zeros, inlined
 from ai.vectors import Vector
 from game.legion.grid import DIRECTIONS, SIDES, STAY, Cell, alignments, cells_within, length
 from game.legion.settings import FEAR_STEPS, Rules
@@ -27,9 +26,9 @@ NEAR_BIT = 24
 FAR_BITS = (1 << NEAR_BIT) - 1
 
 
-@register_jitable(forceinline=True, _nrt=False)
+@inlined
 def slice_sums(sight: Vector) -> Vector:
-    """The sum of 1/distance in each slice, adjacent cells included. Takes an array or a vector."""
+    """The sum of 1/distance in each slice, adjacent cells included."""
     return (sight & FAR_BITS) + ((sight >> NEAR_BIT) << TERM_BITS)
 
 
@@ -39,11 +38,11 @@ class Province(NamedTuple):
     radius: int
     width: int
     turns: int
+    fear: int  # in steps
     squares: Array  # of all cells
     steps: Array  # by action
     empty: Array  # by square: FREE or OFF_MAP
     sights: Array  # [no_offset + an object's square - the viewer's, lane]
-    repulsion: Array  # [no_offset + a warband's square - a legion's, lane]
     distances: Array  # by the same offset
     no_offset: int
 
@@ -70,18 +69,15 @@ def make_province(rules: Rules) -> Province:
     empty = np.full((2 * radius + 3) * width, OFF_MAP, np.uint8)
     empty[squares] = FREE
     r, q = np.array(np.divmod(np.arange(width * width), width)) - width // 2
-    sights, repulsion = _sights(q, r), aligned_zeros((width * width, SIGHT), np.int32)
-    # Seen from a legion, a warband lies in the directions that lead away from it.
-    repulsion[:, :SIDES] = slice_sums(sights[:, :SIDES]) * round(rules.fear * FEAR_STEPS)
     return Province(
         radius=radius,
         width=width,
         turns=rules.turns,
+        fear=round(rules.fear * FEAR_STEPS),
         squares=squares,
         steps=np.array([q + r * width for q, r in DIRECTIONS] + [0], np.int64),
         empty=empty,
-        sights=sights,
-        repulsion=repulsion,
+        sights=_sights(q, r),
         distances=length(q, r),
         no_offset=width * width // 2,
     )

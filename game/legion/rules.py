@@ -4,7 +4,7 @@ import numpy as np
 
 from ai.compiled import Array, inlined, kernel
 from ai.streams import below, draw
-from ai.vectors import load, lowest_bit, store
+from ai.vectors import load, lowest_bit, store, zeros
 from ai.voting import leaders
 from game.legion.board import FREE, LEGION, NOWHERE, SIGHT, WARBAND, Game, Province, slice_sums
 from game.legion.grid import SIDES
@@ -115,10 +115,11 @@ def rank_directions(province: Province, game: Game) -> None:
     """Note each warband's two best squares: toward cities, away from legions."""
     for index in range(game.warband_count[0]):
         here = game.warbands[index]
-        urge = load(game.city_pull, here * SIGHT, SIGHT)
+        # Seen from a legion, a warband lies in the directions that lead away from it.
+        away, origin = zeros(SIGHT), (province.no_offset + here) * SIGHT
         for legion in range(len(game.legions)):
-            offset = province.no_offset + here - game.legions[legion]
-            urge = urge + load(province.repulsion, offset * SIGHT, SIGHT)
+            away = away + load(province.sights, origin - game.legions[legion] * SIGHT, SIGHT)
+        urge = load(game.city_pull, here * SIGHT, SIGHT) + slice_sums(away) * province.fear
         best = lowest_bit(leaders(urge))
         second = lowest_bit(leaders(urge | load(_WITHOUT_DIRECTION, best * SIGHT, SIGHT)))
         game.first_choices[index] = here + province.steps[best]
