@@ -30,3 +30,6 @@ def main():
             shutil.rmtree(out, ignore_errors=True)
             runs.append(timed(*(w.replace("OUT", str(out)) for w in f"{command} {flags}".split())))
         row(name, *(run.seconds for run in runs), *(run.megabytes for run in runs))
+    study = ("study", "robots", "--runs", 12, "--json", "--out")
+    one, two = (timed(*study, data_folder() / f"{n}", "--workers", n).seconds for n in (1, 2))
+    print(f"\nA study of 108 runs, two workers over one: {one / two:.2f}")

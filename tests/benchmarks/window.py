@@ -6,6 +6,10 @@ import sys
 import tempfile
 import time
 
+from game import files
+from game.play.library import replays_folder
+from game.training.agents import open_agent
+from game.training.evaluation import start_match
 from tests.benchmarks.tools import header, row, timed
 
 SECONDS = 10
@@ -24,6 +28,7 @@ os._exit(0)
 """
 LONG = {"episodes": 10**6}
 TRAININGS = {  # the last says whether it is at watching speed
+    "Legion, best": ("legion", "best", {}, False),
     "Legion, ESP": ("legion", "esp", {}, False),
     "Legion, rtNEAT": ("legion", "rtneat", {}, False),
     "20 robots": ("robots", "rtneat-qwalr", LONG, False),
@@ -68,8 +73,26 @@ def frames(name, world, method, values, watching):
     row(name, len(gaps) / (moments[-1] - moments[0]), gaps[len(gaps) * 99 // 100])
 
 
+def library():
+    from game.ui.app import App
+
+    replay = files.encode(start_match(open_agent("paper"), 1).replay())
+    replays_folder().mkdir(parents=True)
+    for number in range(1000):
+        (replays_folder() / f"{number}.json").write_bytes(replay)
+    app, began = App(), time.perf_counter()
+    app.shell.go("library")
+    app.frame(0)
+    while app.shell.busy:
+        time.sleep(1 / 60)
+        app.frame(0)
+    print(f"The Library, with 1,000 replays: {time.perf_counter() - began:.2f} s\n")
+    app.close()
+
+
 def main():
     start_up()
+    library()
     header("Training", "Frames a second", "Slowest 1% begin at, ms")
     for name, training in TRAININGS.items():
         frames(name, *training)
