@@ -36,7 +36,7 @@ class Train(Screen):
         self.runner: Runner | None = None
         self.current: KeptRun | None = None  # the run on screen, alive or not
         self.error, self._training = "", Path()
-        self._watching = {name: world.foraging for name, world in WORLDS.items()}
+        self._paces: dict[tuple[str, str], bool] = {}
         self._preview: tuple[object, Agent | None] = (None, None)
 
     def enter(self, run: Path | None = None, examples: Sequence[Replay] = ()) -> None:
@@ -57,12 +57,12 @@ class Train(Screen):
         if self.current and not runner and not self.form.describes(self.current.progress.recipe):
             self.current = None
         if runner and runner.run and WORLDS[world].foraging:
-            self.stage.show_population(runner, self._watching[world], seconds)
+            self.stage.show_population(runner, self._watching, seconds)
         elif self.current:
             self.stage.show_agent(self.current.progress.champion, seconds)
         else:
             self.stage.show_agent(self._previewed(), 0)
-        self._set_pace(self._watching[world])
+        self._set_pace(self._watching)
 
     def close(self) -> None:
         if self.runner:
@@ -90,6 +90,12 @@ class Train(Screen):
             self.curves.draw(ui, chart, self.form.world, self.current, opening)
         else:
             self.stage.draw_inspector(ui, chart)
+
+    @property
+    def _watching(self) -> bool:
+        """At first only where there is something to see: foragers that adapt within minutes."""
+        world, method = self.form.world, self.form.method
+        return self._paces.get((world, method), WORLDS[world].foraging and method != "best")
 
     def _draw_run_bar(self, ui: Controls, bar: FRect) -> None:
         runner = self.runner
@@ -121,7 +127,7 @@ class Train(Screen):
             tip,
             "F",
             _PACES,
-            self._watching[self.form.world],
+            self._watching,
             self._set_pace,
         )
         progress = self.current.progress if self.current else None
@@ -136,7 +142,7 @@ class Train(Screen):
             return "Ready"
         progress = self.current.progress
         if self.runner:
-            summary = progress.summary(timed=not self._watching[self.form.world])
+            summary = progress.summary(timed=not self._watching)
             return f"{'Paused' if self.runner.paused else 'Training'}: {summary}"
         state = "Finished" if progress.fraction_done >= 1 else "Stopped"
         return f"{state}: {progress.summary(running=False)}"
@@ -166,7 +172,7 @@ class Train(Screen):
     def _launch(self, opener: str, path: Path, *details: Any) -> None:
         self.error, self._training = "", path
         self.runner = Runner(functools.partial(build, opener, path, *details))
-        self._set_pace(self._watching[self.form.world])
+        self._set_pace(self._watching)
         self.shell.later(self.runner.wait, self._ended)
 
     def _start(self, examples: Sequence[Replay] = ()) -> None:
@@ -196,7 +202,7 @@ class Train(Screen):
             self.runner.change(values)
 
     def _set_pace(self, watching: bool) -> None:
-        self._watching[self.form.world] = watching
+        self._paces[self.form.world, self.form.method] = watching
         if self.runner:
             seconds, ticks = self.stage.pace() if watching else (0, None)
             self.runner.pace(seconds, ticks if WORLDS[self.form.world].foraging else None)
