@@ -22,7 +22,7 @@ LADDER = {  # by built-in name, weakest first
     "paper-gen10": "Recruits",
     "paper-gen20": "Auxiliaries",
     "paper-gen100": "Regulars",
-    "paper-none": "Veterans",
+    "paper-dvb": "Veterans",
     "paper": "Praetorians",
     "best": "Immortals",
 }
