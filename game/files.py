@@ -85,6 +85,7 @@ def decode(data: bytes, path: Path) -> dict[str, Any]:
     """The fields of a stamped record."""
     try:
         fields = json.loads(data)
+        msgspec.json.encode(fields)  # half of a character's escape reads, but cannot be written
     except (ValueError, RecursionError) as error:
         raise Refusal(f"{path} is damaged, or is not a Legion Lab file: {error}") from error
     if not isinstance(fields, dict) or type(fields.get("format")) is not int:
