@@ -23,6 +23,8 @@ from game.training.trainer import Outcome
 from game.training.workers import share
 
 _UPDATES = 100  # in a generation
+# Some starts stop trying other moves before they have learned any. They then start over.
+_FROZEN = 0.98
 _PRACTICE_TURNS = 100  # short games have more openings, where garrisons are learned
 _FIRST_SPREADS = (0.3, 0.02)  # into the hidden units, and into the outputs
 _FIRST_BIAS = -0.7  # so that most hidden units start silent
@@ -30,6 +32,8 @@ _RATE_SHARES = (1.0, 0.2, 0.07)  # the same, and into the critic; later layers s
 
 
 class LegionBest:
+    _adam: Adam
+
     def __init__(self, recipe: Recipe, workers: int) -> None:
         self._recipe, self._settings = recipe, recipe.learning[GradientSettings]
         self._inputs = sum(SURVEY_SIZES) if self._settings.sensors == "wide" else SENSORS
@@ -38,15 +42,13 @@ class LegionBest:
             sum(neuron_sizes(self._inputs, hidden, ACTIONS)),
             hidden * (self._inputs + 1),
         )
-        parts = [first, self._size - first, 1, hidden + 2]  # as a `Tape` has them
-        weights = normals(draw(recipe.seed, METHOD), sum(parts)) * np.repeat(
-            [*_FIRST_SPREADS, 0, 0], parts
-        )
-        weights[self._inputs : first : self._inputs + 1] += _FIRST_BIAS
-        self._adam = Adam(weights, self._settings.averaged)
+        self._parts = parts = [first, self._size - first, 1, hidden + 2]  # as a `Tape` has them
+        self._begin_attempt(0)
+        weights = self._adam.weights
         self._shares = np.repeat([*_RATE_SHARES[:2], 0, _RATE_SHARES[2]], parts)
         self._gradients = np.zeros((self._settings.batch, len(weights)), np.float32)
         self._pillage = np.zeros((_UPDATES, self._settings.batch), np.int64)
+        self._certainty = np.zeros(self._settings.batch)  # the mean chance of the likeliest move
         self._done = self.games = 0
         self._jobs = [self._make_job() for _ in range(min(workers, self._settings.batch))]
         # Compile now, so that it is not counted as training.
@@ -76,6 +78,8 @@ class LegionBest:
             self._done = 0
             self._count_games()
             if adam.steps % _UPDATES == 0:
+                if adam.steps == _UPDATES and self._certainty.min() > _FROZEN:
+                    self._begin_attempt(self._attempt + 1)
                 short = replace(self._recipe.rules, turns=self._turns)
                 return Outcome(
                     short.score(float(self._pillage.mean())), self._brain(), unopposed=True
@@ -89,12 +93,17 @@ class LegionBest:
     def state(self) -> dict[str, Array]:
         return {
             **self._adam.state(),
+            "attempt": np.array([self._attempt]),
+            "certainty": self._certainty,
             "pillage": self._pillage,
             "gradients": self._gradients[: self._done],
         }
 
     def restore(self, state: Mapping[str, Array], step: int) -> None:
         self._adam.restore(state)
+        self._attempt, self._certainty[:] = int(state["attempt"][0]), state["certainty"]
+        if not 0 <= self._attempt <= step:
+            raise ValueError("it has started over more often than it could have")
         self._count_games()
         self._pillage[:], self._done = state["pillage"], len(state["gradients"])
         self._gradients[: self._done] = state["gradients"]
@@ -106,8 +115,18 @@ class LegionBest:
         """From 1 toward 0. It follows the games, not the budget, so a run can be extended."""
         return 1 / (1 + self.games / self._settings.settling)
 
+    @property
+    def _updates(self) -> int:
+        return self._attempt * _UPDATES + self._adam.steps
+
+    def _begin_attempt(self, attempt: int) -> None:
+        key = draw(self._recipe.seed, METHOD) ^ attempt
+        weights = normals(key, sum(self._parts)) * np.repeat([*_FIRST_SPREADS, 0, 0], self._parts)
+        weights[self._inputs : self._parts[0] : self._inputs + 1] += _FIRST_BIAS
+        self._attempt, self._adam = attempt, Adam(weights, self._settings.averaged)
+
     def _count_games(self) -> None:
-        turns = self._adam.steps * self._settings.batch * self._turns
+        turns = self._updates * self._settings.batch * self._turns
         self.games = turns // self._recipe.rules.turns
 
     def _make_job(self) -> Callable[[int, int], None]:
@@ -121,12 +140,13 @@ class LegionBest:
             lesson = Lesson(float(settings.gamma), float(settings.trace_decay), entropy)
             for game in range(first, last):
                 key, gradient = (
-                    draw(draw(draw(self._recipe.seed, TRAINING), adam.steps), game),
+                    draw(draw(draw(self._recipe.seed, TRAINING), self._updates), game),
                     self._gradients[game],
                 )
                 self._pillage[adam.steps % _UPDATES, game] = play(
                     lesson, adam.weights, key, rewards, gradient
                 )
+                self._certainty[game] = tape.chances.max(axis=1).mean()
 
         return job
 

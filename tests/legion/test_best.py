@@ -118,3 +118,11 @@ def test_teaching_helps_and_survives_resuming(command):
     command("train", "--resume", "parts", "--generations", 5)
     states = [read_state(Path(name))["evolution"].tobytes() for name in ("whole", "parts")]
     assert states[0] == states[1]
+
+
+def test_a_start_that_freezes_begins_again(tmp_path):
+    recipe = make_recipe("legion", "best", {"seed": 6, "generations": 1})
+    frozen = finish(Run.start(tmp_path, recipe, 2)).progress
+    assert frozen.history[0].population_score > 85
+    resumed = finish(Run.resume(tmp_path, 2, {"generations": 4})).progress
+    assert resumed.champion.test_score < 15
