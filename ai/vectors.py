@@ -32,10 +32,10 @@ class _VectorModel(models.PrimitiveModel):
         super().__init__(manager, vector, ir.VectorType(element, vector.lanes))
 
 
-def _shuffle(builder: Any, value: Any, order: Iterable[int]) -> Any:
+def _shuffle(builder: Any, value: Any, order: Iterable[int], other: Any = None) -> Any:
     picks = list(order)
     mask = ir.Constant(ir.VectorType(ir.IntType(32), len(picks)), picks)
-    return builder.shuffle_vector(value, value, mask)
+    return builder.shuffle_vector(value, other or value, mask)
 
 
 def _widen(context: Any, builder: Any, value: Any, given: Any, vector: VectorType) -> Any:
@@ -118,6 +118,27 @@ def load(typing: Any, array: Any, index: Any, lanes: Any) -> Typed:
         return builder.load(_address(context, builder, array, args, vector), align=1)
 
     return vector(array, types.intp, lanes), emit
+
+
+@_primitive
+def load_rows(typing: Any, table: Any, first: Any, rows: Any) -> Typed:
+    """Some rows of a table of eight columns, end to end. `rows` count from row `first`."""
+    row, joined = (VectorType(table.dtype, 8 * count) for count in (1, rows.lanes))
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        start = builder.mul(args[1], args[1].type(8))
+        origin = _address(context, builder, table, (args[0], start), row)
+        places = (builder.extract_element(args[2], cgutils.int32_t(n)) for n in range(rows.lanes))
+        parts = [
+            builder.load(builder.gep(origin, [builder.zext(place, cgutils.intp_t)]), align=1)
+            for place in places
+        ]
+        while len(parts) > 1:
+            first, second, *parts = parts
+            parts.append(_shuffle(builder, first, range(2 * first.type.count), second))
+        return parts[0]
+
+    return joined(table, types.intp, rows), emit
 
 
 @_primitive

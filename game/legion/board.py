@@ -51,15 +51,21 @@ class Game(NamedTuple):
     """A game's position. A thread needs its own."""
 
     occupant: Array  # by square
-    loot: Array  # by square: a warband's pillage there
+    is_city: Array  # by square
     city_sight: Array  # [square, lane]
     city_pull: Array  # [square, lane]: the cities' part of a warband's ranking
     cities: Array
     legions: Array
     warbands: Array  # oldest first
     warband_count: Array  # one number
-    first_choices: Array  # by warband: the squares that it ranked highest
+    # Legions often stand still, and what was worked out from their squares then still holds.
+    formation: Array  # one number, which changes whenever a legion moves
+    first_choices: Array  # by square: where a warband there would go
     second_choices: Array
+    ranked_for: Array  # by square: the formation for which its choices hold
+    unranked: Array  # the squares that are being ranked
+    warband_sight: Array  # [legion, lane]
+    watching: Array  # by legion: whether that sight is up to date
 
 
 @functools.lru_cache(maxsize=8)
@@ -87,15 +93,20 @@ def make_game(rules: Rules) -> Game:
     size = len(make_province(rules).empty)
     return Game(
         occupant=aligned_zeros(size, np.uint8),
-        loot=aligned_zeros(size, np.uint8),
+        is_city=aligned_zeros(size, np.uint8),
         city_sight=aligned_zeros((size, SIGHT), np.int32),
         city_pull=aligned_zeros((size, SIGHT), np.int32),
         cities=aligned_zeros(rules.cities, np.uint32),
         legions=aligned_zeros(rules.legions, np.uint32),
         warbands=aligned_zeros(rules.cells, np.uint32),
         warband_count=aligned_zeros(1, np.int64),
-        first_choices=aligned_zeros(rules.cells, np.uint32),
-        second_choices=aligned_zeros(rules.cells, np.uint32),
+        formation=aligned_zeros(1, np.int64),
+        first_choices=aligned_zeros(size, np.uint32),
+        second_choices=aligned_zeros(size, np.uint32),
+        ranked_for=aligned_zeros(size, np.int64),
+        unranked=aligned_zeros(rules.cells + SIGHT, np.uint32),
+        warband_sight=aligned_zeros((rules.legions, SIGHT), np.int32),
+        watching=aligned_zeros(rules.legions, np.bool_),
     )
 
 

@@ -19,13 +19,13 @@ def decide(province: Province, game: Game, team: Team, key: int, turn: int, legi
     return _decide(province, game, team, key, turn, legion)
 
 
-@kernel
+@inlined
 def play_moves(province: Province, game: Game, team: Team, key: int, turn: int) -> int:
     """The rest of a turn, after its arrival. Returns the turn's pillage."""
     for legion in range(len(game.legions)):
         move_legion(province, game, legion, _decide(province, game, team, key, turn, legion))
     rank_directions(province, game)
-    return step_warbands(game)
+    return step_warbands(province, game)
 
 
 @kernel

@@ -14,6 +14,7 @@ from game.legion.teams import Team
 
 _enter, _move_legion = exposed(rules.enter), exposed(rules.move_legion)
 _rank_directions, _step_warbands = exposed(rules.rank_directions), exposed(rules.step_warbands)
+_arrive, _play_moves = exposed(rules.arrive), exposed(play.play_moves)
 _march = exposed(scripted.march)
 
 
@@ -54,12 +55,12 @@ class Position:
         rules.arrange(self._province, self._game)
 
     def arrive(self, turn: int) -> Cell | None:
-        square = rules.arrive(self._province, self._game, self._key, turn)
+        square = _arrive(self._province, self._game, self._key, turn)
         return None if square == NOWHERE else self._cell_of[square]
 
     def enter(self, cell: Cell) -> None:
         """A warband arrives on this free cell."""
-        _enter(self._game, self._square(cell))
+        _enter(self._province, self._game, self._square(cell))
 
     def decide(self, team: Team, turn: int, legion: int) -> int:
         return play.decide(self._province, self._game, team, self._key, turn, legion)
@@ -76,14 +77,14 @@ class Position:
         """Some may be given their two choices of cell. Returns the turn's pillage."""
         game = self._game
         _rank_directions(self._province, game)
-        for index, here in enumerate(self.warbands):
-            if here in choices:
-                squares = to_squares(self._province, choices[here])
-                game.first_choices[index], game.second_choices[index] = squares
-        return _step_warbands(game)
+        for here, cells in choices.items():
+            square, both = self._square(here), to_squares(self._province, cells)
+            game.first_choices[square], game.second_choices[square] = both
+        game.formation[0] += 1  # or the next warband there would follow these orders
+        return _step_warbands(self._province, game)
 
     def play_moves(self, team: Team, turn: int) -> int:
-        return play.play_moves(self._province, self._game, team, self._key, turn)
+        return _play_moves(self._province, self._game, team, self._key, turn)
 
     def _square(self, cell: Cell) -> int:
         return int(to_squares(self._province, [cell])[0])

@@ -37,7 +37,7 @@ def practise(
             action = sample(tape, team.network, team.totals, decision, chance)
             move_legion(province, game, legion, action)
         rank_directions(province, game)
-        pillage, after = step_warbands(game), game.warband_count[0]
+        pillage, after = step_warbands(province, game), game.warband_count[0]
         # Discounted, this is the pillage itself, but each kill is credited at once in full.
         # The 1 is the kill a turn that keeps level with the arrivals, so values stay near 0.
         rewards[turn] = before - after - 1 - (1 - lesson.gamma) * (pillage - after)

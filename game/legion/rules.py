@@ -1,22 +1,25 @@
 """The rules of Legion II, compiled. Training, scoring and the window all play by these."""
 
+from typing import Any
+
 import numpy as np
 
 from ai.compiled import Array, inlined, kernel
 from ai.streams import below, draw
-from ai.vectors import load, lowest_bit, store, zeros
+from ai.vectors import highest, lane_bits, load, load_rows, lowest_bit, matches, store, zeros
 from ai.voting import leaders
 from game.legion.board import FREE, LEGION, NOWHERE, SIGHT, WARBAND, Game, Province, slice_sums
 from game.legion.grid import SIDES
-from game.legion.sensors import look
+from game.legion.sensors import look, notice
 from game.legion.settings import CITY_PILLAGE, FEAR_STEPS
 
 # A game's key opens these streams; the last two have a further stream for each turn.
 CITY_DRAWS, LEGION_DRAWS, ARRIVAL_DRAWS, TIE_DRAWS = range(4)
 
+_BATCH = 4  # warbands that are ranked together
+_BATCH_LANES, _ONE_SIGHT = _BATCH * SIGHT, 2**SIGHT - 1
 _RULED_OUT = -(2**31)
 _ONLY_DIRECTIONS = np.array([0] * SIDES + [_RULED_OUT] * (SIGHT - SIDES), np.int32)
-_WITHOUT_DIRECTION = np.eye(SIGHT, dtype=np.int32) * np.int32(_RULED_OUT)
 
 
 @inlined
@@ -48,8 +51,9 @@ def _scatter(province: Province, game: Game, squares: Array, key: int) -> None:
 def arrange(province: Province, game: Game) -> None:
     """Work out the rest of a game from its lists of cities, legions and warbands."""
     _clear(province, game)
-    for square in game.legions:
-        game.occupant[square] = LEGION
+    game.formation[0] += 1
+    for legion, square in enumerate(game.legions):
+        game.occupant[square], game.watching[legion] = LEGION, False
     for index in range(game.warband_count[0]):
         game.occupant[game.warbands[index]] = WARBAND
     for square in province.squares:
@@ -57,9 +61,9 @@ def arrange(province: Province, game: Game) -> None:
         store(game.city_sight, square * SIGHT, sight)
         pull = slice_sums(sight) * FEAR_STEPS
         store(game.city_pull, square * SIGHT, pull | load(_ONLY_DIRECTIONS, 0, SIGHT))
-        game.loot[square] = 1
+        game.is_city[square] = 0
     for square in game.cities:
-        game.loot[square] = CITY_PILLAGE
+        game.is_city[square] = 1
 
 
 @kernel
@@ -70,18 +74,19 @@ def set_up(province: Province, game: Game, key: int) -> None:
     arrange(province, game)
 
 
-@kernel
+@inlined
 def arrive(province: Province, game: Game, key: int, turn: int) -> int:
     """Bring in this turn's warband. Returns its square, or NOWHERE on a full map."""
     if game.warband_count[0] + len(game.legions) == len(province.squares):
         return NOWHERE
     square = _free_square(province, game, draw(draw(key, ARRIVAL_DRAWS), turn))
-    enter(game, square)
+    enter(province, game, square)
     return square
 
 
 @inlined
-def enter(game: Game, square: int) -> None:
+def enter(province: Province, game: Game, square: int) -> None:
+    notice(province, game, NOWHERE, square)
     game.warbands[game.warband_count[0]] = square
     game.occupant[square] = WARBAND
     game.warband_count[0] += 1
@@ -92,15 +97,16 @@ def move_legion(province: Province, game: Game, legion: int, action: int) -> Non
     here = game.legions[legion]
     target = np.uint32(here + province.steps[action])
     if game.occupant[target] == WARBAND:
-        _remove_warband(game, target)
-    target = target if game.occupant[target] == FREE else here
-    game.occupant[here] = FREE
-    game.occupant[target] = LEGION
-    game.legions[legion] = target
+        _remove_warband(province, game, target)
+    if game.occupant[target] == FREE:
+        game.occupant[here], game.occupant[target] = FREE, LEGION
+        game.legions[legion], game.watching[legion] = target, False
+        game.formation[0] += 1
 
 
 @inlined
-def _remove_warband(game: Game, square: np.uint32) -> None:
+def _remove_warband(province: Province, game: Game, square: Any) -> None:
+    notice(province, game, square, NOWHERE)
     kept = np.uint32(0)
     for index in range(game.warband_count[0]):
         warband = game.warbands[index]
@@ -111,32 +117,50 @@ def _remove_warband(game: Game, square: np.uint32) -> None:
 
 
 @inlined
-def rank_directions(province: Province, game: Game) -> None:
-    """Note each warband's two best squares: toward cities, away from legions."""
+def _list_unranked(game: Game) -> int:
+    """The warbands' squares that have no choices for this formation, padded to a whole batch."""
+    formation, count = game.formation[0], np.uint32(0)
     for index in range(game.warband_count[0]):
-        here = game.warbands[index]
-        # Seen from a legion, a warband lies in the directions that lead away from it.
-        away, origin = zeros(SIGHT), (province.no_offset + here) * SIGHT
-        for legion in range(len(game.legions)):
-            away = away + load(province.sights, origin - game.legions[legion] * SIGHT, SIGHT)
-        urge = load(game.city_pull, here * SIGHT, SIGHT) + slice_sums(away) * province.fear
-        best = lowest_bit(leaders(urge))
-        second = lowest_bit(leaders(urge | load(_WITHOUT_DIRECTION, best * SIGHT, SIGHT)))
-        game.first_choices[index] = here + province.steps[best]
-        game.second_choices[index] = here + province.steps[second]
+        here = game.unranked[count] = game.warbands[index]
+        count = np.uint32(count + (game.ranked_for[here] != formation))
+        game.ranked_for[here] = formation
+    store(game.unranked, count, zeros(_BATCH) + game.unranked[0])
+    return int(count)
 
 
 @inlined
-def step_warbands(game: Game) -> int:
+def rank_directions(province: Province, game: Game) -> None:
+    """Note each warband's two best squares: toward cities, away from legions."""
+    for first in range(0, _list_unranked(game), _BATCH):
+        squares, away = load(game.unranked, first, _BATCH), zeros(_BATCH_LANES)
+        # Seen from a legion, a warband lies in the directions that lead away from it.
+        for legion in range(len(game.legions)):
+            origin = province.no_offset - game.legions[legion]
+            away = away + load_rows(province.sights, origin, squares)
+        urges = load_rows(game.city_pull, 0, squares) + slice_sums(away) * province.fear
+        top = matches(urges, highest(urges))
+        best, next_best = lane_bits(top), leaders(urges | top * _RULED_OUT)
+        for place in range(_BATCH):
+            # The best directions' bits come first, so the lowest two are the choices.
+            order = (best >> place * SIGHT & _ONE_SIGHT) | (next_best >> place * SIGHT) << SIGHT
+            here, rest = game.unranked[np.uint32(first + place)], order & (order - 1)
+            game.first_choices[here] = here + province.steps[np.uint32(lowest_bit(order))]
+            game.second_choices[here] = here + province.steps[np.uint32(lowest_bit(rest) % SIGHT)]
+
+
+@inlined
+def step_warbands(province: Province, game: Game) -> int:
     """Move each warband to a choice of its, oldest first. Returns the turn's pillage."""
-    pillage = 0
+    pillage: int = game.warband_count[0]
     for index in range(game.warband_count[0]):
         here = game.warbands[index]
-        first, second = game.first_choices[index], game.second_choices[index]
-        target = first if game.occupant[first] == FREE else second
-        if game.occupant[target] == FREE and game.loot[here] != CITY_PILLAGE:
-            game.occupant[here] = FREE
-            game.occupant[target] = WARBAND
-            game.warbands[index] = here = target
-        pillage += game.loot[here]
+        first, second = game.first_choices[here], game.second_choices[here]
+        blocked, in_city = game.occupant[first], game.is_city[here]
+        if not min(blocked, game.occupant[second]) | in_city:  # one branch, since it is a gamble
+            target = second if blocked else first
+            notice(province, game, here, target)
+            game.occupant[here], game.occupant[target] = FREE, WARBAND
+            game.warbands[index] = target
+    for city in range(len(game.cities)):
+        pillage += (CITY_PILLAGE - 1) * (game.occupant[game.cities[city]] == WARBAND)
     return pillage

@@ -5,7 +5,6 @@ from typing import NamedTuple
 from ai.compiled import Array, implements, inlined
 from game.legion.board import LEGION, NOWHERE, OFF_MAP, WARBAND, Game, Province
 from game.legion.grid import SIDES, STAY
-from game.legion.settings import CITY_PILLAGE
 from game.legion.teams import choose
 
 _FARTHEST = 1 << 20
@@ -42,8 +41,9 @@ def _prey(province: Province, game: Game, here: int) -> int:
     """The nearest warband; one in a city comes before all others."""
     prey, least = here, _FARTHEST
     for warband in game.warbands[: game.warband_count[0]]:
-        in_city = game.loot[warband] == CITY_PILLAGE
-        cost = _distance(province, here, warband) - in_city * len(province.squares)
+        cost = _distance(province, here, warband) - (game.is_city[warband] > 0) * len(
+            province.squares
+        )
         if cost < least:
             prey, least = warband, cost
     return prey

@@ -11,7 +11,7 @@ from ai.network import SIGNAL_BITS
 from ai.settings import Voting
 from ai.symmetry import Symmetry
 from ai.vectors import Vector, at_most, halves, load, store, zeros
-from game.legion.board import FAR_BITS, NEAR_BIT, SIGHT, TERM_BITS, Game, Province
+from game.legion.board import FAR_BITS, NEAR_BIT, NOWHERE, SIGHT, TERM_BITS, Game, Province
 from game.legion.grid import SENSORS, SIDES, STAY
 
 MAX_SLICE = 24  # keeps the network's sums in range; the paper's map cannot exceed 15
@@ -52,12 +52,31 @@ def views_that_vote(voting: Voting) -> list[int]:
 
 
 @inlined
+def _glimpse(province: Province, viewer: int, square: int) -> Vector:
+    """The sight of one object from the square `viewer`."""
+    return load(province.sights, (province.no_offset - viewer + square) * SIGHT, SIGHT)
+
+
+@inlined
 def look(province: Province, viewer: int, squares: Array, count: int) -> Vector:
     """The sight of the first `count` of some objects from the square `viewer`."""
-    sight, origin = zeros(SIGHT), (province.no_offset - viewer) * SIGHT
+    sight = zeros(SIGHT)
     for index in range(count):
-        sight = sight + load(province.sights, origin + squares[index] * SIGHT, SIGHT)
+        sight = sight + _glimpse(province, viewer, squares[index])
     return sight
+
+
+@inlined
+def notice(province: Province, game: Game, left: int, entered: int) -> None:
+    """Show the watching legions a warband's move. NOWHERE stands for its arrival or its death."""
+    for legion in range(len(game.legions)):
+        if game.watching[legion]:
+            viewer, sight = game.legions[legion], load(game.warband_sight, legion * SIGHT, SIGHT)
+            if left != NOWHERE:
+                sight = sight - _glimpse(province, viewer, left)
+            if entered != NOWHERE:
+                sight = sight + _glimpse(province, viewer, entered)
+            store(game.warband_sight, legion * SIGHT, sight)
 
 
 @inlined
@@ -72,5 +91,9 @@ def sense(province: Province, game: Game, legion: int, readings: Array) -> None:
     """Write what a legion senses. Each sight overwrites the unused end of the one before."""
     here = game.legions[legion]
     _record(look(province, here, game.legions, len(game.legions)), readings, _LEGIONS_AT)
-    _record(look(province, here, game.warbands, game.warband_count[0]), readings, _WARBANDS_AT)
+    if not game.watching[legion]:
+        sight = look(province, here, game.warbands, game.warband_count[0])
+        store(game.warband_sight, legion * SIGHT, sight)
+        game.watching[legion] = True
+    _record(load(game.warband_sight, legion * SIGHT, SIGHT), readings, _WARBANDS_AT)
     _record(load(game.city_sight, here * SIGHT, SIGHT), readings, _CITIES_AT)

@@ -34,7 +34,7 @@ def step(
     pillage, following = 0, (legion + 1) % len(game.legions)
     if not following:
         rank_directions(province, game)
-        pillage = step_warbands(game)
+        pillage = step_warbands(province, game)
         if turn + 1 < province.turns:
             arrive(province, game, key, turn + 1)
     observe(province, game, readings, sensors, following)

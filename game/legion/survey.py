@@ -74,7 +74,7 @@ def _is_nearest(province: Province, game: Game, legion: int, city: int) -> bool:
     origin, nearest = province.no_offset + city, True
     own = province.distances[origin - game.legions[legion]]
     for square in game.legions:
-        nearest &= game.loot[square] > 1 or province.distances[origin - square] >= own
+        nearest &= game.is_city[square] > 0 or province.distances[origin - square] >= own
     return nearest
 
 

@@ -52,6 +52,14 @@ def test_a_whole_crowded_game_plays_as_in_the_oracle():
     assert_same_game(Rules(), Voting("none"), random_brain(1), 1)
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_teams_that_stop_and_go_play_as_in_the_oracle(seed):
+    rules, brain = Rules(radius=4, legions=3, turns=70), random_brain(seed, spread=0.5)
+    assert_same_game(rules, Voting("dvb"), brain, seed)
+    scorer, keys = Scorer(rules, Voting("dvb"), brain), game_keys(seed, 3)
+    assert list(scorer(keys)) == list(scorer(keys[::-1].copy()))[::-1]
+
+
 def test_the_shipped_team_plays_as_in_the_oracle():
     paper = open_agent("paper")
     assert_same_game(paper.rules, paper.voting, paper.network, None)

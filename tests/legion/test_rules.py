@@ -3,6 +3,7 @@
 import pytest
 
 from ai.brains import Layered, Script
+from ai.compiled import exposed
 from ai.settings import Voting
 from game.legion.board import to_squares
 from game.legion.grid import ACTION_NAMES
@@ -13,6 +14,8 @@ from game.legion.sensors import READING_OF_SENSOR
 from game.legion.settings import Rules
 from tests.makers import position, random_brain
 
+PLAY_MOVES = exposed(play_moves)
+
 
 def always(name):
     biases = [[0.0, float(action == name)] for action in ACTION_NAMES]
@@ -22,7 +25,7 @@ def always(name):
 def assert_turn(brain, cities, before, after, pillage):
     """`before` and `after` are the legions and the warbands."""
     rules, province, game = position(3, cities, *before)
-    taken = play_moves(province, game, make_team(rules, Voting("none"), brain), 0, 0)
+    taken = PLAY_MOVES(province, game, make_team(rules, Voting("none"), brain), 0, 0)
     assert list(game.legions) == list(to_squares(province, after[0]))
     assert list(game.warbands[: game.warband_count[0]]) == list(to_squares(province, after[1]))
     assert taken == pillage
