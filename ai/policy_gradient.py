@@ -17,7 +17,7 @@ from ai.voting import BALLOT, VOTE_BITS
 
 VIEWS = 12
 _RUN = 2 * VIEWS  # lanes of a pair of hidden units
-_TWO_RUNS, _ALL_BALLOTS = 2 * _RUN, VIEWS * BALLOT
+_CHUNK, _ALL_BALLOTS = 16, VIEWS * BALLOT
 _SHARPNESS = 2.0  # of the softmax
 _CRITIC_SHARE = 0.003  # of the hidden units' gradient; more, and they serve the critic alone
 
@@ -31,7 +31,8 @@ class Lesson(NamedTuple):
 class Tape(NamedTuple):
     """An episode's decisions, and the memory to learn from them. A thread needs its own."""
 
-    inputs: Array  # [decision, reading]
+    inputs: Array  # [decision, reading or bias]
+    lit: Array  # the readings of a decision that are not 0
     hidden: Array  # [decision, lane]
     ballots: Array  # [decision, view, action]
     chances: Array  # [decision, action]
@@ -59,7 +60,8 @@ def make_tape(network: Network, decisions: int) -> Tape:
     onward[-1] = spare + 1 + np.arange(2 * pairs + 2).reshape(-1, 1, 2)
     onward = onward.reshape(BALLOT, -1)
     return Tape(
-        inputs=aligned_zeros((decisions, len(into_hidden)), np.int16),
+        inputs=np.full((decisions, len(into_hidden) + 1), 1 << SIGNAL_BITS, np.int16),
+        lit=aligned_zeros(len(into_hidden) + 1, np.uint32),
         hidden=aligned_zeros((decisions, onward.shape[1]), np.int16),
         ballots=aligned_zeros((decisions, VIEWS, BALLOT), np.int32),
         chances=aligned_zeros((decisions, BALLOT), np.float32),
@@ -92,7 +94,7 @@ def _signals(tape: Tape, decision: int, lane: int) -> Vector:
 def sample(tape: Tape, network: Network, totals: Array, decision: int, key: int) -> int:
     """Record the network's last activation, and draw its action."""
     lanes, actions = tape.hidden.shape[1] - _RUN, BALLOT - 1
-    for index in range(tape.inputs.shape[1]):
+    for index in range(tape.inputs.shape[1] - 1):
         tape.inputs[decision, index] = network.inputs[index]
     for lane in range(lanes + _RUN):
         tape.hidden[decision, lane] = network.hidden[lane] if lane < lanes else 1 << SIGNAL_BITS
@@ -137,7 +139,6 @@ def judge(tape: Tape, rewards: Array, gamma: float, decay: float) -> None:
 def add_gradient(tape: Tape, entropy: float, gradient: Array) -> None:
     """Uphill, for the whole episode."""
     width, actions = tape.hidden.shape[1], BALLOT - 1
-    lanes = tape.first_sums.shape[1]
     for decision in range(len(tape.actions)):
         chances, advantage, spread = tape.chances[decision], tape.advantages[decision], 0.0
         for action in range(actions):
@@ -162,15 +163,23 @@ def add_gradient(tape: Tape, entropy: float, gradient: Array) -> None:
                 store(tape.onward_sums, at, load(tape.onward_sums, at, _RUN) + pushes * signals)
                 blame = blame + pushes * load(tape.onward, at, _RUN)
             store(tape.blame, lane, blame * at_most(signals * (1 << SIGNAL_BITS), 1))
-        for reading in range(len(tape.first_sums)):
-            is_bias = reading == tape.inputs.shape[1]
-            level = 1.0 if is_bias else tape.inputs[decision, reading] / (1 << SIGNAL_BITS)
-            for lane in range(0, lanes if level else 0, _TWO_RUNS):
-                at = reading * lanes + lane
-                step = load(tape.blame, lane, _TWO_RUNS) * level
-                store(tape.first_sums, at, load(tape.first_sums, at, _TWO_RUNS) + step)
+        _blame_inputs(tape, decision)
     _fold(tape.first_sums, tape.first_sources, gradient)
     _fold(tape.onward_sums, tape.onward_sources, gradient)
+
+
+@inlined
+def _blame_inputs(tape: Tape, decision: int) -> None:
+    """Most readings are 0. Listing the others costs less than a wrong guess at each branch."""
+    (readings, lanes), count = tape.first_sums.shape, np.uint32(0)
+    for reading in range(readings):
+        tape.lit[count] = reading
+        count = np.uint32(count + (tape.inputs[decision, reading] != 0))
+    for reading in tape.lit[:count]:
+        level = tape.inputs[decision, reading] / (1 << SIGNAL_BITS)
+        for lane in range(0, lanes, _CHUNK):
+            at, step = reading * lanes + lane, load(tape.blame, lane, _CHUNK) * level
+            store(tape.first_sums, at, load(tape.first_sums, at, _CHUNK) + step)
 
 
 @inlined
