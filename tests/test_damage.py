@@ -25,7 +25,7 @@ from game.training.options import read_config
 from game.training.recipe import make_recipe
 from game.training.run import Run
 from game.ui.canvas import Canvas
-from game.ui.views import VIEWS
+from game.ui.views import view_of
 from tests.makers import EVERY_METHOD, tiny_recipe
 
 FUZZ = int(os.environ.get("FUZZ", "1"))
@@ -104,7 +104,7 @@ def use(opened):
         contest.attention()
         contest.end_turn()
     else:
-        canvas, view = Canvas(pygame.Surface((120, 110)), 0.25), VIEWS[opened.world]()
+        canvas, view = Canvas(pygame.Surface((120, 110)), 0.25), view_of(opened.world)
         view.draw(canvas, canvas.area, opened, opened.length - 0.5, None)
         view.draw_marks(canvas, canvas.area, opened)
         view.facts(opened, opened.length)

@@ -1,6 +1,6 @@
 """The rules that can be set."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from msgspec import Meta
 
@@ -16,6 +16,9 @@ CITY_PILLAGE = 100
 
 
 class Rules(Settings, frozen=True):
+    SENSORS: ClassVar[int] = SENSORS
+    ACTIONS: ClassVar[int] = ACTIONS
+
     radius: Annotated[
         int, Meta(ge=1, le=MAX_RADIUS, description="cells from the map's centre to its edge")
     ] = 8

@@ -48,7 +48,7 @@ class Conductor:
 
     def core_seconds(self, todo: list[tuple[Arm, int]]) -> float:
         arms = {arm.label: arm for arm, _ in todo}
-        each = {label: expected_seconds(self._job(arm, 1)) for label, arm in arms.items()}
+        each = {label: expected_seconds(self.job(arm, 1)) for label, arm in arms.items()}
         return sum(each[arm.label] for arm, _ in todo)
 
     @contextlib.contextmanager
@@ -65,7 +65,7 @@ class Conductor:
                 raise Refusal(f"{self.out} is in use by another study; stop that first") from error
         try:
             before = files.read_fields(path).get("arms", {}) if path.exists() else {}
-            arms = {arm.label: self._job(arm, 1) for arm in self.study.arms}
+            arms = {arm.label: self.job(arm, 1) for arm in self.study.arms}
             for label, job in msgspec.json.decode(msgspec.json.encode(arms)).items():
                 if files.checked(before, dict, path).setdefault(label, job) != job:
                     raise Refusal(
@@ -83,7 +83,7 @@ class Conductor:
         with _cluster(scheduler) if scheduler else _processes(workers) as pool:
             futures: dict[Any, tuple[Arm, int]] = {}
             for arm, seed in todo:
-                job, folder = self._job(arm, seed), self.folder(arm, seed)
+                job, folder = self.job(arm, seed), self.folder(arm, seed)
                 futures[
                     pool.submit(work_apart, job) if scheduler else pool.submit(work, job, folder)
                 ] = arm, seed
@@ -98,7 +98,7 @@ class Conductor:
                     self.failures.append(f"{arm.label}, seed {seed}: {error or repr(error)}")
                 yield
 
-    def _job(self, arm: Arm, seed: int) -> Job:
+    def job(self, arm: Arm, seed: int) -> Job:
         return Job(
             self.study.world, arm.method, self.study.recipe(arm, seed).values(), arm.also_tested
         )

@@ -87,7 +87,7 @@ def _measure(job: Job, run: Run) -> Result:
     )
     if WORLDS[job.world].foraging:
         result.rewards, result.rates = _traces(champion)
-    else:
+    elif job.world == "legion":
         result.changed_moves = changed_moves(start_match(champion, None))
     return result
 

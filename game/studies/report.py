@@ -46,6 +46,7 @@ class Report:
                     (label, arm.method, seed, r.also_tested[label], r.games, r.seconds, None)
                     for seed, r in runs
                 ]
+        self._turned = any(row[-1] is not None for row in self.rows)
         self.scores = {
             name: [row[3] for row in self.rows if row[0] == name] for name in self._study.labels
         }
@@ -102,7 +103,7 @@ class Report:
         if not self.rows:
             return
         heads = ["Arm", "Runs", "Score", "Published", "Seconds a run", "Time against the first"]
-        heads += ["Moves that change when the board turns"] * (not self._world.foraging)
+        heads += ["Moves that change when the board turns"] * self._turned
         yield "Scores", _table(heads, self._summaries())
         scored = {label: scores for label, scores in self.scores.items() if scores}
         yield "Spread over runs", figures.box_plot(scored, "test score", logarithmic)
@@ -130,7 +131,7 @@ class Report:
             if label in self._runs:
                 row += [f"{seconds[label]:,.1f}", f"{seconds[label] / first:.2f}×"]
                 changed = [r.changed_moves or 0 for r in self._runs[label].values()]
-                row += [f"{np.mean(changed):.1%}"] * (not self._world.foraging)
+                row += [f"{np.mean(changed):.1%}"] * self._turned
             yield row
 
     def _traces(self, name: str, meaning: str) -> str:

@@ -20,8 +20,9 @@ from game.files import (
     write_record,
 )
 from game.refusal import Refusal, unknown
-from game.training.catalog import WORLDS, World
+from game.training.catalog import WORLDS
 from game.training.options import refuse_unknown, revised, values_of
+from game.training.world import World
 
 CHAMPION_FILE = "champion.json"
 

@@ -2,7 +2,6 @@
 
 import pkgutil
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import Any
 
 from ai.settings import (
@@ -13,7 +12,6 @@ from ai.settings import (
     NeatSettings,
     QSettings,
     Recurrence,
-    Settings,
     StrategySettings,
     Teaching,
     Voting,
@@ -23,52 +21,10 @@ from game.foraging.replay import Replay as ForagingReplay
 from game.foraging.settings import FruitRules, RobotRules
 from game.legion.replay import Replay
 from game.legion.settings import Rules
-from game.refusal import Refusal, unknown
+from game.refusal import unknown
+from game.training.world import Method, World
 
 TEST_GAMES = 31
-
-
-@dataclass(frozen=True)
-class Method:
-    title: str
-    summary: str
-    trainer: str  # a `Trainer`, as module:name
-    settings: tuple[type[Settings], ...]
-    defaults: Mapping[str, Any] = field(default_factory=dict)
-    validation_games: int = 10
-    voting: Voting | None = None  # if it can train with no other
-
-
-@dataclass(frozen=True)
-class World:
-    title: str
-    rules: type[Any]
-    replay: type[Any]
-    scorer: str  # as module:name; takes rules, voting and a brain, then scores arrays of keys
-    match: str  # as module:name; takes the same and a key, and plays step by step
-    scripts: tuple[str, ...]
-    showcase: str  # the built-in agent to show first
-    methods: Mapping[str, Method]
-    defaults: Mapping[str, Any]  # where the paper's settings differ from their declarations
-    live: tuple[str, ...]  # settings that can change during a run
-    step: str  # what a row of the history is called
-    lower_is_better: bool
-    foraging: bool = False  # whether a population lives tick by tick, on one thread
-
-    @property
-    def game(self) -> str:
-        return "episode" if self.foraging else "game"
-
-    @property
-    def has_views(self) -> bool:
-        return "vote" in self.live
-
-    def is_better(self, score: float, other: float) -> bool:
-        return score < other if self.lower_is_better else score > other
-
-    def check_voting(self, voting: Voting) -> None:
-        if voting.vote != "none" and not self.has_views:
-            raise Refusal(f"{self.title} has no symmetry to vote on; set vote to none")
 
 
 def _foraging_methods(
@@ -120,7 +76,6 @@ _FORAGING: dict[str, Any] = {
     "match": "game.foraging.match:Match",
     "scripts": ("scripted",),
     "step": "episode",
-    "lower_is_better": False,
     "foraging": True,
 }
 
@@ -131,6 +86,7 @@ WORLDS = {
         replay=Replay,
         scorer="game.legion.scoring:Scorer",
         match="game.legion.match:Match",
+        view="game.ui.legion.view:LegionView",
         scripts=("idle", "scripted"),
         showcase="best",
         methods={
@@ -158,12 +114,12 @@ WORLDS = {
         },
         defaults={"generations": 5000},
         live=("vote", "symmetry"),
-        step="generation",
         lower_is_better=True,
     ),
     "robots": World(
         title="Robots",
         rules=RobotRules,
+        view="game.ui.foraging.robots:RobotsView",
         showcase="robots:best",
         methods=_foraging_methods({"episodes": 2100, "mutation_size": 0.5}, {}),
         defaults={
@@ -181,6 +137,7 @@ WORLDS = {
     "fruit": World(
         title="Fruit",
         rules=FruitRules,
+        view="game.ui.foraging.fruit:FruitView",
         showcase="fruit:best",
         methods=_foraging_methods({"episodes": 300}, {"reward_sensor": "on"}),
         defaults={"episodes": 60, "vote": "none", "bias": "off"},

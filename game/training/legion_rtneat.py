@@ -1,82 +1,35 @@
-"""rtNEAT in Legion II. In a generation all members play one game, and some are then replaced."""
+"""rtNEAT in Legion II, where newborn teams can be taught from a person's games."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ai.brains import Brain, Graph
 from ai.compiled import Array
-from ai.rtneat import RtNeat
-from ai.settings import NeatSettings, Teaching
-from ai.streams import draw, draws
+from ai.settings import Teaching
 from ai.teaching import taught
 from game.legion.examples import examples_of
-from game.legion.grid import ACTIONS, SENSORS
+from game.legion.grid import SENSORS
 from game.legion.replay import Replay
-from game.legion.scoring import Scorer
 from game.legion.sensors import VIEWS
-from game.training.evaluation import METHOD, TRAINING
 from game.training.recipe import Recipe
-from game.training.trainer import Outcome
-from game.training.workers import share
+from game.training.rtneat import GameByGame
 
 
-class LegionRtNeat:
+class LegionRtNeat(GameByGame):
     def __init__(self, recipe: Recipe, workers: int) -> None:
-        settings, shape = recipe.learning[NeatSettings], Graph(SENSORS, 0, ACTIONS)
-        key = draw(recipe.seed, METHOD)
-        self._evolution = RtNeat(settings, shape, key, maturity=settings.maturity)
-        self._recipe, self._workers = recipe, workers
-        self._scores = np.zeros(settings.population)
-        self._generation = self._played = self._replaced = self.games = 0
+        super().__init__(recipe, workers)
         self._examples = examples_of([])
-        self._play(0, 1)  # compiling is not counted as training
-
-    def begin(self, ancestor: Brain | None) -> Brain:
-        if ancestor is not None:
-            self._evolution.centre_on(ancestor)
-        return self._evolution.members[0].brain
 
     def teach(self, replays: Sequence[Replay]) -> None:
         """Before the first step: every member, and each newborn, studies these games' moves."""
         self._hire_tutor(examples_of(replays))
         self._evolution.school()
 
-    def advance(self, go_on: Callable[[], bool], ticks: int | None) -> Outcome | None:
-        evolution, size = self._evolution, len(self._scores)
-        if self._played < size:
-            reached = share([self._play] * self._workers, self._played, size, go_on)
-            self.games, self._played = self.games + reached - self._played, reached
-            if reached < size:
-                return None
-            evolution.credit(slice(None), 100 - self._scores)
-        before, after = map(evolution.replacements_by, (self._generation, self._generation + 1))
-        while self._replaced < after - before:
-            if not go_on():
-                return None
-            evolution.replace()
-            self._replaced += 1
-        self._generation, self._played, self._replaced = self._generation + 1, 0, 0
-        body = evolution.nominate()
-        candidate = None if body is None else evolution.members[body].brain
-        return Outcome(float(self._scores.mean()), candidate, species=evolution.census())
-
-    def change(self, recipe: Recipe) -> None:
-        self._recipe = recipe
-        self._evolution.reopen()
-
     def state(self) -> dict[str, Array]:
-        counts = np.array([self._played, self._replaced])
-        kept = {"scores": self._scores, "counts": counts, "examples": self._examples}
-        return {"evolution": self._evolution.state(), **kept}
+        return super().state() | {"examples": self._examples}
 
     def restore(self, state: Mapping[str, Array], step: int) -> None:
-        self._evolution.restore(state["evolution"])
-        self._generation, (self._played, self._replaced) = step, map(int, state["counts"])
-        self._scores[:] = state["scores"]
-        in_range = 0 <= self._played <= len(self._scores) and self._replaced >= 0
-        if not (in_range and np.abs(self._scores).max() <= 100):
-            raise ValueError("its scores do not fit its settings")
+        super().restore(state, step)
         examples = np.ascontiguousarray(state["examples"], np.float32)
         if examples.shape[1:] != (SENSORS + 1,) or not np.abs(examples).max(initial=0) < 100:
             raise ValueError("its examples are not sensors and moves")
@@ -87,9 +40,5 @@ class LegionRtNeat:
         if len(examples):
             self._evolution.tutor = lambda brain, key: taught(brain, VIEWS, examples, settings, key)
 
-    def _play(self, first: int, last: int) -> None:
-        recipe = self._recipe
-        keys = draws(draw(recipe.seed, TRAINING), self._generation, self._generation + 1)
-        for body in range(first, last):
-            brain = self._evolution.members[body].brain
-            self._scores[body] = Scorer(recipe.rules, recipe.voting, brain)(keys)[0]
+    def _fitness(self, scores: Array) -> Array:
+        return 100 - scores  # the share of the pillage that was prevented

@@ -11,7 +11,7 @@ from game.files import replacing
 from game.ui import layout, theme
 from game.ui.canvas import Canvas
 from game.ui.showing import HEADER, draw_header
-from game.ui.views import VIEWS
+from game.ui.views import view_of
 
 Side = tuple[tuple[str, str], Any]  # a caption and a replay
 
@@ -21,7 +21,7 @@ _MAX_PIXELS = 250_000_000  # in all frames: a longer or larger GIF plays faster
 
 
 def export(path: Path, sides: Sequence[Side], width: int = _WIDTH) -> Path:
-    view, length = VIEWS[sides[0][1].world](), sides[0][1].length
+    view, length = view_of(sides[0][1].world), sides[0][1].length
     height = HEADER + 2 * theme.GAP + (_WIDTH - 2 * theme.GAP) / view.aspect
     scale = width / _WIDTH
     canvas = Canvas(pygame.Surface((width * len(sides), round(height * scale))), scale)

@@ -16,9 +16,9 @@ from game.ui import layout, theme, widgets
 from game.ui.controls import Action, Control, Controls, Question
 from game.ui.shell import Screen, Shell
 from game.ui.showing import Showing, describe
+from game.ui.views import view_of
 
 _FILTERS = {"": "All"} | {kind: f"{kind.title()}s" for kind in library.KINDS}
-_SPRITES = {"legion": "legion", "robots": "bush-0", "fruit": "fruit-1"}
 _ROW = 50
 _READING = object()
 
@@ -92,7 +92,9 @@ class Library(Screen):
                 ui, box, f"Entry {entry.name}", "", "", choose, index == self.index
             ).inflate(0, 10)
             world = getattr(opened, "world", "legion" if isinstance(opened, Save) else "")
-            widgets.tile(ui, layout.left(row, row.h, 12), _SPRITES.get(world, "fallen"))
+            widgets.tile(
+                ui, layout.left(row, row.h, 12), view_of(world).sprite if world else "fallen"
+            )
             ui.canvas.text(
                 _score(opened), layout.right(row, 80).midright, theme.FIGURE, anchor="midright"
             )

@@ -16,7 +16,7 @@ from game.ui.canvas import Canvas, Point
 from game.ui.controls import Action, Control, Controls
 from game.ui.foraging.editor import Edit
 from game.ui.shell import Shell
-from game.ui.views import VIEWS, Editable, View
+from game.ui.views import Editable, view_of
 
 HEADER = 44
 COMPILING = "Compiling the game. Only the first start takes long."
@@ -67,7 +67,7 @@ class Showing:
         """`shown` is an agent, or a game that is already there."""
         self.name, self.shown, self._shell, self.subtitle = name, shown, shell, ""
         self.agent = shown if isinstance(shown, Agent) else None
-        self.view: View = VIEWS[shown.world]()
+        self.view = view_of(shown.world)
         self._editor = self.view if isinstance(self.view, Editable) else None
         self.game: Any = None if self.agent else shown
         self.inspectable = self.view.inspects_all and not self.agent
@@ -78,6 +78,10 @@ class Showing:
     def has_network(self) -> bool:
         brains = [self.agent.network] if self.agent else getattr(self.game, "brains", [])
         return bool(brains) and not isinstance(brains[0], Script)
+
+    @property
+    def has_inspector(self) -> bool:
+        return bool(self.view.agent) and (self.has_network or self.view.inspects_all)
 
     @property
     def count(self) -> int:
@@ -129,7 +133,7 @@ class Showing:
         )
         draw_header(ui.canvas, header, (title, self.subtitle or subtitle), facts)
         self.view.draw(ui.canvas, stage, self.game, time, selected if self.inspectable else None)
-        if self.has_network or self.view.inspects_all:
+        if self.has_inspector:
             ui.add(Control(name, stage, click=click))
         if edit and self._editor:
             for handle in self._editor.handles(stage, self.game, time, edit, click):
@@ -158,5 +162,5 @@ class Showing:
         self.game, self.inspectable = game, self.view.inspects_all
         game.revise(self.agent.rules, self.agent.voting, 0)
         self.prepare(0)
-        if self.has_network and not self.inspectable:
+        if self.has_inspector and not self.inspectable:
             self._shell.later(game.prepare_decisions, lambda _: setattr(self, "inspectable", True))

@@ -26,7 +26,6 @@ if TYPE_CHECKING:
 
 _LEAST_SHOWN_SECONDS = 5.0  # before a better champion takes the stage
 _WATCHED_STEP_SECONDS = 3.0
-_SPEEDS = {"legion": 4, "robots": 2, "fruit": 8}
 
 
 class Stage:
@@ -113,7 +112,7 @@ class Stage:
             areas = [layout.left(row, 136, 6), layout.left(row, 96, 6)]
             areas += [layout.left(row, 140)] * ("symmetry" in world.live)
             self.switch.draw(ui, areas, enabled=showing.has_network)
-        if not world.foraging:
+        if world.has_views and not world.foraging:
             self._draw_advice(ui, layout.bottom(area, 36, 2), started)
         edit = self._edit if may_edit else None
         if edit:
@@ -157,7 +156,7 @@ class Stage:
 
     def _put(self, showing: Showing) -> None:
         if not self.showing or self.showing.shown.world != showing.shown.world:
-            self.playback.speed = _SPEEDS.get(showing.shown.world, 1)
+            self.playback.speed = showing.view.training_speed
         self.showing, self._next, self._shown_for = showing, None, 0.0
         self.playback.steps_a_second = showing.view.steps_a_second
         self.playback.restart(showing.game.length)

@@ -79,7 +79,7 @@ class Watch(Screen):
     def _draw_inspector(self, ui: Controls, area: FRect) -> None:
         showing = self.showings[self.selected[0] if self.selected else 0]
         if not self.selected:
-            if showing.has_network or showing.view.inspects_all:
+            if showing.has_inspector:
                 hint = layout.bottom(area, 64)
                 ui.canvas.box(hint, theme.RAISED, 8)
                 text = f"Click a {showing.view.agent} to see what it senses, and how it decides."
@@ -112,7 +112,7 @@ class Watch(Screen):
         team, first = self._team[1], self.showings[0]
         widgets.heading(ui, area, "Virtual bagging")
         areas = [layout.top(area, theme.ROW + 4, 6), kinds := layout.top(area, 28, 10)]
-        if team.world == "legion":
+        if "symmetry" in WORLDS[team.world].live:
             areas.insert(1, layout.left(kinds, 88, 6))
         self.switch.draw(ui, areas, enabled=first.has_network)
         if not first.has_network:

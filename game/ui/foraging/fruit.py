@@ -41,6 +41,8 @@ def _strips(area: FRect, count: int) -> tuple[FRect, float]:
 class FruitView(ForagingView):
     aspect = 1.1
     steps_a_second = 5.0
+    training_speed = 8
+    sprite = "fruit-1"
     agent = "taster"
     action_names = ("bite", "peel", "cook")
     sensor_groups = (("grapes", 1), ("apple", 1), ("pear", 1))

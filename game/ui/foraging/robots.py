@@ -54,8 +54,7 @@ def _meadow(size: Point, scale: float) -> Canvas:
 
 
 class RobotsView(ForagingView):
-    aspect = 1.0
-    steps_a_second = 30.0
+    sprite = "bush-0"
     agent = "robot"
     action_names = ("stop", "right", "left", "ahead")
     sensor_groups = tuple((name, 4) for name in editor.BUSH_NAMES)

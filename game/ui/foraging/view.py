@@ -14,6 +14,7 @@ from game.ui.canvas import Canvas, Point
 from game.ui.controls import Controls
 from game.ui.network import draw_network
 from game.ui.theme import Colour
+from game.ui.views import View
 
 _BIRTH_SECONDS = 1.4
 _TRACE_POINTS = 120
@@ -42,10 +43,8 @@ def draw_reward(canvas: Canvas, centre: Point, reward: float, most: float) -> No
     canvas.text(text, tag.center, theme.STRONG, ink, "center")
 
 
-class ForagingView:
-    unit = "tick"
+class ForagingView(View):
     inspects_all = True
-    agent: str
     action_names: Sequence[str]
     sensor_groups: Sequence[tuple[str, int]]
 

@@ -11,6 +11,7 @@ from game.ui.controls import Controls
 from game.ui.legion import units
 from game.ui.legion.inspector import Inspector
 from game.ui.legion.terrain import ASPECT, Map, terrain
+from game.ui.views import View
 
 _LEGEND = (
     ("legion", "Legion", "Removes a warband by marching onto it. One network drives them all."),
@@ -20,12 +21,12 @@ _LEGEND = (
 )
 
 
-class LegionView:
+class LegionView(View):
     aspect = ASPECT
     unit = "turn"
     steps_a_second = 3.0
-    agent = "legion"
-    inspects_all = False
+    training_speed = 4
+    agent = sprite = "legion"
 
     def __init__(self) -> None:
         self._inspector = Inspector()

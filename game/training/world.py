@@ -1,0 +1,54 @@
+"""What the program asks of a world and a method. `docs/examples/pole.py` is a whole small world."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from ai.settings import Settings, Voting
+from game.refusal import Refusal
+
+
+@dataclass(frozen=True)
+class Method:
+    title: str
+    summary: str
+    trainer: str  # a `Trainer`, as module:name
+    settings: tuple[type[Settings], ...]
+    defaults: Mapping[str, Any] = field(default_factory=dict)
+    validation_games: int = 10
+    voting: Voting | None = None  # if it can train with no other
+
+
+@dataclass(frozen=True)
+class World:
+    """Code that is slow to import is named as module:name, and loaded when it is needed."""
+
+    title: str
+    rules: type[Any]  # its settings, with a game's `length` and whether a brain `fits`
+    replay: type[Any]  # a record with `world`, `rules`, `score`, `length`, and `turns` or `ticks`
+    scorer: str  # takes rules, voting and a brain, then scores arrays of keys
+    match: str  # takes the same and a key; has `play_to`, `revise`, `replay` and a replay's fields
+    view: str  # a `View`, which draws a match or a replay
+    scripts: tuple[str, ...]  # agents that need no file
+    showcase: str  # the built-in agent to show first
+    methods: Mapping[str, Method]
+    defaults: Mapping[str, Any]  # where the paper's settings differ from their declarations
+    live: tuple[str, ...] = ()  # settings that can change during a run
+    step: str = "generation"  # what a row of the history is called
+    lower_is_better: bool = False
+    foraging: bool = False  # whether a population lives tick by tick, on one thread
+
+    @property
+    def game(self) -> str:
+        return "episode" if self.foraging else "game"
+
+    @property
+    def has_views(self) -> bool:
+        return "vote" in self.live
+
+    def is_better(self, score: float, other: float) -> bool:
+        return score < other if self.lower_is_better else score > other
+
+    def check_voting(self, voting: Voting) -> None:
+        if voting.vote != "none" and not self.has_views:
+            raise Refusal(f"{self.title} has no symmetry to vote on; set vote to none")
