@@ -1,9 +1,11 @@
 """How functions are compiled: free of the GIL, without allocation, cached by their sources."""
 
+import contextlib
 import functools
 import hashlib
 import inspect
 import os
+import threading
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -11,6 +13,7 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 import platformdirs
+from numba.core.caching import FunctionCache
 from numba.extending import overload
 from numpy.typing import DTypeLike, NDArray
 
@@ -25,16 +28,28 @@ _OPTIONS: dict[str, Any] = {
     "error_model": "numpy",
     "no_cfunc_wrapper": True,
 }
+_NUMBA_CONFIG = threading.Lock()  # the window's threads import kernels at the same time
+
+
+class _Cache(FunctionCache):
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        # numba writes its index first, so after a kill that may name another signature's code.
+        compiled = super().load_overload(signature, context)
+        return compiled if compiled and compiled.signature.args == tuple(signature) else None
+
+    def save_overload(self, *compiled: Any) -> None:
+        with contextlib.suppress(OSError):  # a full disk only makes the next start slow
+            super().save_overload(*compiled)
 
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It may call compiled code in `ai` and beside it."""
     compiled = numba.njit(**_OPTIONS)(function)
-    folder = _cache_folder(Path(inspect.getfile(function)).parent)
-    if folder:
-        previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-        compiled.enable_caching()
-        numba.config.CACHE_DIR = previous
+    with _NUMBA_CONFIG:
+        if folder := _cache_folder(Path(inspect.getfile(function)).parent):
+            previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+            compiled._cache = _Cache(function)
+            numba.config.CACHE_DIR = previous
     return cast(Function, compiled)
 
 
@@ -82,7 +97,7 @@ def aligned_zeros(shape: int | tuple[int, ...], dtype: DTypeLike) -> Array:
 @functools.cache
 def _cache_folder(package: Path) -> Path | None:
     # numba notices a change to a kernel's own file, but not to the functions that it calls.
-    digest = hashlib.sha256()
+    digest = hashlib.sha256(numba.__version__.encode())
     for source in sorted({*Path(__file__).parent.glob("*.py"), *package.glob("*.py")}):
         digest.update(source.read_bytes())
     root = numba.config.CACHE_DIR or platformdirs.user_cache_path("legion-lab", appauthor=False)

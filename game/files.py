@@ -5,6 +5,7 @@ import itertools
 import json
 import os
 import secrets
+import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, BinaryIO, TypeVar
@@ -13,11 +14,12 @@ import msgspec
 import platformdirs
 
 from game import __version__
-from game.refusal import Refusal
+from game.refusal import InUse, Refusal
 
 FORMAT = 1
-MAX_BYTES = 100_000_000
+MAX_SHORT_BYTES = 8_000_000  # of a record, apart from its turns or ticks
 UNFINISHED = ".unfinished"
+_PAUSES = (0.01, 0.03, 0.1, 0.3, 0.6)  # for a reader to close a file, in seconds
 
 Record = TypeVar("Record")
 
@@ -60,12 +62,21 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(path)
+            _replace(draft, path)
         finally:
             draft.unlink(missing_ok=True)
 
 
-def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
+def _replace(draft: Path, path: Path) -> None:
+    for pause in _PAUSES:
+        with contextlib.suppress(PermissionError):
+            draft.replace(path)
+            return
+        time.sleep(pause)
+    raise InUse(f"cannot replace {path}; close it in any other program that has it open")
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
     with refusing("read", path), path.open("rb") as file:
         data = file.read(limit + 1)
     if len(data) > limit:
@@ -102,7 +113,7 @@ def write_record(path: Path, record: object) -> None:
 
 
 def read_fields(path: Path) -> dict[str, Any]:
-    return decode(read_bytes(path), path)
+    return decode(read_bytes(path, MAX_SHORT_BYTES), path)
 
 
 def checked(fields: object, kind: type[Record], path: Path) -> Record:

@@ -8,6 +8,10 @@ class Refusal(Exception):
     """Something that the user can put right. The message names the cause and the cure."""
 
 
+class InUse(Refusal):
+    """Another program has a file open, which on Windows keeps it from being replaced."""
+
+
 def unknown(kind: str, name: str, known: Iterable[str]) -> Refusal:
     choices = list(known)
     nearest = difflib.get_close_matches(name[:80], choices, n=1)

@@ -1,5 +1,6 @@
 """The command line. Each command imports what is heavy only when it runs."""
 
+import io
 import sys
 from collections.abc import Sequence
 
@@ -10,6 +11,8 @@ from game.refusal import Refusal
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows takes only one code page
+        sys.stdout.reconfigure(errors="backslashreplace")
     parser = Parser(
         description="Watch and train evolved agents. With no command, opens the window."
     )

@@ -16,7 +16,7 @@ from game.training.agents import CHAMPION_FILE, open_agent, open_file
 from game.training.catalog import WORLDS, build, find_world
 from game.training.options import options_of, read_config
 from game.training.recipe import Budget, Chance, groups_of, make_recipe, overlaid
-from game.training.runner import RESUME, START, Runner
+from game.training.runner import RESUME, START, Runner, stop_signals
 from game.training.workers import Machine, cores
 
 if TYPE_CHECKING:
@@ -115,8 +115,7 @@ def _follow(runner: Runner, *, quiet: bool) -> None:
     """Show progress until the run ends. Ctrl-C, a plain kill or a closed terminal saves it."""
     from tqdm import tqdm
 
-    signals = [getattr(signal, name, signal.SIGINT) for name in ("SIGINT", "SIGTERM", "SIGHUP")]
-    before = {number: signal.signal(number, lambda *_: runner.stop()) for number in set(signals)}
+    before = {number: signal.signal(number, lambda *_: runner.stop()) for number in stop_signals()}
     layout = "{percentage:3.0f}%|{bar}| {desc}"
     on_screen = sys.stderr.isatty()
     try:

@@ -54,7 +54,7 @@ def list_entries() -> list[Entry]:
 def open_any(path: Path) -> Any:
     """An agent, a replay or a saved game."""
     path = agents.file_of(path)
-    fields = files.read_fields(path)
+    fields = agents.read_long_fields(path)
     return read_save(fields, path) if "played" in fields else agents.open_fields(fields, path)
 
 

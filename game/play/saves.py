@@ -15,7 +15,7 @@ from game.legion.replay import Turn
 from game.legion.settings import MAX_LEGIONS, MAX_TURNS
 from game.play.challenge import MODES, Challenge
 from game.refusal import Refusal
-from game.training.agents import read_agent
+from game.training.agents import read_agent, read_long_fields
 from game.training.recipe import MAX_SEED
 
 
@@ -100,5 +100,5 @@ def list_saves() -> dict[Path, Save]:
     saves = {}
     for path in files.newest_first(games_folder().glob("*.json")):
         with contextlib.suppress(Refusal):
-            saves[path] = read_save(files.read_fields(path), path)
+            saves[path] = read_save(read_long_fields(path), path)
     return saves

@@ -4,6 +4,7 @@ import contextlib
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor, as_completed
@@ -106,6 +107,7 @@ class Conductor:
 
 @contextlib.contextmanager
 def _processes(workers: int) -> Iterator[Executor]:
+    workers = min(workers, 61) if sys.platform == "win32" else workers  # the most it can wait for
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _serve_parent)
     try:
         yield pool

@@ -11,20 +11,28 @@ from msgspec import Struct, structs
 from ai.brains import BIAS, Brain, Graph, Script
 from ai.settings import Voting
 from game.files import (
+    MAX_SHORT_BYTES,
     checked,
     data_folder,
+    decode,
     newest_first,
+    read_bytes,
     read_fields,
     refusing,
     unused_path,
     write_record,
 )
+from game.foraging.settings import MAX_TICKS
+from game.legion.settings import MAX_TURNS
 from game.refusal import Refusal, unknown
 from game.training.catalog import WORLDS
 from game.training.options import refuse_unknown, revised, values_of
 from game.training.world import World
 
 CHAMPION_FILE = "champion.json"
+MAX_BYTES = 100_000_000
+# A key that each step of a game has, the most steps, and the bytes allowed for each.
+_STEPS = ((b'"pillage"', MAX_TURNS, 50_000), (b'"action"', MAX_TICKS, 400))
 
 
 class Agent(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -153,7 +161,18 @@ def open_agent(name: str) -> Agent:
 
 
 def open_file(path: Path) -> Any:
-    return open_fields(read_fields(path), path)
+    return open_fields(read_long_fields(path), path)
+
+
+def read_long_fields(path: Path) -> dict[str, Any]:
+    """Parsing takes up to 30 times a file's size, so only a game's steps may make it long."""
+    data, room = read_bytes(path, MAX_BYTES), MAX_SHORT_BYTES
+    for key, most, size in _STEPS:
+        steps = data.count(key)
+        room += size * steps * (steps <= most)
+    if len(data) > room:
+        raise Refusal(f"{path} is too large for an agent, or has too many steps for a game")
+    return decode(data, path)
 
 
 def open_fields(fields: Mapping[str, Any], path: Path) -> Any:

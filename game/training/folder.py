@@ -79,8 +79,11 @@ def _checkpoint(folder: Path) -> Iterator[zipfile.ZipFile]:
             raise Refusal(f"{folder} holds no run: it has no {CHECKPOINT_FILE}")
         try:
             with zipfile.ZipFile(path) as archive:
-                if sum(entry.file_size for entry in archive.infolist()) > MAX_CHECKPOINT_BYTES:
+                size = sum(entry.file_size for entry in archive.infolist())
+                if size > MAX_CHECKPOINT_BYTES:
                     raise ValueError(f"it is over {MAX_CHECKPOINT_BYTES // 10**6} MB")
+                if size > path.stat().st_size + files.MAX_SHORT_BYTES:
+                    raise ValueError("it unpacks to far over its own size")
                 yield archive
         except (*_DAMAGE, MemoryError) as error:
             raise damaged(folder, error) from error

@@ -1,6 +1,7 @@
 """The background thread that drives a run, for the window and the command line alike."""
 
 import queue
+import signal
 import threading
 import time
 from collections.abc import Callable, Mapping
@@ -11,6 +12,16 @@ if TYPE_CHECKING:
 
 # How a run is opened, for `catalog.build`: importing these takes a second, so the thread does it.
 START, RESUME = "game.training.run:Run.start", "game.training.run:Run.resume"
+
+
+def stop_signals() -> list[signal.Signals]:
+    """Ctrl-C, a plain kill, and a terminal that closes, unless under nohup."""
+    return [
+        number
+        for number in signal.Signals
+        if number.name in ("SIGINT", "SIGTERM", "SIGBREAK")
+        or (number.name == "SIGHUP" and signal.getsignal(number) != signal.SIG_IGN)
+    ]
 
 
 class Runner:

@@ -12,6 +12,7 @@ import pygame
 from game.play import library
 from game.play.saves import Save
 from game.refusal import Refusal
+from game.training.runner import stop_signals
 from game.ui import overlays, theme
 from game.ui.canvas import Canvas, picture
 from game.ui.controls import Controls
@@ -40,7 +41,7 @@ class App:
         # A thread that holds the interpreter must hand it back within a fraction of a frame.
         sys.setswitchinterval(0.0005)
         gc.freeze()
-        for number in (signal.SIGINT, signal.SIGTERM):
+        for number in stop_signals():
             signal.signal(number, lambda *_: self.shell.quit())
         due = last = time.perf_counter()
         try:

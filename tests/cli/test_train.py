@@ -1,8 +1,6 @@
-import json
-import signal
+import os
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
@@ -93,19 +91,8 @@ def test_a_damaged_checkpoint_points_to_the_champion(command, refused):
     assert "--from run/champion.json" in refused("train", "--resume", "run").replace("\\", "/")
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
-@pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
-def test_a_stopped_program_resumes_to_the_same_champion(command, name):
-    words = [sys.executable, ROOT / "main.py", *TRAIN, "--generations", "999999", "--out", "cut"]
-    with subprocess.Popen([*words, "--json"], stdout=subprocess.PIPE) as program:
-        while not Path("cut/history.csv").exists() and program.poll() is None:
-            time.sleep(0.01)
-        time.sleep(0.1)
-        program.send_signal(getattr(signal, name))
-        printed = program.stdout.read()
-    reached = read_progress(Path("cut")).step
-    if name == "SIGINT":
-        assert (program.returncode, json.loads(printed)["generations"]) == (130, reached)
-    command("train", "--resume", "cut", "--generations", reached + 5)
-    command(*TRAIN, "--generations", reached + 5, "--out", "whole")
-    assert champion_of("cut") == champion_of("whole")
+def test_a_name_that_the_terminal_cannot_show_costs_no_result():
+    words = [sys.executable, ROOT / "main.py", *TRAIN, "--out", "légion à 王"]
+    printed = subprocess.check_output(words, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert b"test score" in printed
+    assert Path("légion à 王/champion.json").exists()

@@ -1,0 +1,39 @@
+import errno
+import os
+
+import numba
+import pytest
+
+from ai import compiled
+
+
+def double(number):
+    return 2 * number
+
+
+@pytest.fixture(autouse=True)
+def private_cache(tmp_path, monkeypatch):
+    monkeypatch.setattr(compiled, "_cache_folder", lambda package: tmp_path)
+
+
+def test_a_kernel_is_compiled_once():
+    first, second = compiled.kernel(double), compiled.kernel(double)
+    assert first(2) == second(2) == 4
+    assert (len(first.stats.cache_hits), len(second.stats.cache_hits)) == (0, 1)
+
+
+def test_a_full_disk_does_not_stop_a_kernel(monkeypatch):
+    def fail(*paths):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "replace", fail)
+    assert compiled.kernel(double)(2) == 4
+
+
+def test_code_for_other_types_is_never_loaded(tmp_path):
+    kernel = compiled.kernel(double)
+    kernel.compile((numba.int64,))
+    kernel.compile((numba.float64,))
+    whole, fractional = sorted(tmp_path.rglob("*.nbc"))
+    fractional.write_bytes(whole.read_bytes())
+    assert compiled.kernel(double)(1.25) == 2.5
