@@ -4,6 +4,7 @@ import contextlib
 import functools
 import hashlib
 import inspect
+import operator
 import os
 import threading
 from collections.abc import Callable
@@ -14,7 +15,7 @@ import numba
 import numpy as np
 import platformdirs
 from numba.core.caching import FunctionCache
-from numba.extending import overload
+from numba.extending import intrinsic, overload
 from numpy.typing import DTypeLike, NDArray
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -84,6 +85,31 @@ def implements(generic: Callable[..., Any], record: type) -> Callable[[Function]
         return function
 
     return register
+
+
+def stacked(record: Any, count: int) -> Any:
+    """Copies of a record of arrays, as one whose arrays have a further first axis."""
+    return type(record)(*(np.repeat(array[None], count, axis=0) for array in record))
+
+
+@intrinsic
+def unstacked(typing: Any, stack: Any, index: Any) -> Any:
+    """For compiled code: one record of a stack, which shares its memory."""
+    rows = [array.copy(ndim=array.ndim - 1) for array in stack]
+    record = numba.types.BaseTuple.from_types(rows, stack.instance_class)
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        takers = [
+            context.get_function(operator.getitem, row(array, index))
+            for row, array in zip(rows, stack, strict=True)
+        ]
+        views = [
+            take(builder, (builder.extract_value(args[0], place), args[1]))
+            for place, take in enumerate(takers)
+        ]
+        return context.make_tuple(builder, record, views)
+
+    return record(stack, index), emit
 
 
 def aligned_zeros(shape: int | tuple[int, ...], dtype: DTypeLike) -> Array:

@@ -2,11 +2,13 @@
 
 import gymnasium
 
-from game.envs.foraging import ForagingEnv, ForagingVectorEnv
+from game.envs.foraging import ForagingEnv
 from game.envs.legion import LegionEnv, policy
+from game.envs.vectors import ForagingVectorEnv, LegionVectorEnv
 
-__all__ = ["ForagingEnv", "ForagingVectorEnv", "LegionEnv", "policy"]
+__all__ = ["ForagingEnv", "ForagingVectorEnv", "LegionEnv", "LegionVectorEnv", "policy"]
 
+gymnasium.register("LegionLab/Legion-v0", vector_entry_point="game.envs:LegionVectorEnv")
 for _world in ("fruit", "robots"):
     gymnasium.register(
         f"LegionLab/{_world.title()}-v0",

@@ -5,8 +5,6 @@ from typing import Any, ClassVar
 
 import numpy as np
 from gymnasium import Env, spaces
-from gymnasium.vector import AutoresetMode, VectorEnv
-from gymnasium.vector.utils import batch_space
 
 from ai.compiled import Array
 from game.envs.common import Games, picture, rules_of
@@ -15,11 +13,11 @@ from game.foraging.episodes import Episodes
 _FIRST = "the episode has ended, or has not begun; call reset"
 
 
-def _spaces(rules: Any) -> tuple[Any, Any]:
+def spaces_of(rules: Any) -> tuple[Any, Any]:
     return spaces.Box(0, 1, (rules.SENSORS,), np.float32), spaces.Discrete(rules.ACTIONS)
 
 
-def _picture(world: str, episodes: Episodes, index: int) -> Array:
+def picture_of(world: str, episodes: Episodes, index: int) -> Array:
     trace, scenes = episodes.traces[index : index + 1], episodes.scenes(index)
     return picture(
         world, SimpleNamespace(rules=episodes.rules, trace=trace, scenes=scenes), episodes.tick
@@ -32,7 +30,7 @@ class ForagingEnv(Env[Any, Any]):
     def __init__(self, world: str, render_mode: str | None = None, **settings: object) -> None:
         self._world, self.render_mode, self._games = world, render_mode, Games()
         self._episodes = Episodes(rules_of(world, settings, render_mode), 1)
-        self.observation_space, self.action_space = _spaces(self._episodes.rules)
+        self.observation_space, self.action_space = spaces_of(self._episodes.rules)
         self._sensors, self._choices = (
             self._episodes.sensors[0],
             range(self._episodes.rules.ACTIONS),
@@ -56,45 +54,4 @@ class ForagingEnv(Env[Any, Any]):
         return self._sensors.copy(), reward, False, episodes.tick == episodes.length, {}
 
     def render(self) -> Any:
-        return self.render_mode and _picture(self._world, self._episodes, 0)
-
-
-class ForagingVectorEnv(VectorEnv[Any, Any, Any]):
-    """Its episodes end together. The step after that begins the next ones."""
-
-    def __init__(
-        self, world: str, num_envs: int = 1, render_mode: str | None = None, **settings: object
-    ) -> None:
-        self.metadata = {**ForagingEnv.metadata, "autoreset_mode": AutoresetMode.NEXT_STEP}
-        self._world, self.num_envs, self.render_mode, self._games = (
-            world,
-            num_envs,
-            render_mode,
-            Games(),
-        )
-        self._episodes = Episodes(rules_of(world, settings, render_mode), num_envs)
-        self.single_observation_space, self.single_action_space = _spaces(self._episodes.rules)
-        self.observation_space = batch_space(self.single_observation_space, num_envs)
-        self.action_space = batch_space(self.single_action_space, num_envs)
-
-    def reset(
-        self, *, seed: int | None = None, options: Any = None
-    ) -> tuple[Array, dict[str, Any]]:
-        super().reset(seed=seed)
-        self._episodes.begin(self._games.next(seed, self.num_envs))
-        return self._episodes.sensors.copy(), {}
-
-    def step(self, actions: Any) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
-        episodes, never = self._episodes, np.zeros(self.num_envs, bool)
-        if episodes.tick == episodes.length:
-            return self.reset()[0], np.zeros(self.num_envs), never, never.copy(), {}
-        episodes.actions[:] = actions
-        if not 0 <= episodes.actions.min() <= episodes.actions.max() < episodes.rules.ACTIONS:
-            raise ValueError(f"actions go from 0 to {episodes.rules.ACTIONS - 1}")
-        episodes.step()
-        ended = never | (episodes.tick == episodes.length)
-        return episodes.sensors.copy(), episodes.rewards.copy(), never, ended, {}
-
-    def render(self) -> Any:
-        pictures = (_picture(self._world, self._episodes, n) for n in range(self.num_envs))
-        return self.render_mode and tuple(pictures)
+        return self.render_mode and picture_of(self._world, self._episodes, 0)

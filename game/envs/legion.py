@@ -26,6 +26,18 @@ from game.training.agents import Agent
 _CHOICES = range(ACTIONS)
 
 
+def make_spaces() -> tuple[Any, Any]:
+    return spaces.Box(0, MAX_SLICE, (SENSORS,), np.float32), spaces.Discrete(ACTIONS)
+
+
+def picture_of(rules: Any, now: Position) -> Array:
+    turns = [Turn(None, now.legions, now.warbands, 0)] * 2
+    still = SimpleNamespace(
+        rules=rules, cities=now.cities, legions=now.legions, turns=turns, length=2
+    )
+    return picture("legion", still, 1)
+
+
 class LegionEnv(AECEnv):
     """`score` is the game's so far, as `evaluate` counts it."""
 
@@ -39,10 +51,8 @@ class LegionEnv(AECEnv):
         super().__init__()
         self.rules, self.render_mode = rules_of("legion", settings, render_mode), render_mode
         self.possible_agents = names = [f"legion_{number}" for number in range(self.rules.legions)]
-        self.observation_spaces = {
-            n: spaces.Box(0, MAX_SLICE, (SENSORS,), np.float32) for n in names
-        }
-        self.action_spaces = {name: spaces.Discrete(ACTIONS) for name in names}
+        self.observation_spaces = {name: make_spaces()[0] for name in names}
+        self.action_spaces = {name: make_spaces()[1] for name in names}
         self._games, self._sensors = Games(), np.zeros(SENSORS, np.float32)
         self.agents: list[str] = []
 
@@ -101,14 +111,7 @@ class LegionEnv(AECEnv):
         self.infos[name] = {"legion": legion, "game": self._key, "turn": self._turn}
 
     def render(self) -> Array | None:
-        if not self.render_mode:
-            return None
-        now = self._position
-        turns = [Turn(None, now.legions, now.warbands, 0)] * 2
-        still = SimpleNamespace(
-            rules=self.rules, cities=now.cities, legions=now.legions, turns=turns, length=2
-        )
-        return picture("legion", still, 1)
+        return picture_of(self.rules, self._position) if self.render_mode else None
 
     def close(self) -> None:
         """Nothing is held open."""

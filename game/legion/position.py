@@ -19,11 +19,14 @@ _march = exposed(scripted.march)
 
 
 class Position:
-    def __init__(self, settings: Rules, key: int) -> None:
-        self._province, self._game, self._key = make_province(settings), make_game(settings), key
+    def __init__(self, settings: Rules, key: int, game: Game | None = None) -> None:
+        """The start of the key's game, unless a `game` is given that is under way."""
+        self._province, self._key = make_province(settings), key
+        self._game = game or make_game(settings)
         squares = self._province.squares.tolist()
         self._cell_of = dict(zip(squares, cells_within(settings.radius), strict=True))
-        rules.set_up(self._province, self._game, key)
+        if not game:
+            rules.set_up(self._province, self._game, key)
         self.cities = self._cells(self._game.cities)
 
     @property

@@ -1,10 +1,10 @@
 """A game stepped one legion at a time, with actions from outside."""
 
-from ai.compiled import Array, kernel
+from ai.compiled import Array, kernel, unstacked
 from ai.network import SIGNAL_BITS
 from game.legion.board import Game, Province
 from game.legion.grid import SENSORS
-from game.legion.rules import arrive, move_legion, rank_directions, step_warbands
+from game.legion.rules import arrive, move_legion, rank_directions, set_up, step_warbands
 from game.legion.sensors import READING_OF_SENSOR, sense
 
 
@@ -39,3 +39,32 @@ def step(
             arrive(province, game, key, turn + 1)
     observe(province, game, readings, sensors, following)
     return pillage
+
+
+@kernel
+def begin_all(
+    province: Province, games: Game, readings: Array, sensors: Array, keys: Array
+) -> None:
+    """In a stack of games: set each up, and let its first legion sense."""
+    for index, key in enumerate(keys):
+        game = unstacked(games, index)
+        set_up(province, game, key)
+        arrive(province, game, key, 0)
+        observe(province, game, readings, sensors[index], 0)
+
+
+@kernel
+def step_all(
+    province: Province,
+    games: Game,
+    readings: Array,
+    sensors: Array,
+    keys: Array,
+    turn: int,
+    legion: int,
+    actions: Array,
+    pillage: Array,
+) -> None:
+    for index, key in enumerate(keys):
+        game, seen, action = unstacked(games, index), sensors[index], actions[index]
+        pillage[index] = step(province, game, readings, seen, key, turn, legion, action)

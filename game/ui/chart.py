@@ -82,14 +82,15 @@ def draw_chart(
 def _draw_species(
     canvas: Canvas, area: FRect, species: Sequence[Sequence[tuple[int, int]]]
 ) -> None:
-    columns = layout.columns(area, min(len(species), POINTS // 2))
-    for index, column in enumerate(columns):
-        sizes = species[index * len(species) // len(columns)]
-        unit = area.h / max(sum(size for _, size in sizes), 1)
+    band, count = canvas.pixels(area), min(len(species), POINTS // 2)
+    for index in range(count):
+        sizes, above = species[index * len(species) // count], 0
+        left, right = (band.x + band.w * edge // count for edge in (index, index + 1))
+        unit = band.h / max(sum(size for _, size in sizes), 1)
         for number, size in sizes:
-            canvas.surface.fill(
-                theme.species_colour(number), canvas.pixels(layout.top(column, size * unit))
-            )
+            top, above = int(above * unit), above + size
+            strip = left, band.y + top, right - left, int(above * unit) - top
+            canvas.surface.fill(theme.species_colour(number), strip)
 
 
 def _draw_key(canvas: Canvas, area: FRect, curves: Sequence[Curve]) -> None:

@@ -43,6 +43,7 @@ def vector(name):
 
 def main():
     timers = {"CartPole": lambda: single("CartPole-v1"), "Legion": legion}
+    timers["Legion, 256 at once"] = lambda: vector("LegionLab/Legion-v0")
     for world in ("Fruit", "Robots"):
         name = f"LegionLab/{world}-v0"
         timers[world] = lambda name=name: single(name)

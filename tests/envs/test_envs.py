@@ -73,6 +73,24 @@ def test_a_vector_of_environments_equals_single_ones(world):
         many.step([0, 9, 0])
 
 
+def test_a_vector_of_legion_games_equals_single_ones():
+    settings = {"turns": 20, "radius": 3, "legions": 2, "render_mode": "rgb_array"}
+    many, one = gymnasium.make_vec("LegionLab/Legion-v0", 3, **settings), LegionEnv(**settings)
+    actions = np.random.default_rng(0).integers(0, 7, (40, 3))
+    first = many.reset(seed=5)[0]
+    steps = [many.step(row) for row in actions]
+    for index in range(3):
+        one.reset(seed=None if index else 5)
+        assert np.array_equal(one.last()[0], first[index])
+        for row, (sensors, rewards, _, ended, _) in zip(actions, steps, strict=True):
+            one.step(row[index])
+            assert np.array_equal(one.last()[0], sensors[index])
+            assert (one.rewards["legion_0"], one.last()[3]) == (rewards[index], ended[index])
+        assert np.array_equal(one.render(), many.render()[index])
+    one.reset()
+    assert np.array_equal(many.step(actions[0])[0][0], one.last()[0])
+
+
 @pytest.mark.parametrize(
     "code",
     re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text("utf-8"), re.S),

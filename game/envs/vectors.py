@@ -1,0 +1,107 @@
+"""Many games at once, for Gymnasium. They end together, and the next step begins new ones."""
+
+from typing import Any
+
+import numpy as np
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+
+from ai.compiled import Array, stacked
+from game.envs import foraging, legion
+from game.envs.common import Games, rules_of
+from game.foraging.episodes import Episodes
+from game.legion.board import Game, make_game, make_province
+from game.legion.position import Position
+from game.legion.sensors import READINGS
+from game.legion.stepping import begin_all, step_all
+
+
+class _InStep(VectorEnv[Any, Any, Any]):
+    _sensors: Array
+
+    def __init__(self, rules: Any, spaces: Any, count: int, render_mode: str | None) -> None:
+        self.metadata = {**foraging.ForagingEnv.metadata, "autoreset_mode": AutoresetMode.NEXT_STEP}
+        self.rules, self.num_envs, self.render_mode = rules, count, render_mode
+        self.single_observation_space, self.single_action_space = spaces
+        self.observation_space, self.action_space = (batch_space(one, count) for one in spaces)
+        self._games, self._ended = Games(), True
+
+    def reset(
+        self, *, seed: int | None = None, options: Any = None
+    ) -> tuple[Array, dict[str, Any]]:
+        super().reset(seed=seed)
+        self._begin(self._games.next(seed, self.num_envs))
+        self._ended = False
+        return self._sensors.copy(), {}
+
+    def step(self, actions: Any) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
+        never, chosen = np.zeros(self.num_envs, bool), np.empty(self.num_envs, np.int64)
+        if self._ended:
+            return self.reset()[0], np.zeros(self.num_envs), never, never.copy(), {}
+        chosen[:] = actions
+        if not 0 <= chosen.min() <= chosen.max() < self.rules.ACTIONS:
+            raise ValueError(f"actions go from 0 to {self.rules.ACTIONS - 1}")
+        rewards, self._ended = self._act(chosen)
+        return self._sensors.copy(), rewards, never, never | self._ended, {}
+
+    def render(self) -> Any:
+        return self.render_mode and tuple(map(self._picture, range(self.num_envs)))
+
+    def _begin(self, keys: Array) -> None:
+        raise NotImplementedError
+
+    def _act(self, actions: Array) -> tuple[Array, bool]:
+        """The rewards, and whether the games have ended."""
+        raise NotImplementedError
+
+    def _picture(self, index: int) -> Array:
+        raise NotImplementedError
+
+
+class ForagingVectorEnv(_InStep):
+    def __init__(
+        self, world: str, num_envs: int = 1, render_mode: str | None = None, **settings: object
+    ) -> None:
+        rules = rules_of(world, settings, render_mode)
+        super().__init__(rules, foraging.spaces_of(rules), num_envs, render_mode)
+        self._world, self._episodes = world, Episodes(rules, num_envs)
+        self._sensors = self._episodes.sensors
+
+    def _begin(self, keys: Array) -> None:
+        self._episodes.begin(keys)
+
+    def _act(self, actions: Array) -> tuple[Array, bool]:
+        episodes = self._episodes
+        episodes.actions[:] = actions
+        episodes.step()
+        return episodes.rewards.copy(), episodes.tick == episodes.length
+
+    def _picture(self, index: int) -> Array:
+        return foraging.picture_of(self._world, self._episodes, index)
+
+
+class LegionVectorEnv(_InStep):
+    """A step moves one legion in each game, and the legions take turns."""
+
+    def __init__(
+        self, num_envs: int = 1, render_mode: str | None = None, **settings: object
+    ) -> None:
+        rules = rules_of("legion", settings, render_mode)
+        super().__init__(rules, legion.make_spaces(), num_envs, render_mode)
+        self._stack = stacked(make_game(rules), num_envs)
+        self._sensors = np.zeros((num_envs, rules.SENSORS), np.float32)
+        self._fixed = make_province(rules), self._stack, np.zeros(READINGS, np.int16), self._sensors
+
+    def _begin(self, keys: Array) -> None:
+        self._keys, self._moves = keys, 0
+        begin_all(*self._fixed, keys)
+
+    def _act(self, actions: Array) -> tuple[Array, bool]:
+        pillage, (turn, mover) = np.empty(self.num_envs), divmod(self._moves, self.rules.legions)
+        step_all(*self._fixed, self._keys, turn, mover, actions, pillage)
+        self._moves += 1
+        return 0 - pillage, self._moves == self.rules.turns * self.rules.legions
+
+    def _picture(self, index: int) -> Array:
+        game = Game(*(array[index] for array in self._stack))
+        return legion.picture_of(self.rules, Position(self.rules, int(self._keys[index]), game))
