@@ -5,13 +5,14 @@ import importlib
 import os
 import tempfile
 
-NAMES = ("games", "foraging", "evolution", "environments", "sizes", "window")
+NAMES = ("games", "foraging", "neat_python", "environments", "sizes", "start", "window")
+LONG = ("evolution", "hour")  # only when they are named
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(NAMES))
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(NAMES + LONG))
     for name in parser.parse_args().names or NAMES:
         with tempfile.TemporaryDirectory() as folder:
-            os.environ["LEGION_LAB_DATA"] = folder
+            os.environ |= {"LEGION_LAB_DATA": folder, "PYGAME_HIDE_SUPPORT_PROMPT": "1"}
             print(f"\n## {name}\n")
             importlib.import_module(f"tests.benchmarks.{name}").main()
