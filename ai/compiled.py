@@ -4,6 +4,7 @@ import contextlib
 import functools
 import hashlib
 import inspect
+import math
 import operator
 import os
 import threading
@@ -114,7 +115,7 @@ def unstacked(typing: Any, stack: Any, index: Any) -> Any:
 
 def aligned_zeros(shape: int | tuple[int, ...], dtype: DTypeLike) -> Array:
     """An array on cache lines of its own: no vector straddles two, no two threads share one."""
-    size = int(np.prod(shape)) * np.dtype(dtype).itemsize
+    size = (math.prod(shape) if isinstance(shape, tuple) else shape) * np.dtype(dtype).itemsize
     memory = np.zeros(size + 2 * CACHE_LINE, np.uint8)
     start = -memory.ctypes.data % CACHE_LINE
     return memory[start : start + size].view(dtype).reshape(shape)
