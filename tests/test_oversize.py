@@ -48,6 +48,11 @@ def test_a_large_file_is_not_parsed(kind, refused, peak):
     assert peak() < 110_000_000
 
 
+def test_a_key_with_thousands_of_dots_is_not_parsed(refused):
+    Path("deep.toml").write_text("a" + " . a" * 3000 + " = 1")
+    assert "too many dots" in refused("train", "legion", "--config", "deep.toml")
+
+
 def test_a_packed_checkpoint_is_not_unpacked(refused, peak):
     write_bomb("run", 20_000_000)
     assert "unpacks" in refused("train", "--resume", "run")

@@ -17,6 +17,7 @@ from game.files import read_bytes
 from game.refusal import Refusal, unknown
 
 MAX_CONFIG_BYTES = 1_000_000
+_DEEP_KEY = re.compile(r"""(\.[ \t"']*+[\w-]++[ \t"']*+){30}""")  # costs tomllib its length squared
 
 Group = TypeVar("Group", bound=Settings)
 
@@ -116,7 +117,10 @@ def revised(rules: Group, voting: Voting, values: Mapping[str, object]) -> tuple
 
 def read_config(path: Path) -> dict[str, Any]:
     try:
-        config = tomllib.loads(read_bytes(path, MAX_CONFIG_BYTES).decode("utf-8-sig"))
+        text = read_bytes(path, MAX_CONFIG_BYTES).decode("utf-8-sig")
+        if _DEEP_KEY.search(text):
+            raise ValueError("a key has too many dots")
+        config = tomllib.loads(text)
     except UnicodeDecodeError as error:
         raise Refusal(f"{path} is not UTF-8 text; save it as UTF-8") from error
     except (ValueError, RecursionError) as error:
