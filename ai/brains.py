@@ -93,3 +93,15 @@ class Script(Struct, frozen=True, tag="script", tag_field="kind", forbid_unknown
 
 
 Brain = Layered | Graph | Script
+
+
+def weights_for(shape: Layered, brain: Brain) -> tuple[float, ...]:
+    """A brain's weights. Raises ValueError unless it has that shape."""
+    if not (
+        isinstance(brain, Layered)
+        and (brain.inputs, brain.rectified) == (shape.inputs, shape.rectified)
+    ):
+        raise ValueError("its network is of another kind")
+    if brain.hidden != shape.hidden:
+        raise ValueError(f"it has {brain.hidden} hidden units, not {shape.hidden}")
+    return brain.weights

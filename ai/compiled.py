@@ -7,6 +7,7 @@ import inspect
 import math
 import operator
 import os
+import pickle
 import threading
 from collections.abc import Callable
 from pathlib import Path
@@ -35,8 +36,13 @@ _NUMBA_CONFIG = threading.Lock()  # the window's threads import kernels at the s
 
 class _Cache(FunctionCache):
     def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            compiled = super().load_overload(signature, context)
+        except (EOFError, pickle.UnpicklingError):  # cut short by a loss of power
+            with contextlib.suppress(OSError):
+                self.flush()
+            return None
         # numba writes its index first, so after a kill that may name another signature's code.
-        compiled = super().load_overload(signature, context)
         return compiled if compiled and compiled.signature.args == tuple(signature) else None
 
     def save_overload(self, *compiled: Any) -> None:

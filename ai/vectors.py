@@ -47,10 +47,12 @@ def _widen(context: Any, builder: Any, value: Any, given: Any, vector: VectorTyp
     return _shuffle(builder, single, [0] * vector.lanes)
 
 
-def _address(context: Any, builder: Any, array: Any, args: Any, vector: VectorType) -> Any:
+def _address(
+    context: Any, builder: Any, array: Any, args: Any, vector: VectorType, inside: bool = True
+) -> Any:
     data = context.make_array(array)(context, builder, args[0]).data
     pointer = context.get_value_type(vector).as_pointer()
-    return builder.bitcast(builder.gep(data, [args[1]], inbounds=True), pointer)
+    return builder.bitcast(builder.gep(data, [args[1]], inbounds=inside), pointer)
 
 
 def _pick(builder: Any, comparison: str, left: Any, right: Any) -> Any:
@@ -127,7 +129,7 @@ def load_rows(typing: Any, table: Any, first: Any, rows: Any) -> Typed:
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         start = builder.mul(args[1], args[1].type(8))
-        origin = _address(context, builder, table, (args[0], start), row)
+        origin = _address(context, builder, table, (args[0], start), row, inside=False)
         places = (builder.extract_element(args[2], cgutils.int32_t(n)) for n in range(rows.lanes))
         parts = [
             builder.load(builder.gep(origin, [builder.zext(place, cgutils.intp_t)]), align=1)

@@ -8,7 +8,7 @@ import secrets
 import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any, BinaryIO, TypeVar
+from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
 
 import msgspec
 import platformdirs
@@ -16,10 +16,12 @@ import platformdirs
 from game import __version__
 from game.refusal import InUse, Refusal
 
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
 FORMAT = 1
 MAX_SHORT_BYTES = 8_000_000  # of a record, apart from its turns or ticks
 UNFINISHED = ".unfinished"
-_PAUSES = (0.01, 0.03, 0.1, 0.3, 0.6)  # for a reader to close a file, in seconds
 
 Record = TypeVar("Record")
 
@@ -52,8 +54,11 @@ def refusing(action: str, path: Path) -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` only once all of it is on the disk."""
+def replacing(path: Path, patience: float = 5) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` only once all of it is on the disk.
+
+    On Windows that must wait for readers of the old one, for at most `patience` seconds.
+    """
     draft = path.parent / f".{secrets.token_hex(4)}{UNFINISHED}"
     with refusing("write", path):
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -62,18 +67,31 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
-            _replace(draft, path)
+            _replace(draft, path, time.monotonic() + patience)
         finally:
             draft.unlink(missing_ok=True)
 
 
-def _replace(draft: Path, path: Path) -> None:
-    for pause in _PAUSES:
+def _replace(draft: Path, path: Path, deadline: float) -> None:
+    while True:
         with contextlib.suppress(PermissionError):
             draft.replace(path)
             return
-        time.sleep(pause)
-    raise InUse(f"cannot replace {path}; close it in any other program that has it open")
+        if time.monotonic() > deadline:
+            raise InUse(f"cannot replace {path}; close it in any other program that has it open")
+        time.sleep(0.02)
+
+
+def locked(folder: Path) -> "BaseFileLock":
+    """The right to write in a folder, until it is released or the program ends."""
+    from filelock import FileLock, Timeout  # slow to import
+
+    lock = FileLock(folder / ".lock", thread_local=False)
+    try:
+        lock.acquire(timeout=0)
+    except Timeout as error:
+        raise Refusal(f"{folder} is in use by another program; stop that first") from error
+    return lock
 
 
 def read_bytes(path: Path, limit: int) -> bytes:

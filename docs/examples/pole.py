@@ -1,8 +1,10 @@
 """A whole world in one file: keep a pole upright in a gusty wind.
 
-Register it with one line of `WORLDS`, in `game/training/catalog.py`:
+Copy it to `game/pole.py`, and add one line to `WORLDS` in `game/training/catalog.py`:
 
-    "pole": pkgutil.resolve_name("docs.examples.pole:WORLD"),
+    "pole": pkgutil.resolve_name("game.pole:WORLD"),
+
+That name is also the replay's `world`, and begins the `showcase`.
 """
 
 import math
@@ -100,5 +102,5 @@ WORLD = World(
             (NeatSettings,),
         )
     },
-    defaults={"generations": 50, "vote": "none", "maturity": 2, "initial_spread": 3},
+    defaults={"generations": 50, "maturity": 2, "initial_spread": 3},
 )

@@ -1,6 +1,7 @@
 """The command line. Each command imports what is heavy only when it runs."""
 
 import io
+import os
 import sys
 from collections.abc import Sequence
 
@@ -27,11 +28,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         given, extra = parser.parse_known_args(arguments)
         given.parser.refuse_extra(extra)
-        return given.run(given) or 0
+        code = given.run(given) or 0
+        print(end="", flush=True)
+        return code
     except Refusal as refusal:
         print(f"error: {refusal}", file=sys.stderr)
         return MISTAKE
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except KeyboardInterrupt:
         return INTERRUPTED

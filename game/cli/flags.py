@@ -69,7 +69,7 @@ def _default_of(option: Option) -> str:
         for method, way in world.methods.items():
             own = options_of(*groups_of(place, method)).get(option.name)
             if own and option.name not in options_of(Budget):
-                defaults.add({**world.defaults, **way.defaults}.get(own.name, own.default))
+                defaults.add(world.defaults_with(way).get(own.name, own.default))
     return f" (default: {as_typed(*defaults) if len(defaults) == 1 else 'by world and method'})"
 
 

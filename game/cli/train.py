@@ -159,5 +159,7 @@ def _report(run: "Run", *, as_json: bool) -> None:
     else:
         print(f"Champion: {champion}, test score {progress.champion.test_score:.3f}")
         print(f"Seed {progress.recipe.seed}, {progress.step:,} {step}s, {progress.seconds:.0f} s")
+    if run.folder.history_held:
+        print("history.csv is open elsewhere; close it, and --resume updates it", file=sys.stderr)
     if not run.finished:
         print(f'Stopped and saved. Go on with: train --resume "{run.folder.path}"', file=sys.stderr)

@@ -4,9 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from ai.compiled import Array
-from ai.streams import draw, draws
 from game.training.catalog import find_world
-from game.training.evaluation import EVALUATION
+from game.training.evaluation import game_keys
 from game.training.options import make_group, refuse_unknown
 from game.training.recipe import random_seed
 
@@ -28,7 +27,7 @@ class Games:
         if seed is not None:
             self._seed, self._played = int(seed) % 2**63, 0
         self._played += count
-        return draws(draw(self._seed, EVALUATION), self._played - count, self._played)
+        return game_keys(self._seed, count, first=self._played - count)
 
 
 def picture(world: str, game: Any, time: float, size: int = 480) -> Array:

@@ -7,12 +7,11 @@ import signal
 import sys
 import threading
 from collections.abc import Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor, as_completed
+from concurrent.futures import FIRST_COMPLETED, Executor, ProcessPoolExecutor, wait
 from pathlib import Path
 from typing import Any
 
 import msgspec
-from filelock import FileLock, Timeout
 
 from game import files
 from game.refusal import Refusal
@@ -55,15 +54,12 @@ class Conductor:
     @contextlib.contextmanager
     def claimed(self) -> Iterator[None]:
         """Hold the folder. Runs and arms may be added to it, but no arm may change."""
-        path, lock = self.out / _PLAN_FILE, FileLock(self.out / ".lock")
+        path = self.out / _PLAN_FILE
         with files.refusing("write", self.out):
             self.out.mkdir(parents=True, exist_ok=True)
             if not path.exists() and any(self.out.glob("[!.]*")):
                 raise Refusal(f"{self.out} has other files in it; choose an empty folder")
-            try:
-                lock.acquire(timeout=0)
-            except Timeout as error:
-                raise Refusal(f"{self.out} is in use by another study; stop that first") from error
+            lock = files.locked(self.out)
         try:
             before = files.read_fields(path).get("arms", {}) if path.exists() else {}
             arms = {arm.label: self.job(arm, 1) for arm in self.study.arms}
@@ -88,7 +84,7 @@ class Conductor:
                 futures[
                     pool.submit(work_apart, job) if scheduler else pool.submit(work, job, folder)
                 ] = arm, seed
-            for future in as_completed(futures):
+            for future in _as_they_end(set(futures)):
                 arm, seed = futures.pop(future)
                 try:
                     made = future.result() or {}
@@ -96,13 +92,20 @@ class Conductor:
                         with files.replacing(self.folder(arm, seed) / Path(name).name) as file:
                             file.write(made[name])
                 except Exception as error:
-                    self.failures.append(f"{arm.label}, seed {seed}: {error or repr(error)}")
+                    self.failures.append(f"{arm.label}, seed {seed}: {str(error) or repr(error)}")
                 yield
 
     def job(self, arm: Arm, seed: int) -> Job:
         return Job(
             self.study.world, arm.method, self.study.recipe(arm, seed).values(), arm.also_tested
         )
+
+
+def _as_they_end(futures: set[Any]) -> Iterator[Any]:
+    """In short waits, since on Windows Ctrl-C cannot cut into one."""
+    while futures:
+        done, futures = wait(futures, 0.5, FIRST_COMPLETED)
+        yield from done
 
 
 @contextlib.contextmanager

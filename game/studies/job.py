@@ -12,8 +12,8 @@ from game import files
 from game.foraging.replay import RATE, REWARD
 from game.legion.turning import changed_moves
 from game.training.agents import Agent
-from game.training.catalog import TEST_GAMES, WORLDS, build
-from game.training.evaluation import game_keys, start_match, test_score
+from game.training.catalog import TEST_GAMES, WORLDS
+from game.training.evaluation import game_keys, match_of, start_match, test_score
 from game.training.folder import CHECKPOINT_FILE
 from game.training.recipe import make_recipe
 from game.training.run import Run
@@ -66,10 +66,12 @@ def expected_seconds(job: Job) -> float:
     """From the pace of the run's first moments. It also compiles, for all local workers."""
     with tempfile.TemporaryDirectory() as folder:
         run = Run.start(Path(folder), make_recipe(job.world, job.method, job.values), 1)
-        began = time.perf_counter()
-        while not run.finished and not (run.progress.step and time.perf_counter() > began + 0.2):
-            run.advance()
-        run.folder.release()
+        enough = time.perf_counter() + 0.2
+        try:
+            while not run.finished and not (run.progress.step and time.perf_counter() > enough):
+                run.advance()
+        finally:
+            run.folder.release()
         return run.progress.seconds / max(run.progress.fraction_done, 1e-9)
 
 
@@ -95,7 +97,7 @@ def _measure(job: Job, run: Run) -> Result:
 def _traces(agent: Agent) -> tuple[list[float], list[float]]:
     traces = []
     for key in game_keys(None, TEST_GAMES):
-        match = build(WORLDS[agent.world].match, agent.rules, agent.voting, agent.network, key)
+        match = match_of(agent, key)
         match.play_to(match.length)
         traces.append(match.trace[0, 1:])
     parts = np.array_split(np.mean(traces, axis=0), min(_TRACE_POINTS, agent.rules.length))

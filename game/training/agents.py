@@ -31,8 +31,12 @@ from game.training.world import World
 
 CHAMPION_FILE = "champion.json"
 MAX_BYTES = 100_000_000
-# A key that each step of a game has, the most steps, and the bytes allowed for each.
-_STEPS = ((b'"pillage"', MAX_TURNS, 50_000), (b'"action"', MAX_TICKS, 400))
+# A key that each turn, tick or scene of a game has, the most of those, and the bytes for each.
+_STEPS = (
+    (b'"pillage"', MAX_TURNS, 50_000),
+    (b'"action"', MAX_TICKS, 400),
+    (b'"bushes"', MAX_TICKS + 2, 15_000),
+)
 
 
 class Agent(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

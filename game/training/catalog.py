@@ -140,7 +140,7 @@ WORLDS = {
         view="game.ui.foraging.fruit:FruitView",
         showcase="fruit:best",
         methods=_foraging_methods({"episodes": 300}, {"reward_sensor": "on"}),
-        defaults={"episodes": 60, "vote": "none", "bias": "off"},
+        defaults={"episodes": 60, "bias": "off"},
         live=("rewards",),
         **_FORAGING,
     ),

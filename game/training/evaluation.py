@@ -21,14 +21,17 @@ METHOD, TRAINING, VALIDATION, EVALUATION = range(4)
 _TEST_SEED = MAX_SEED + 1
 
 
-def game_keys(seed: int | None, count: int, purpose: int = EVALUATION) -> Array:
-    """The first games of a seed; with no seed, of the test sequence."""
-    return draws(draw(_TEST_SEED if seed is None else seed, purpose), 0, count)
+def game_keys(seed: int | None, count: int, purpose: int = EVALUATION, first: int = 0) -> Array:
+    """Games of a seed; with no seed, of the test sequence."""
+    return draws(draw(_TEST_SEED if seed is None else seed, purpose), first, first + count)
 
 
 def start_match(agent: Agent, seed: int | None) -> Any:
     """The first game that `evaluate` plays with this seed, to be played step by step."""
-    key = game_keys(seed, 1)[0]
+    return match_of(agent, game_keys(seed, 1)[0])
+
+
+def match_of(agent: Agent, key: int) -> Any:
     return build(WORLDS[agent.world].match, agent.rules, agent.voting, agent.network, key)
 
 

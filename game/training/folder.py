@@ -9,11 +9,10 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from filelock import FileLock, Timeout
 from msgspec import Meta, Struct
 
 from game import files
-from game.refusal import Refusal
+from game.refusal import InUse, Refusal
 from game.training.agents import CHAMPION_FILE, read_agent, runs_folder
 from game.training.catalog import WORLDS
 from game.training.progress import Change, Count, Progress, Row
@@ -100,17 +99,13 @@ class RunFolder:
     """The right to write a run. One program has it at a time."""
 
     def __init__(self, path: Path, *, new: bool) -> None:
-        self.path = path
+        self.path, self.history_held = path, False
         with files.refusing("write", path):
             if new:
                 path.mkdir(parents=True, exist_ok=True)
             elif not (path / CHECKPOINT_FILE).exists():
                 raise Refusal(f"{path} holds no run to resume: it has no {CHECKPOINT_FILE}")
-            self._lock = FileLock(path / ".lock", thread_local=False)
-            try:
-                self._lock.acquire(timeout=0)
-            except Timeout as error:
-                raise Refusal(f"{path} is in use by another program; stop that first") from error
+            self._lock = files.locked(path)
             names = (CHECKPOINT_FILE, CHAMPION_FILE, SETTINGS_FILE, HISTORY_FILE)
             taken = [name for name in names if (path / name).exists()]
             if new and taken:
@@ -139,8 +134,11 @@ class RunFolder:
                     write_array(member, array, allow_pickle=False)
         files.write_record(self.path / CHAMPION_FILE, progress.champion)
         files.write_record(self.path / SETTINGS_FILE, settings | {"changes": progress.changes})
-        with files.replacing(self.path / HISTORY_FILE) as file:
-            file.write(_history_table(progress).encode())
+        self.history_held = True  # as by a spreadsheet, which must not end the run
+        with contextlib.suppress(InUse):
+            with files.replacing(self.path / HISTORY_FILE, patience=0.05) as file:
+                file.write(_history_table(progress).encode())
+            self.history_held = False
 
 
 def _history_table(progress: Progress) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from ai.adam import Adam
-from ai.brains import Brain, Layered, neuron_sizes
+from ai.brains import Brain, Layered, neuron_sizes, weights_for
 from ai.compiled import Array
 from ai.network import as_played
 from ai.policy_gradient import Lesson, make_tape
@@ -57,17 +57,8 @@ class LegionBest:
 
     def begin(self, ancestor: Brain | None) -> Brain:
         if ancestor is not None:
-            if (
-                not isinstance(ancestor, Layered)
-                or not ancestor.rectified
-                or ancestor.inputs != self._inputs
-            ):
-                raise ValueError("its network is of another kind")
-            if ancestor.hidden != self._settings.hidden:
-                raise ValueError(
-                    f"it has {ancestor.hidden} hidden units, not {self._settings.hidden}"
-                )
-            self._adam.weights[: self._size] = self._adam.average[: self._size] = ancestor.weights
+            weights = weights_for(self._brain(), ancestor)
+            self._adam.weights[: self._size] = self._adam.average[: self._size] = weights
         return self._brain()
 
     def advance(self, go_on: Callable[[], bool], ticks: int | None) -> Outcome | None:

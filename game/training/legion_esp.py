@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from ai.brains import Brain, Layered, neuron_sizes
+from ai.brains import Brain, Layered, neuron_sizes, weights_for
 from ai.compiled import Array
 from ai.esp import Esp
 from ai.network import as_played
@@ -36,15 +36,8 @@ class LegionEsp:
 
     def begin(self, ancestor: Brain | None) -> Brain:
         if ancestor is not None:
-            if (
-                not isinstance(ancestor, Layered)
-                or ancestor.inputs != SENSORS
-                or ancestor.rectified
-            ):
-                raise ValueError("its network is of another kind")
-            if ancestor.hidden != self._hidden:
-                raise ValueError(f"it has {ancestor.hidden} hidden units, not {self._hidden}")
-            self._esp.centre_on(np.array(ancestor.weights, np.float32))
+            weights = weights_for(self._brain(self._esp.pool[0]), ancestor)
+            self._esp.centre_on(np.array(weights, np.float32))
         return self._brain(self._esp.pool[0])
 
     def advance(self, go_on: Callable[[], bool], ticks: int | None) -> Outcome | None:

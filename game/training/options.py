@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
-from typing import Any, Literal, TypeVar, get_args, get_origin
+from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 
 from msgspec import structs
 
@@ -79,7 +79,10 @@ def options_of(*groups: type[Settings]) -> dict[str, Option]:
 
 
 def _option(field: structs.FieldInfo) -> Option:
-    kind, meta = get_args(get_args(field.type)[0] if field.default is None else field.type)
+    declared = get_args(field.type)[0] if field.default is None else field.type
+    if get_origin(declared) is not Annotated:
+        raise TypeError(f"declare {field.name} as Annotated[float, Meta(ge, le, description)]")
+    kind, meta = get_args(declared)
     named, counts = (field.name, meta.description, field.default), None
     if get_origin(kind) is Literal:
         return Option(*named, choices=get_args(kind))

@@ -85,7 +85,7 @@ def make_recipe(world: str, method: str, values: Mapping[str, object]) -> Recipe
     place, way = find_world(world), find_method(world, method)
     seed = make_group(Chance, values).seed
     seed = random_seed() if seed is None else seed
-    values = overlaid({**dict.fromkeys(SEEDS, seed), **place.defaults, **way.defaults}, values)
+    values = overlaid({**dict.fromkeys(SEEDS, seed), **place.defaults_with(way)}, values)
     budget = make_group(Budget, values)
     recipe = Recipe(
         world=world,

@@ -9,7 +9,7 @@ from typing import cast
 from msgspec import structs
 
 from ai.brains import Brain
-from game.refusal import InUse, Refusal
+from game.refusal import Refusal
 from game.training import evaluation
 from game.training.agents import Agent
 from game.training.catalog import TEST_GAMES, WORLDS, build, find_method
@@ -104,9 +104,7 @@ class Run:
             row = Row(progress.games, outcome.population_score, validation, test, outcome.species)
             progress.history.append(row)
         if time.perf_counter() >= self._saved_at + SAVE_EVERY_SECONDS:
-            # A history that is open in a spreadsheet must not end the run. It is written last.
-            with contextlib.suppress(InUse):
-                self.save()
+            self.save()
         progress.seconds += time.perf_counter() - began
         return outcome is not None
 
@@ -141,10 +139,8 @@ class Run:
         return structs.replace(agent, test_score=evaluation.test_score(agent))
 
     def save(self) -> None:
-        try:
-            self.folder.save(self.progress, self.trainer.state())
-        finally:
-            self._saved_at = time.perf_counter()
+        self.folder.save(self.progress, self.trainer.state())
+        self._saved_at = time.perf_counter()
 
     def _consider(self, candidate: Agent, *, unopposed: bool = False) -> None:
         """Validation games choose the champion. Test games only measure it."""

@@ -26,17 +26,24 @@ class World:
     title: str
     rules: type[Any]  # its settings, with a game's `length` and whether a brain `fits`
     replay: type[Any]  # a record with `world`, `rules`, `score`, `length`, and `turns` or `ticks`
-    scorer: str  # takes rules, voting and a brain, then scores arrays of keys
-    match: str  # takes the same and a key; has `play_to`, `revise`, `replay` and a replay's fields
+    scorer: str  # takes rules, voting and a brain, then scores arrays of keys, even empty ones
+    match: str  # takes the same and a key; has `length`, `play_to`, `revise` and `replay`
     view: str  # a `View`, which draws a match or a replay
-    scripts: tuple[str, ...]  # agents that need no file
+    scripts: tuple[str, ...]  # agents that need no file; the first previews the world
     showcase: str  # the built-in agent to show first
     methods: Mapping[str, Method]
-    defaults: Mapping[str, Any]  # where the paper's settings differ from their declarations
-    live: tuple[str, ...] = ()  # settings that can change during a run
-    step: str = "generation"  # what a row of the history is called
+    defaults: Mapping[str, Any]  # a budget, and what else differs from the declarations
+    live: tuple[str, ...] = ()  # settings that can change during a run; `vote`, to vote at all
+    step: str = "generation"  # or "episode": what a row of the history is called
     lower_is_better: bool = False
-    foraging: bool = False  # whether a population lives tick by tick, on one thread
+    foraging: bool = False  # whether a population lives tick by tick, as a `Life`
+
+    def __post_init__(self) -> None:
+        if not self.scripts or f"{self.step}s" not in self.defaults:
+            raise ValueError(f"{self.title} needs a script, and {self.step}s among its defaults")
+
+    def defaults_with(self, method: Method) -> dict[str, Any]:
+        return {**({} if self.has_views else {"vote": "none"}), **self.defaults, **method.defaults}
 
     @property
     def game(self) -> str:

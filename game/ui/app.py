@@ -25,6 +25,7 @@ from game.ui.watch import Watch
 
 SIZE, MIN_SIZE = (1280, 720), (1024, 640)
 FRAME_RATE = 60
+_BARS = 90  # the height that a title bar and a task bar take
 
 
 class App:
@@ -110,12 +111,17 @@ def _open_window() -> pygame.Window:
         pygame.display.init()
         if pygame.display.get_driver() == "offscreen":
             raise pygame.error("no screen was found")
-        window = pygame.Window("Legion Lab", SIZE, resizable=True, allow_high_dpi=True)
+        # A laptop that magnifies by half has only 720 points from top to bottom.
+        width, height = pygame.display.get_desktop_sizes()[0]
+        cramped = height - _BARS < SIZE[1]
+        window = pygame.Window(
+            "Legion Lab", SIZE, resizable=True, allow_high_dpi=True, maximized=cramped
+        )
     except pygame.error as error:
         raise Refusal(
             f"there is no display to open a window on ({error}); "
             "train, evaluate and render need none"
         ) from error
-    window.minimum_size = MIN_SIZE
+    window.minimum_size = min(MIN_SIZE[0], width), min(MIN_SIZE[1], height - _BARS)
     window.set_icon(picture("legion", 64))
     return window

@@ -1,5 +1,6 @@
 """Input. A screen declares its controls as it draws; events go to those of the last frame."""
 
+import contextlib
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -145,7 +146,8 @@ class Controls:
             self._finish_typing()
             self._move_focus(-1 if event.mod & pygame.KMOD_SHIFT else 1)
         elif self.typing and key == "V" and event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI):
-            self._type(self.typing, pygame.scrap.get_text())
+            with contextlib.suppress(pygame.error):  # another program holds the clipboard
+                self._type(self.typing, pygame.scrap.get_text())
         elif self.typing:
             return self._edit(self.typing, key)
         elif event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI | pygame.KMOD_LALT):

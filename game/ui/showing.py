@@ -163,4 +163,5 @@ class Showing:
         game.revise(self.agent.rules, self.agent.voting, 0)
         self.prepare(0)
         if self.has_inspector and not self.inspectable:
-            self._shell.later(game.prepare_decisions, lambda _: setattr(self, "inspectable", True))
+            prepare = functools.partial(self.view.prepare_inspector, game)
+            self._shell.later(prepare, lambda _: setattr(self, "inspectable", True))

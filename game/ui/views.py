@@ -46,6 +46,9 @@ class View:
     def draw_legend(self, ui: Controls, area: FRect) -> None:
         """What the things on the stage are."""
 
+    def prepare_inspector(self, game: Any) -> None:
+        """Anything slow that the inspector needs first. It runs on another thread."""
+
     def draw_inspector(
         self, ui: Controls, area: FRect, game: Any, step: int, selected: int
     ) -> None:

@@ -30,6 +30,17 @@ def test_a_full_disk_does_not_stop_a_kernel(monkeypatch):
     assert compiled.kernel(double)(2) == 4
 
 
+@pytest.mark.parametrize("pattern", ["*.nbi", "*.nbc"])
+@pytest.mark.parametrize("length", [0, 40])
+def test_a_cache_that_was_cut_short_is_mended(tmp_path, pattern, length):
+    compiled.kernel(double)(1)
+    (path,) = tmp_path.rglob(pattern)
+    path.write_bytes(path.read_bytes()[:length])
+    mending, later = compiled.kernel(double), compiled.kernel(double)
+    assert mending(2) == later(2) == 4
+    assert later.stats.cache_hits
+
+
 def test_code_for_other_types_is_never_loaded(tmp_path):
     kernel = compiled.kernel(double)
     kernel.compile((numba.int64,))

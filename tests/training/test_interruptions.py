@@ -124,18 +124,20 @@ def test_a_full_disk(folder, world, method, refused, monkeypatch):
 
 
 @pytest.mark.parametrize(("world", "method"), [("fruit", "q")])
-def test_a_file_that_windows_holds_open_costs_no_training(folder, refused, monkeypatch):
+def test_a_file_that_windows_holds_open_costs_no_training(folder, command, monkeypatch):
     replace, tries = Path.replace, []
 
     def replace_as_on_windows(draft, path):
         tries.append(path.name)
         briefly = path.name == "checkpoint.npz" and tries.count(path.name) % 2
-        if briefly or (path.name == "history.csv" and tries.count(path.name) > 1):
+        if briefly or path.name == "history.csv":
             raise PermissionError
         return replace(draft, path)
 
     monkeypatch.setattr(run, "SAVE_EVERY_SECONDS", 0.001)
     monkeypatch.setattr(Path, "replace", replace_as_on_windows)
-    monkeypatch.setattr(time, "sleep", lambda seconds: None)
-    assert "history.csv; close it" in refused("train", "--resume", folder, "--episodes", 60)
-    assert read_progress(folder).step == 60
+    assert command("train", "--resume", folder, "--episodes", 20)["finished"]
+    assert read_progress(folder).step == 20
+    monkeypatch.setattr(Path, "replace", replace)
+    command("train", "--resume", folder)
+    assert len((folder / "history.csv").read_text().splitlines()) == 21

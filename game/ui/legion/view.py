@@ -77,6 +77,9 @@ class LegionView(View):
         text = "Pillage, as a percentage of the most that a whole game allows. Lower is better."
         widgets.note(ui, area, text)
 
+    def prepare_inspector(self, game: Any) -> None:
+        game.prepare_decisions()
+
     def draw_inspector(
         self, ui: Controls, area: FRect, game: Any, step: int, selected: int
     ) -> None:

@@ -140,7 +140,10 @@ class Play(Screen):
     def _copy_code(self) -> None:
         assert self.table
         code = self.table.contest.challenge.code
-        pygame.scrap.put_text(code)
+        try:
+            pygame.scrap.put_text(code)
+        except pygame.error as error:
+            raise Refusal(f"The clipboard is busy. The code is {code}") from error
         self.shell.tell(f"Copied {code}")
 
     def _leave(self, ui: Controls) -> None:
