@@ -22,13 +22,14 @@ def load(name: str | os.PathLike[str]) -> Agent:
 
 
 def evaluate(
-    agent: Agent,
+    agent: Agent | str | os.PathLike[str],
     games: int = 31,
     seed: int | None = None,
     workers: int | None = None,
     **settings: object,
 ) -> Evaluation:
     """With no seed, on the test sequence."""
+    agent = agent if isinstance(agent, Agent) else load(agent)
     keys = evaluation.game_keys(
         make_group(Chance, {"seed": seed}).seed, make_group(Sample, {"games": games}).games
     )
@@ -43,7 +44,9 @@ def train(
     **settings: object,
 ) -> Agent:
     """Returns the champion. `out` becomes a run folder, which the command line can resume."""
-    run = Run.start(Path(out), make_recipe(world, method, settings), _count(workers))
+    run = Run.start(
+        Path(out), make_recipe(world.lower(), method.lower(), settings), _count(workers)
+    )
     try:
         run.finish()
     finally:

@@ -52,7 +52,7 @@ class Match:
         from ai.graph import Net  # compiled, and so slow to import
 
         net = Net(brain) if isinstance(brain, Graph) else lambda _: [0.5]
-        self.rules, self.length, self.ticks = rules, rules.length, []
+        self.rules, self.voting, self.length, self.ticks = rules, voting, rules.length, []
         gusts, angle, speed = random.Random(int(key)), 0.0, 0.0
         for _ in range(rules.length):
             push = 20 * (net([angle, speed])[0] - 0.5) + gusts.gauss(0, rules.wind)

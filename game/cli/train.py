@@ -45,7 +45,7 @@ def declare(parser: Parser) -> None:
     parser.add_settings("budget (default: the paper's)", [Budget])
     parser.add_settings("run", [Chance, Machine, Voting])
     every = [method for world in WORLDS.values() for method in world.methods.values()]
-    groups = dict.fromkeys(group for method in every for group in method.settings)
+    groups = dict.fromkeys(group for method in every for group in method.groups)
     parser.add_settings("methods (each takes those that apply to it)", groups)
     parser.add_rules()
 

@@ -10,8 +10,6 @@ from ai.compiled import Array
 from game.envs.common import Games, picture, rules_of
 from game.foraging.episodes import Episodes
 
-_FIRST = "the episode has ended, or has not begun; call reset"
-
 
 def spaces_of(rules: Any) -> tuple[Any, Any]:
     return spaces.Box(0, 1, (rules.SENSORS,), np.float32), spaces.Discrete(rules.ACTIONS)
@@ -45,11 +43,11 @@ class ForagingEnv(Env[Any, Any]):
 
     def step(self, action: Any) -> tuple[Array, float, bool, bool, dict[str, Any]]:
         episodes = self._episodes
-        if int(action) not in self._choices or episodes.tick == episodes.length:
-            raise ValueError(
-                _FIRST if episodes.tick == episodes.length else f"there is no action {action}"
-            )
-        episodes.actions[0] = action
+        if episodes.tick == episodes.length:
+            raise ValueError("the episode has ended, or has not begun; call reset")
+        if (chosen := int(action)) != action or chosen not in self._choices:
+            raise ValueError(f"there is no action {action}")
+        episodes.actions[0] = chosen
         reward = episodes.step()
         return self._sensors.copy(), reward, False, episodes.tick == episodes.length, {}
 

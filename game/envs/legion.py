@@ -96,9 +96,9 @@ class LegionEnv(AECEnv):
         if self.truncations[name]:
             self._was_dead_step(action)
             return
-        if int(action) not in _CHOICES:
+        if (chosen := int(action)) != action or chosen not in _CHOICES:
             raise ValueError(f"there is no action {action}")
-        pillage = self._step(self._turn, legion, int(action))
+        pillage = self._step(self._turn, legion, chosen)
         self._cumulative_rewards[name], self.rewards = 0.0, self._nothing
         self._legion = legion = (legion + 1) % len(self.agents)
         if not legion:
@@ -119,6 +119,8 @@ class LegionEnv(AECEnv):
 
 def policy(agent: Agent) -> Callable[[Array, Mapping[str, int]], int]:
     """An ESP team as a function of an observation and its info, which settles tied votes."""
+    if not isinstance(agent, Agent):
+        raise Refusal("policy takes an agent, as api.load gives one")
     if not isinstance(agent.network, Layered) or agent.network.inputs != SENSORS:
         raise Refusal("only a team of ESP can act on this environment's observations")
     team, vote = make_team(agent.rules, agent.voting, agent.network), exposed(teams.vote)

@@ -20,32 +20,45 @@ class _InStep(VectorEnv[Any, Any, Any]):
     _sensors: Array
 
     def __init__(self, rules: Any, spaces: Any, count: int, render_mode: str | None) -> None:
+        if count < 1:
+            raise ValueError(f"num_envs must be at least 1, not {count}")
         self.metadata = {**foraging.ForagingEnv.metadata, "autoreset_mode": AutoresetMode.NEXT_STEP}
         self.rules, self.num_envs, self.render_mode = rules, count, render_mode
         self.single_observation_space, self.single_action_space = spaces
         self.observation_space, self.action_space = (batch_space(one, count) for one in spaces)
-        self._games, self._ended = Games(), True
+        self._games = Games()
+        self._ended: bool | None = None
 
     def reset(
         self, *, seed: int | None = None, options: Any = None
     ) -> tuple[Array, dict[str, Any]]:
+        if not np.all((options or {}).get("reset_mask", True)):
+            raise ValueError("these games can only be reset together")
         super().reset(seed=seed)
         self._begin(self._games.next(seed, self.num_envs))
         self._ended = False
-        return self._sensors.copy(), {}
+        return self._sensors.copy(), self._info()
 
     def step(self, actions: Any) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
-        never, chosen = np.zeros(self.num_envs, bool), np.empty(self.num_envs, np.int64)
+        never = np.zeros(self.num_envs, bool)
+        if self._ended is None:
+            raise ValueError("the games have not begun; call reset")
         if self._ended:
-            return self.reset()[0], np.zeros(self.num_envs), never, never.copy(), {}
-        chosen[:] = actions
-        if not 0 <= chosen.min() <= chosen.max() < self.rules.ACTIONS:
-            raise ValueError(f"actions go from 0 to {self.rules.ACTIONS - 1}")
+            sensors, info = self.reset()
+            return sensors, np.zeros(self.num_envs), never, never.copy(), info
+        given, last = np.asarray(actions), self.rules.ACTIONS - 1
+        chosen = given.astype(np.int64)
+        whole = given.shape == never.shape and np.array_equal(chosen, given)
+        if not (whole and 0 <= chosen.min() <= chosen.max() <= last):
+            raise ValueError(f"actions go from 0 to {last}: one whole number for each game")
         rewards, self._ended = self._act(chosen)
-        return self._sensors.copy(), rewards, never, never | self._ended, {}
+        return self._sensors.copy(), rewards, never, never | self._ended, self._info()
 
     def render(self) -> Any:
         return self.render_mode and tuple(map(self._picture, range(self.num_envs)))
+
+    def _info(self) -> dict[str, Array]:
+        return {}
 
     def _begin(self, keys: Array) -> None:
         raise NotImplementedError
@@ -91,6 +104,10 @@ class LegionVectorEnv(_InStep):
         self._stack = stacked(make_game(rules), num_envs)
         self._sensors = np.zeros((num_envs, rules.SENSORS), np.float32)
         self._fixed = make_province(rules), self._stack, np.zeros(READINGS, np.int16), self._sensors
+
+    def _info(self) -> dict[str, Array]:
+        turn, mover = (np.full(self.num_envs, n) for n in divmod(self._moves, self.rules.legions))
+        return {"legion": mover, "game": self._keys.copy(), "turn": turn}
 
     def _begin(self, keys: Array) -> None:
         self._keys, self._moves = keys, 0

@@ -4,6 +4,7 @@ import hashlib
 import itertools
 import math
 import re
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib import resources
@@ -66,7 +67,7 @@ class _File(Struct, forbid_unknown_fields=True):
     runs: Any = Repeats().runs
     methods: list[str] = []
     settings: dict[str, Any] = {}
-    sweep: dict[str, Annotated[list[Any], Meta(min_length=1)]] = {}
+    sweep: dict[str, Any] = {}
     arms: list[Arm] = []
     claims: list[Claim] = []
 
@@ -100,6 +101,9 @@ def open_study(name: str, runs: object = None, budget: Mapping[str, object] | No
     fields = read_config(path)
     for key in fields.keys() - set(_File.__struct_fields__):
         raise unknown(f"key in {path}:", key, _File.__struct_fields__)
+    for key in ("arms", "claims"):
+        if isinstance(tables := fields.get(key), list):
+            fields[key] = [keyed(t, path) if isinstance(t, dict) else t for t in tables]
     try:
         file = msgspec.convert(fields, _File)
     except msgspec.ValidationError as error:
@@ -124,6 +128,9 @@ def _arms_of(file: _File, path: Path) -> list[Arm]:
         keyed(file.sweep, path),
         keyed(file.settings, path),
     )
+    for name, values in sweep.items():
+        if not (isinstance(values, list) and values):
+            raise Refusal(f"{path} sweeps {name} over no list; write {name} = [one, another]")
     if not 0 < len(plain) * math.prod(map(len, sweep.values())) <= MAX_ARMS:
         raise Refusal(f"{path} needs from 1 to {MAX_ARMS} arms; list some methods, or sweep less")
     arms: list[Arm] = []
@@ -164,8 +171,15 @@ def _match_work(world: str, arms: list[Arm]) -> None:
 
 def _check(study: Study, path: Path) -> None:
     labels = study.labels
-    if len(set(labels)) < len(labels):
-        raise Refusal(f"{path} has two arms with one label; give each its own")
+    for label, count in Counter(labels).items():
+        if count > 1:
+            raise Refusal(f"{path} has two arms with one label, {label!r}; give each its own")
+    spellings = {label.replace("-", "_").lower(): label for label in labels}
+    for claim in study.claims:
+        claim.better, claim.worse = (
+            name if name in labels else spellings.get(name.replace("-", "_").lower(), name)
+            for name in (claim.better, claim.worse)
+        )
     for label in {name for claim in study.claims for name in (claim.better, claim.worse)} - {
         *labels
     }:

@@ -92,7 +92,7 @@ class Report:
         )
 
     def _sections(self) -> Iterator[tuple[str, str]]:
-        logarithmic = self._world.lower_is_better
+        logarithmic = self._world.logarithmic
         if self._conductor.failures:
             yield "Runs that failed", _table(["Run and cause"], zip(self._conductor.failures))
         if self._study.claims:

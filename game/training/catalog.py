@@ -115,6 +115,7 @@ WORLDS = {
         defaults={"generations": 5000},
         live=("vote", "symmetry"),
         lower_is_better=True,
+        logarithmic=True,
     ),
     "robots": World(
         title="Robots",

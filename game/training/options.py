@@ -127,7 +127,9 @@ def read_config(path: Path) -> dict[str, Any]:
     except UnicodeDecodeError as error:
         raise Refusal(f"{path} is not UTF-8 text; save it as UTF-8") from error
     except (ValueError, RecursionError) as error:
-        raise Refusal(f'{path} is not TOML: {error}. Write lines like vote = "cvb"') from error
+        raise Refusal(
+            f'{path} is not TOML: {error}. Write lines like vote = "cvb" or noise = 0.5'
+        ) from error
     return keyed(config, path)
 
 

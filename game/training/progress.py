@@ -11,7 +11,7 @@ from game.training.options import as_typed
 from game.training.recipe import MAX_STEPS, Recipe
 
 Count = Annotated[int, Meta(ge=0, le=2**53)]
-MAX_SCORE = 1e6
+MAX_SCORE = 1e100
 _Score = Annotated[float, Meta(ge=-MAX_SCORE, le=MAX_SCORE)]
 _Values = dict[str, str | int | tuple[float, ...] | None]
 

@@ -64,7 +64,7 @@ class Recipe:
 
 
 def groups_of(world: str, method: str) -> tuple[type[Settings], ...]:
-    return Chance, Budget, Voting, *find_method(world, method).settings, find_world(world).rules
+    return Chance, Budget, Voting, *find_method(world, method).groups, find_world(world).rules
 
 
 def random_seed() -> int:
@@ -93,7 +93,7 @@ def make_recipe(world: str, method: str, values: Mapping[str, object]) -> Recipe
         seed=seed,
         rules=make_group(place.rules, values),
         voting=make_group(Voting, values),
-        learning={group: make_group(group, values) for group in way.settings},
+        learning={group: make_group(group, values) for group in way.groups},
         budget=Budget(
             games=budget.games, seconds=budget.seconds, **{f"{place.step}s": budget.steps}
         ),

@@ -1,5 +1,6 @@
 """What the program asks of a world and a method. `docs/examples/pole.py` is a whole small world."""
 
+import pkgutil
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -13,10 +14,14 @@ class Method:
     title: str
     summary: str
     trainer: str  # a `Trainer`, as module:name
-    settings: tuple[type[Settings], ...]
+    settings: tuple[type[Settings] | str, ...]  # as module:name, if they are beside the trainer
     defaults: Mapping[str, Any] = field(default_factory=dict)
     validation_games: int = 10
     voting: Voting | None = None  # if it can train with no other
+
+    @property
+    def groups(self) -> list[type[Settings]]:
+        return [pkgutil.resolve_name(g) if isinstance(g, str) else g for g in self.settings]
 
 
 @dataclass(frozen=True)
@@ -27,7 +32,7 @@ class World:
     rules: type[Any]  # its settings, with a game's `length` and whether a brain `fits`
     replay: type[Any]  # a record with `world`, `rules`, `score`, `length`, and `turns` or `ticks`
     scorer: str  # takes rules, voting and a brain, then scores arrays of keys, even empty ones
-    match: str  # takes the same and a key; has `length`, `play_to`, `revise` and `replay`
+    match: str  # takes the same and a key, and plays step by step, as the example's `Match` does
     view: str  # a `View`, which draws a match or a replay
     scripts: tuple[str, ...]  # agents that need no file; the first previews the world
     showcase: str  # the built-in agent to show first
@@ -36,6 +41,7 @@ class World:
     live: tuple[str, ...] = ()  # settings that can change during a run; `vote`, to vote at all
     step: str = "generation"  # or "episode": what a row of the history is called
     lower_is_better: bool = False
+    logarithmic: bool = False  # whether charts have a log axis, for scores that are all above 0
     foraging: bool = False  # whether a population lives tick by tick, as a `Life`
 
     def __post_init__(self) -> None:

@@ -100,7 +100,7 @@ class Curves:
             layer = ui.canvas.layer(area)
             layer.surface.fill(theme.PANEL)
             marks = [(change.step, change.label) for change in changes]
-            logarithmic = WORLDS[world].lower_is_better
+            logarithmic = WORLDS[world].logarithmic
             species = [row.species for row in history] if history and history[0].species else []
             draw_chart(
                 layer, layer.area.copy(), curves, steps, marks, species, logarithmic=logarithmic

@@ -69,8 +69,11 @@ def test_a_vector_of_environments_equals_single_ones(world):
             )
     assert steps[-1][3].all()
     assert np.array_equal(many.step(actions[0])[0][0], one.reset()[0])
-    with pytest.raises(ValueError, match="actions go from 0"):
-        many.step([0, 9, 0])
+    for wrong in ([0, 9, 0], [0, 0.9, 0], [0, -0.5, 0], [1], 1, [[0], [1], [2]], ["1", "2", "0"]):
+        with pytest.raises(ValueError, match="actions go from 0"):
+            many.step(wrong)
+    with pytest.raises(ValueError, match="no action"):
+        one.step(0.9)
 
 
 def test_a_vector_of_legion_games_equals_single_ones():
@@ -82,9 +85,10 @@ def test_a_vector_of_legion_games_equals_single_ones():
     for index in range(3):
         one.reset(seed=None if index else 5)
         assert np.array_equal(one.last()[0], first[index])
-        for row, (sensors, rewards, _, ended, _) in zip(actions, steps, strict=True):
+        for row, (sensors, rewards, _, ended, info) in zip(actions, steps, strict=True):
             one.step(row[index])
             assert np.array_equal(one.last()[0], sensors[index])
+            assert one.last()[4] == {key: info[key][index] for key in info}
             assert (one.rewards["legion_0"], one.last()[3]) == (rewards[index], ended[index])
         assert np.array_equal(one.render(), many.render()[index])
     one.reset()
@@ -114,5 +118,9 @@ def test_bagging_is_exact_for_a_group_that_is_not_its_own_inverse():
     for vote in ("cvb", "dvb"):
         totals = api.bag(lambda seen: np.tanh(matrix @ seen), turns, turns, vote)
         assert totals(np.roll(sensors, 5)).tolist() == np.roll(totals(sensors), 5).tolist()
+    with pytest.raises(ValueError, match="needs 12 sensors"):
+        totals([*sensors, 1])
+    with pytest.raises(ValueError, match="must score 12 actions"):
+        api.bag(lambda seen: [*seen, 1], turns, turns)(sensors)
     with pytest.raises(ValueError, match="permutation"):
         api.bag(np.tanh, [[0, 0]], [[0, 1]])

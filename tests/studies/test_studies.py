@@ -143,6 +143,20 @@ def test_a_bad_study_is_refused_by_name(refused, old, new, named):
     assert not Path("out").exists()
 
 
+def test_a_study_from_notepad_reads_like_a_clean_one():
+    text = """world = "fruit"
+        methods = ["q"]
+        sweep = { table_ticks = [1000, 20] }
+        arms = [{ method = "best", same_work_as = "q, table_ticks=20" }]
+        claims = [{ better = "q, table_ticks=20", worse = "q, table_ticks=1000" }]"""
+    typed = text.replace("_work_", "-work-").replace("table_", "Table-").replace("[1000", "[1_000")
+    typed = typed.replace('as = "q, Table-', 'as = "q, table_').replace('"q"', '"Q"')
+    Path("é tude").mkdir()
+    Path("own.toml").write_text(text)
+    Path("é tude/own.toml").write_bytes(typed.replace("\n", "\r\n").encode("utf-8-sig"))
+    assert open_study("é tude/own.toml") == open_study("own.toml")
+
+
 def test_a_folder_of_other_runs_or_files_is_left_alone(command, refused):
     command("study", "my study.toml", "--out", "out", "--runs", 1)
     assert "other settings" in refused("study", "my study.toml", "--out", "out", "--episodes", 9)

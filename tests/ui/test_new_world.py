@@ -1,4 +1,4 @@
-"""One file and one registration must be all that a world needs."""
+"""One file and one registration must be all that a world or a method needs."""
 
 import subprocess
 import sys
@@ -7,12 +7,13 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from docs.examples import pole
+from docs.examples import climb, pole
 from game.studies.conduct import Conductor
 from game.studies.job import work
 from game.studies.plan import open_study
 from game.studies.report import Report
 from game.training.catalog import WORLDS
+from game.training.world import Method
 from tests.makers import ROOT
 
 
@@ -33,6 +34,20 @@ def test_it_has_the_commands(command):
     assert Image.open("game.gif").n_frames > 5
 
 
+def test_it_takes_a_new_method(command, monkeypatch):
+    monkeypatch.setitem(
+        pole.WORLD.methods,
+        "climb",
+        Method("Climb", "", f"{climb.__name__}:Climb", (f"{climb.__name__}:Stride",)),
+    )
+    flags = ("train", "pole", "--method", "climb", "--seed", 1, "--stride", 3, "--length", 100)
+    whole = command(*flags, "--generations", 40, "--out", "whole")
+    command(*flags, "--generations", 2, "--out", "cut")
+    assert command("train", "--resume", "cut", "--generations", 40)["games"] == whole["games"]
+    assert Path("cut/champion.json").read_bytes() == Path("whole/champion.json").read_bytes()
+    assert whole["test_score"] > 0.8
+
+
 def test_it_has_studies():
     Path("own.toml").write_text('world = "pole"\nmethods = ["rtneat"]\nruns = 2')
     conductor = Conductor(open_study("own.toml", None, {"generations": 2}), Path("out"))
@@ -48,6 +63,7 @@ def test_it_has_the_screens(user):
     user.fill(generations=3)
     user.click("Start")
     user.until(lambda: user.train.current and not user.train.runner)
+    user.until(lambda: user.train.stage.showing and user.train.stage.showing.has_network, 0.1)
     user.click("Watch")
     user.until(lambda: user.watch.playback.time > 5, 0.1)
     user.click_at(user.app.ui.canvas.area.center)
