@@ -1,6 +1,7 @@
 """ESP's games a second, breeding and validation included, beside a game loop in optimised C."""
 
 import json
+import os
 import statistics
 import subprocess
 from pathlib import Path
@@ -19,7 +20,7 @@ def rate(*flags):
 
 def main():
     source, binary = Path(__file__).with_name("legion_reference.c"), data_folder() / "reference"
-    flags = ["-O3", "-march=native", "-ffast-math"]
+    flags = ["-O3", f"-march={os.environ.get('NUMBA_CPU_NAME', 'native')}", "-ffast-math"]
     subprocess.run(["cc", *flags, source, "-o", binary, "-lm"], check=True)
     header("Voting", "C", "Untrained", "Ratio", "From a trained team", "Two workers over one")
     for vote, team in (("none", "paper-none"), ("dvb", "paper-dvb"), ("cvb", "paper")):

@@ -95,3 +95,9 @@ def test_with_no_display_it_points_to_train():
     assert done.returncode == 2
     assert b"no display" in done.stderr
     assert b"train" in done.stderr
+
+
+def test_a_processor_without_wide_vectors_gives_the_same_score():
+    words = [sys.executable, ROOT / "main.py", "evaluate", "paper", "--json"]
+    printed = subprocess.check_output(words, env=os.environ | {"NUMBA_CPU_NAME": "generic"})
+    assert json.loads(printed)["mean"] == open_agent("paper").test_score
