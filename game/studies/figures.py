@@ -7,6 +7,7 @@ from typing import Any
 import matplotlib as mpl
 import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator, NullFormatter
 
 from ai.brains import BIAS, Graph
 
@@ -26,18 +27,24 @@ Line = tuple[Sequence[float], Sequence[float]]
 def box_plot(scores: Mapping[str, Sequence[float]], label: str, logarithmic: bool) -> str:
     axes = Figure((9, 1 + 0.35 * len(scores))).subplots()
     axes.boxplot(list(scores.values()), tick_labels=list(scores), orientation="horizontal")
-    axes.set(xlabel=label, xscale="log" if logarithmic else "linear")
+    axes.set(xlabel=label)
+    if logarithmic:
+        axes.set_xscale("log")
+        _number_plainly(axes.xaxis)
     axes.invert_yaxis()
     return _svg(axes.figure)
 
 
 @mpl.rc_context(STYLE)
 def lines(curves: Mapping[str, Line], across: str, up: str, logarithmic: bool = False) -> str:
-    axes, scale = Figure((9, 4)).subplots(), "log" if logarithmic else "linear"
+    axes = Figure((9, 4)).subplots()
     for index, curve in enumerate(curves.values()):
         dashes, colour = divmod(index, len(_COLOURS))
         axes.plot(*curve, color=_COLOURS[colour], linestyle=_DASHES[dashes % len(_DASHES)])
-    axes.set(xlabel=across, ylabel=up, yscale=scale)
+    axes.set(xlabel=across, ylabel=up)
+    if logarithmic:
+        axes.set_yscale("log")
+        _number_plainly(axes.yaxis)
     axes.figure.legend(axes.lines, list(curves), loc="outside right upper", frameon=False)
     return _svg(axes.figure)
 
@@ -62,6 +69,13 @@ def networks(brains: Mapping[str, Graph]) -> str:
         axes.set_title(label, fontsize=10)
         axes.set_axis_off()
     return _svg(figure)
+
+
+def _number_plainly(axis: Any) -> None:
+    """A log axis writes powers as mathematics, which is off so that users' labels stay text."""
+    axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+    axis.set_major_formatter("{x:g}")
+    axis.set_minor_formatter(NullFormatter())
 
 
 def _svg(figure: Any) -> str:

@@ -25,6 +25,7 @@ body { font: 16px/1.5 system-ui, sans-serif; color: #222; max-width: 58rem; marg
 h1, h2 { font-family: Georgia, serif; font-weight: normal } h2 { margin-top: 2.5rem }
 table { border-collapse: collapse; width: 100%; font-size: 0.92rem }
 th, td { text-align: left; padding: 0.35rem 0.6rem; border-bottom: 1px solid #ddd }
+td + td { white-space: nowrap }
 svg { max-width: 100%; height: auto }
 """
 

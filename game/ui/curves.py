@@ -43,7 +43,7 @@ class Curves:
         self._drawn: tuple[object, int, float, Canvas] | None = None
 
     def refresh(self) -> None:
-        self._shell.later(_read_runs, lambda runs: setattr(self, "earlier", runs))
+        self._shell.later(_read_runs, lambda runs: setattr(self, "earlier", runs), slot=self)
 
     def draw(
         self,

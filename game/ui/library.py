@@ -184,7 +184,7 @@ class Library(Screen):
         if sound and not game:
             if not self._preview or self._preview[0] != entry:
                 self._preview, self._time = (
-                    (entry, Showing(self.shell, entry.name, opened, None)),
+                    (entry, Showing(self.shell, entry.name, opened, None, slot=self)),
                     0.0,
                 )
             self._preview[1].draw(ui, area, self._time, "Preview", None, lambda _: None, None)
@@ -206,7 +206,7 @@ class Library(Screen):
             if len(self._opened) > 200:
                 del self._opened[next(iter(self._opened))]
             self._opened[entry] = _READING
-            self.shell.later(read, functools.partial(self._opened.__setitem__, entry))
+            self.shell.later(read, functools.partial(self._opened.__setitem__, entry), slot=entry)
         return self._opened[entry]
 
     def _go_to(self, index: int) -> None:

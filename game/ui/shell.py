@@ -2,7 +2,7 @@
 
 import contextlib
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -65,7 +65,9 @@ class Shell:
         self.screen, self.running, self.keys_shown = "home", True, False
         self._message = ("", theme.GOLD, 0.0)
         self._pool = ThreadPoolExecutor(4, "background")
-        self._pending: list[tuple[Future[Any], Callable[[Any], object], Action | None]] = []
+        self._pending: dict[
+            Hashable, tuple[Future[Any], Callable[[Any], object], Action | None]
+        ] = {}
 
     def go(self, screen: str = "home", *details: Any) -> None:
         self.screens[screen].enter(*details)
@@ -99,18 +101,28 @@ class Shell:
         return bool(self._pending)
 
     def later(
-        self, work: Callable[[], Any], then: Callable[[Any], object], failed: Action | None = None
+        self,
+        work: Callable[[], Any],
+        then: Callable[[Any], object],
+        failed: Action | None = None,
+        *,
+        slot: Hashable = None,
     ) -> None:
-        """Do the work on another thread, and hand its result over on this one."""
-        self._pending.append((self._pool.submit(work), then, failed))
+        """Do the work on another thread, and hand its result over on this one.
+
+        Earlier work for the same `slot` is dropped, so that quick clicks build no backlog.
+        """
+        if slot in self._pending:
+            self._pending.pop(slot)[0].cancel()
+        self._pending[slot or object()] = self._pool.submit(work), then, failed
 
     def collect(self) -> None:
-        for entry in [entry for entry in self._pending if entry[0].done()]:
-            self._pending.remove(entry)
-            future, then, failed = entry
-            if failed and future.exception():
-                failed()
-            then(future.result())
+        for slot, (future, then, failed) in list(self._pending.items()):
+            if future.done() and self._pending.get(slot, [None])[0] is future:
+                del self._pending[slot]
+                if failed and future.exception():
+                    failed()
+                then(future.result())
 
     def close(self) -> None:
         with contextlib.ExitStack() as closing:  # all of them, even if one fails

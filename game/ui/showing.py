@@ -2,7 +2,7 @@
 
 import functools
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from typing import Any
 
 from pygame import FRect
@@ -63,8 +63,11 @@ def draw_header(
 class Showing:
     """An agent's game is made on another thread, since the first one has to be compiled."""
 
-    def __init__(self, shell: Shell, name: str, shown: Any, seed: int | None) -> None:
-        """`shown` is an agent, or a game that is already there."""
+    def __init__(
+        self, shell: Shell, name: str, shown: Any, seed: int | None, slot: Hashable = None
+    ) -> None:
+        """`shown` is an agent, or a game that is already there. `slot` is as for `Shell.later`."""
+        self._slot = slot
         self.name, self.shown, self._shell, self.subtitle = name, shown, shell, ""
         self.agent = shown if isinstance(shown, Agent) else None
         self.view = view_of(shown.world)
@@ -72,7 +75,9 @@ class Showing:
         self.game: Any = None if self.agent else shown
         self.inspectable = self.view.inspects_all and not self.agent
         if self.agent:
-            shell.later(functools.partial(build, _START_MATCH, shown, seed), self._receive)
+            shell.later(
+                functools.partial(build, _START_MATCH, shown, seed), self._receive, slot=slot
+            )
 
     @property
     def has_network(self) -> bool:
@@ -164,4 +169,6 @@ class Showing:
         self.prepare(0)
         if self.has_inspector and not self.inspectable:
             prepare = functools.partial(self.view.prepare_inspector, game)
-            self._shell.later(prepare, lambda _: setattr(self, "inspectable", True))
+            self._shell.later(
+                prepare, lambda _: setattr(self, "inspectable", True), slot=self._slot
+            )

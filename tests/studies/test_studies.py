@@ -11,6 +11,7 @@ from distributed import LocalCluster
 from scipy import stats
 
 from game.cli import main
+from game.studies import figures
 from game.studies.plan import built_in_studies, open_study
 from game.studies.verdicts import judge, mean_and_margin
 from tests.makers import ROOT
@@ -155,6 +156,14 @@ def test_a_study_from_notepad_reads_like_a_clean_one():
     Path("own.toml").write_text(text)
     Path("é tude/own.toml").write_bytes(typed.replace("\n", "\r\n").encode("utf-8-sig"))
     assert open_study("é tude/own.toml") == open_study("own.toml")
+
+
+@pytest.mark.parametrize("scores", [[2.5, 90.0], [3.1, 3.4]])
+def test_a_log_axis_has_plain_numbers(scores):
+    curve = figures.lines({"a": ([0, 1], scores)}, "games", "score", True)
+    for svg in (curve, figures.box_plot({"a": scores}, "score", True)):
+        assert "$" not in svg
+        assert (">20<" if scores[1] > 20 else ">3.2<") in svg
 
 
 def test_a_folder_of_other_runs_or_files_is_left_alone(command, refused):

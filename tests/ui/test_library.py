@@ -1,3 +1,4 @@
+import threading
 from pathlib import Path
 
 import platformdirs
@@ -5,6 +6,7 @@ import pygame
 import pytest
 
 from game.play import library
+from game.play.library import Entry
 from game.training.agents import list_runs, open_agent, open_file
 from game.training.run import Run
 from tests.makers import TINY_FLAGS
@@ -82,3 +84,17 @@ def test_only_the_entries_in_sight_are_read(user, monkeypatch):
     show(user)
     assert len(user.library.entries) > 1000
     assert 5 < len(read) < 20
+
+
+def test_browsing_while_the_threads_are_busy_builds_no_backlog(user, monkeypatch):
+    shell, free, reads = user.app.shell, threading.Event(), []
+    read = Entry.open
+    monkeypatch.setattr(Entry, "open", lambda entry: reads.append(entry) or read(entry))
+    for _ in range(4):
+        shell.later(free.wait, lambda _: None)
+    for _ in range(20):
+        shell.go("library")
+        user.frames()
+    free.set()
+    user.until(lambda: not shell.busy)
+    assert len(reads) == len(set(reads)) > 5

@@ -53,7 +53,7 @@ class Lobby:
         self.scores: dict[tuple[str, int], float | None] = {}
 
     def refresh(self) -> None:
-        self._shell.later(list_saves, lambda saves: setattr(self, "saves", saves))
+        self._shell.later(list_saves, lambda saves: setattr(self, "saves", saves), slot=self)
 
     def choose(self, name: str, agent: Agent) -> None:
         self.opponent = (name, agent)
