@@ -1,8 +1,9 @@
 """python -m tests.benchmarks [NAME ...]: measures, and prints tables for the docs."""
 
 import argparse
-import importlib
 import os
+import subprocess
+import sys
 import tempfile
 
 NAMES = ("games", "foraging", "neat_python", "environments", "sizes", "start", "window")
@@ -14,5 +15,7 @@ if __name__ == "__main__":
     for name in parser.parse_args().names or NAMES:
         with tempfile.TemporaryDirectory() as folder:
             os.environ |= {"LEGION_LAB_DATA": folder, "PYGAME_HIDE_SUPPORT_PROMPT": "1"}
-            print(f"\n## {name}\n")
-            importlib.import_module(f"tests.benchmarks.{name}").main()
+            print(f"\n## {name}\n", flush=True)
+            # Apart, since a child's peak memory starts at its parent's.
+            code = f"from tests.benchmarks.{name} import main; main()"
+            subprocess.run([sys.executable, "-c", code], check=True)

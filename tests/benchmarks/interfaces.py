@@ -74,6 +74,7 @@ def forage_in_environment(world, method, population=20, episodes=60, **settings)
     import game.envs  # noqa: F401
 
     envs = gymnasium.make_vec("LegionLab/Robots-v0", population, **settings)
+    envs.reset(seed=1)
     actions = envs.action_space.sample()
     for _ in range(episodes * 1001):
         envs.step(actions)
