@@ -69,7 +69,8 @@ def test_a_player_who_always_follows_the_hint_ties(user, name):
     assert table.contest.save.assisted
 
 
-def test_a_duel_by_mouse_climbs_the_ladder(user):
+def test_a_duel_by_mouse_climbs_the_ladder(user, monkeypatch):
+    monkeypatch.setattr("game.ui.play.lobby.random_seed", lambda: 11)
     user.click("Play")
     user.click("Start")
     table_of(user)
