@@ -16,12 +16,21 @@ class Adam:
         """The average is of about that last share of the steps."""
         self._averaged = averaged
         self._memory = np.zeros((4, len(weights)), np.float32)
-        self.weights, self.average = self._memory[:2]
-        self.weights[:] = self.average[:] = weights
+        self._memory[:2] = weights
         self.steps = 0
+
+    @property
+    def weights(self) -> Array:
+        return self._memory[0]
+
+    @property
+    def average(self) -> Array:
+        return self._memory[1]
 
     def climb(self, gradients: Array, rates: Array, decay: float = 0) -> None:
         """One step up the sum of the gradients' rows, with a rate for each weight."""
+        if not gradients.shape[1:] == rates.shape == self.weights.shape:
+            raise ValueError(f"each gradient, and the rates, need {len(self.weights)} numbers")
         self.steps += 1
         _climb(
             self._memory,

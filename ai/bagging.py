@@ -1,5 +1,6 @@
 """Virtual bagging around any Python function, for any symmetry."""
 
+import functools
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -27,18 +28,23 @@ def bag(
             np.ndim(row) != 1 or sorted(row) != list(range(len(table[0]))) for row in table
         ):
             raise ValueError(f"{name} needs a permutation of 0, 1, 2 … for each view")
-    readers, voters = np.array(sensors), np.argsort(actions, axis=1)
+    return functools.partial(_totals, policy, np.array(sensors), np.argsort(actions, axis=1), vote)
 
-    def totals(observation: ArrayLike) -> Array:
-        if np.shape(observation)[:1] != readers.shape[1:]:
-            raise ValueError(f"an observation needs {readers.shape[1]} sensors, as each view has")
-        scores = np.array([policy(view) for view in np.asarray(observation)[readers]], float)
-        if scores.shape != voters.shape:
-            raise ValueError(f"the policy must score {voters.shape[1]} actions, as each view has")
-        ballots = np.take_along_axis(scores, voters, 1)
-        if vote == "dvb":
-            ballots = 1.0 * (ballots == ballots.max(axis=1, keepdims=True))
-        # Sorted, the same numbers add up the same whichever view gave which.
-        return np.sort(ballots, axis=0).sum(axis=0)
 
-    return totals
+def _totals(
+    policy: Callable[[Array], ArrayLike],
+    readers: Array,
+    voters: Array,
+    vote: str,
+    observation: ArrayLike,
+) -> Array:
+    if np.shape(observation)[:1] != readers.shape[1:]:
+        raise ValueError(f"an observation needs {readers.shape[1]} sensors, as each view has")
+    scores = np.array([np.array(policy(view), float) for view in np.asarray(observation)[readers]])
+    if scores.shape != voters.shape:
+        raise ValueError(f"the policy must score {voters.shape[1]} actions, as each view has")
+    ballots = np.take_along_axis(scores, voters, 1)
+    if vote == "dvb":
+        ballots = 1.0 * (ballots == ballots.max(axis=1, keepdims=True))
+    # Sorted, the same numbers add up the same whichever view gave which.
+    return np.sort(ballots, axis=0).sum(axis=0)

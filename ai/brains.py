@@ -5,6 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from ai.limits import check_limits
 from ai.settings import MAX_HIDDEN, Adaptation, QSettings
 
 MAX_WEIGHT = 64  # a layered network's sums fit 32 bits while its inputs add up to less than 255
@@ -36,6 +37,7 @@ class Layered(Struct, frozen=True, tag="layered", tag_field="kind", forbid_unkno
     rectified: bool = False  # whether hidden units are max(x, 0), not logistic
 
     def __post_init__(self) -> None:
+        check_limits(self, "inputs", "hidden", "outputs")
         needed = sum(neuron_sizes(self.inputs, self.hidden, self.outputs))
         if len(self.weights) != needed:
             raise ValueError(f"the network has {len(self.weights)} weights, and needs {needed}")
@@ -73,10 +75,15 @@ class Graph(Struct, frozen=True, tag="graph", tag_field="kind", forbid_unknown_f
     appraises: bool = False  # whether its inputs are a memory of one option at a time
 
     def __post_init__(self) -> None:
+        check_limits(self, "inputs", "hidden", "outputs")
+        if len(self.links) > 2 * MAX_LINKS:
+            raise ValueError(f"a graph has at most {2 * MAX_LINKS:,} links")
         first_output, units = self.nodes - self.outputs, range(1 + self.inputs, self.nodes)
         for source, to, _ in self.links:
             if not (to in units and 0 <= source < first_output and (self.recurrent or source < to)):
                 raise ValueError(f"the link from node {source} to node {to} is out of place")
+        if len({link[:2] for link in self.links}) < len(self.links):
+            raise ValueError("two links join the same nodes")
         if self.recurrent and self.q:
             raise ValueError("a recurrent network cannot learn by Q-learning")
         _check(weight for _, _, weight in self.links)

@@ -8,9 +8,11 @@ import math
 import operator
 import os
 import pickle
+import pkgutil
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from types import FunctionType
 from typing import Any, TypeVar, cast
 
 import numba
@@ -31,10 +33,17 @@ _OPTIONS: dict[str, Any] = {
     "error_model": "numpy",
     "no_cfunc_wrapper": True,
 }
+_IMPLEMENTATIONS: dict[type, list[Callable[..., Any]]] = {}  # by the record that they are for
+_CONSTANTS_SEEN: dict[Callable[..., Any], set[str]] = {}
 _NUMBA_CONFIG = threading.Lock()  # the window's threads import kernels at the same time
 
 
 class _Cache(FunctionCache):
+    def _index_key(self, signature: Any, codegen: Any) -> Any:
+        """numba freezes globals into the code, so one that a program has changed must show."""
+        functions = [self._py_func, *_implementations_for(signature)]
+        return *super()._index_key(signature, codegen), _constants_digest(functions)
+
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
             compiled = super().load_overload(signature, context)
@@ -72,13 +81,28 @@ def exposed(function: Function) -> Function:
     return kernel(function.py_func)  # type: ignore[attr-defined]
 
 
-def bound(function: Any, *arguments: Any, later: tuple[Any, ...]) -> Callable[..., Any]:
+class Bound(functools.partial[Any]):
     """A kernel with its first arguments fixed, called without numba's check of their types.
 
     That check takes longer than a small kernel. `later` has examples of the other arguments.
     """
-    signature = tuple(map(numba.typeof, (*arguments, *later)))
-    return functools.partial(function.compile(signature), *arguments)
+
+    _recipe: tuple[str, tuple[Any, ...]]
+
+    def __new__(cls, function: Any, arguments: tuple[Any, ...], later: tuple[Any, ...]) -> "Bound":
+        signature = tuple(map(numba.typeof, (*arguments, *later)))
+        self = super().__new__(cls, function.compile(signature), *arguments)
+        self._recipe = f"{function.__module__}:{function.__name__}", later
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Machine code cannot be copied or pickled, so the copy finds the kernel by its name."""
+        name, later = self._recipe
+        return _bind_again, (name, self.args, later)
+
+
+def _bind_again(name: str, arguments: tuple[Any, ...], later: tuple[Any, ...]) -> Bound:
+    return Bound(pkgutil.resolve_name(name), arguments, later)
 
 
 def implements(generic: Callable[..., Any], record: type) -> Callable[[Function], Function]:
@@ -89,6 +113,7 @@ def implements(generic: Callable[..., Any], record: type) -> Callable[[Function]
         def select(first: Any, *others: Any) -> Function | None:
             return function if getattr(first, "instance_class", None) is record else None
 
+        _IMPLEMENTATIONS[record] = [*_IMPLEMENTATIONS.get(record, []), function]
         return function
 
     return register
@@ -140,3 +165,30 @@ def _cache_folder(package: Path) -> Path | None:
     except OSError:
         return None
     return folder if os.access(folder, os.W_OK) else None
+
+
+def _implementations_for(types: Iterable[Any]) -> Iterator[Callable[..., Any]]:
+    """Those of every record among some numba types, however deep it lies."""
+    for kind in types:
+        if isinstance(kind, numba.types.BaseNamedTuple):
+            yield from _IMPLEMENTATIONS.get(kind.instance_class, [])
+            yield from _implementations_for(kind.types)
+
+
+def _constants_digest(functions: list[Callable[..., Any]]) -> str:
+    """Of the global numbers and arrays that these functions read, and all that they call.
+
+    A value that has since been put back counts too, since a callee may have been compiled with it.
+    """
+    constants: list[str] = []
+    for function in functions:  # the list grows as calls are found
+        seen = _CONSTANTS_SEEN.setdefault(function, set())
+        for name in function.__code__.co_names:
+            value = function.__globals__.get(name)
+            callee = getattr(value, "py_func", None)
+            if isinstance(callee, FunctionType) and callee not in functions:
+                functions.append(callee)
+            elif isinstance(value, int | float | tuple | np.ndarray | np.number):
+                seen.add(f"{name}={np.asarray(value).tolist()}")
+        constants += sorted(seen)
+    return hashlib.sha256(repr(constants).encode()).hexdigest()

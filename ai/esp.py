@@ -23,6 +23,8 @@ class Esp:
     """
 
     def __init__(self, settings: EspSettings, neuron_sizes: Sequence[int], key: int) -> None:
+        if not len(neuron_sizes) or min(neuron_sizes) < 1:
+            raise ValueError("a network needs neurons, each with at least one weight")
         self.settings = settings
         self._key = key
         # Sub-population n is the columns from _edges[n] to _edges[n + 1], a neuron a row.
@@ -39,22 +41,31 @@ class Esp:
         return self.settings.trials * self.settings.population
 
     def restore(self, pool: Array, generation: int) -> None:
+        if pool.shape != (self.settings.population, self._edges[-1]):
+            raise ValueError("its population does not fit its settings")
         self.pool, self.generation = pool, generation
         _deal(self._teams, draw(draw(self._key, _DEALING), generation))
 
     def centre_on(self, weights: Array) -> None:
         """Start from a known network: one copy of it, and others scattered around it."""
+        if np.shape(weights) != self.pool.shape[1:]:
+            raise ValueError(f"a network has {self.pool.shape[1]} weights")
         self.pool += weights
         self.pool[0] = weights
 
     def networks(self, first: int, last: int) -> Array:
         """The flat weights of some of this generation's networks. Any thread may ask."""
+        if not 0 <= first <= last <= self.size:
+            raise ValueError(f"a generation has {self.size} networks, not {first} to {last}")
         weights = np.empty((last - first, self.pool.shape[1]), np.float32)
         _assemble(self.pool, self._edges, self._teams.reshape(-1, self.size), first, weights)
         return weights
 
     def tell(self, costs: Array) -> Array:
         """Breed the next generation. Returns the nominal best network: all the best neurons."""
+        costs = np.asarray(costs)
+        if costs.shape != (self.size,) or not np.isfinite(costs).all():
+            raise ValueError(f"each of the {self.size} networks needs one finite cost")
         fitness = np.zeros((len(self._teams), self.settings.population))
         _credit(self._teams.reshape(-1, self.size), costs, fitness)
         ranking = np.argsort(fitness, axis=1, kind="stable")

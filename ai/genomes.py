@@ -1,21 +1,17 @@
 """neat-python's genomes: making and breeding them, and turning them into graphs and back."""
 
-import contextlib
 import itertools
-import random
-import threading
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from msgspec import structs
-from neat import DefaultGenome
 from neat.graphs import feed_forward_layers, required_for_output
 
 from ai.brains import BIAS, MAX_LINKS, MAX_UNITS, MAX_WEIGHT, Graph
+from ai.private_neat import module, seeded
 from ai.settings import NeatSettings
 
 Genome = Any
-_GLOBAL_RANDOM = threading.Lock()
+DefaultGenome = module("genome").DefaultGenome
 
 
 class Genes(NamedTuple):
@@ -33,18 +29,6 @@ class _Innovations:
 
     def get_innovation_number(self, source: int, target: int, mutation: str = "") -> int:
         return (source << 32) + target
-
-
-@contextlib.contextmanager
-def _seeded(key: int) -> Iterator[None]:
-    """The library draws from the global generator."""
-    with _GLOBAL_RANDOM:
-        before = random.getstate()
-        random.seed(key % 2**64)
-        try:
-            yield
-        finally:
-            random.setstate(before)
 
 
 class Breeder:
@@ -86,7 +70,7 @@ class Breeder:
 
     def create(self, key: int) -> Genome:
         genome = DefaultGenome(0)
-        with _seeded(key):
+        with seeded(key):
             self.config.feed_forward = True  # or the library would loop each output to itself
             genome.configure_new(self.config)
         return genome
@@ -99,7 +83,7 @@ class Breeder:
         config.node_add_prob = roomy * self._settings.add_node
         config.conn_add_prob = roomy * self._settings.add_link
         config.node_indexer = itertools.count(self.node_key(serial))
-        with _seeded(key):
+        with seeded(key):
             # The child has the fitter parent's links, so the slow search for cycles is needless.
             config.feed_forward = False
             child.configure_crossover(fitter, other, config)
@@ -132,7 +116,7 @@ class Breeder:
 
     def from_genes(self, genes: Genes) -> Genome:
         genome, config = DefaultGenome(0), self.config
-        with _seeded(0):
+        with seeded(0):
             for key, bias in genes.biases:
                 genome.nodes[key] = genome.create_node(config, key)
                 genome.nodes[key].bias = bias

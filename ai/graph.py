@@ -101,16 +101,23 @@ class Net:
     """One graph as a function from inputs to outputs, for tasks that are written in Python."""
 
     def __init__(self, brain: Graph) -> None:
+        if brain.q:
+            raise ValueError("a Net gets no rewards, so it cannot learn; give it a graph without q")
         graphs = make_graphs([brain], Symmetry.plain(brain.inputs, brain.outputs), 1)
-        values, spare = graphs.values[0, :, 0]
-        self._inputs, self._outputs = values[BLOCK + 1 :][: brain.inputs], values[: brain.outputs]
-        details = brain.inputs, brain.hidden, brain.recurrent, graphs.linear
-        self._arguments = graphs.weights[0], values, spare, *details
+        self._brain = brain
+        self._weights = graphs.weights[0]
+        self._values, self._spare = graphs.values[0, :, 0]
 
     def __call__(self, inputs: Sequence[float] | Array) -> list[float]:
-        self._inputs[:] = inputs
-        _propagate(*self._arguments)
-        return self._outputs.tolist()
+        brain, values = self._brain, self._values
+        given = np.asarray(inputs, np.float32)
+        if given.shape != (brain.inputs,):
+            raise ValueError(f"this network takes {brain.inputs} inputs, not shape {given.shape}")
+        values[BLOCK + 1 : BLOCK + 1 + brain.inputs] = given
+        _propagate(
+            self._weights, values, self._spare, brain.inputs, brain.hidden, brain.recurrent, False
+        )
+        return values[: brain.outputs].tolist()
 
 
 @inlined

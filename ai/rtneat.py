@@ -1,6 +1,5 @@
 """Real-time NEAT (Stanley, Bryant and Miikkulainen, 2005): one death and one birth at a time."""
 
-import itertools
 import math
 import random
 from collections import Counter
@@ -56,12 +55,17 @@ class RtNeat:
         *,
         maturity: float = 1,
         biased: bool = True,
+        size: int | None = None,
     ) -> None:
+        """`size` stands in for the settings' population, and may be 1 for a lone learner."""
+        if not maturity > 0:
+            raise ValueError(f"maturity must be above 0, not {maturity}")
+        size = size or settings.population
         self.settings, self.maturity, self._key = settings, maturity, key
         self.tutor: Callable[[Graph, int], Graph] | None = None  # of each newborn, with a key
         self.breeder = Breeder(settings, shape, biased)
-        self.ages, self.earnings = np.zeros(settings.population), np.zeros(settings.population)
-        self._populate([self.breeder.create(draw(key, n)) for n in range(settings.population)])
+        self.ages, self.earnings = np.zeros(size), np.zeros(size)
+        self._populate([self.breeder.create(draw(key, n)) for n in range(size)])
 
     @property
     def brains(self) -> list[Graph]:
@@ -88,6 +92,8 @@ class RtNeat:
         self._populate([member.genome for member in self.members])
 
     def credit(self, bodies: int | slice, earned: float | Array, time: float = 1) -> None:
+        if not np.isfinite(earned).all():
+            raise ValueError(f"fitness must be a finite number, not {earned}")
         self.earnings[bodies] += earned
         self.ages[bodies] += time
 
@@ -128,8 +134,13 @@ class RtNeat:
         return body
 
     def search(self, fitness: Callable[[Graph], float]) -> Iterator[Graph]:
-        """For a task that judges a network in one go. Yields each network once it is judged."""
-        for body in itertools.chain(range(len(self.members)), iter(self.replace, None)):
+        """For a task that judges a network in one go. Yields each network once it is judged.
+
+        It keeps no state of its own, so a new search goes on exactly where the last one stopped.
+        """
+        while True:
+            unjudged = np.flatnonzero(self.ages < self.maturity)
+            body = int(unjudged[0]) if len(unjudged) else self.replace()
             assert body is not None
             brain = self.members[body].brain
             self.credit(body, fitness(brain) * self.maturity, self.maturity)

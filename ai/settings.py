@@ -4,6 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from ai.limits import check_limits
+
 MAX_HIDDEN = 100
 MAX_NEURONS = 1_000_000
 MAX_AGENTS = 2000
@@ -22,6 +24,13 @@ _Spread = Annotated[float, Meta(ge=0, le=10, description="spread of the first we
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     """A group of settings. Each field is also a flag, a config key and a control in the window."""
 
+    def __post_init__(self) -> None:
+        check_limits(self)
+
+    def inert(self) -> dict[str, str]:
+        """The settings that the others leave without effect, each with the reason."""
+        return {}
+
 
 class Voting(Settings, frozen=True):
     vote: Annotated[
@@ -32,6 +41,9 @@ class Voting(Settings, frozen=True):
         Literal["full", "mirror"],
         Meta(description="the views that vote: all of them, or the plain one and its mirror image"),
     ] = "full"
+
+    def inert(self) -> dict[str, str]:
+        return {"symmetry": "while vote is none"} if self.vote == "none" else {}
 
     def __str__(self) -> str:
         if self.vote == "none":
@@ -50,6 +62,7 @@ class EspSettings(Settings, frozen=True):
     initial_spread: _Spread = 0.5  # the standard deviation
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         for name, count in (("hidden", self.hidden), ("trials", self.trials)):
             if count * self.population > MAX_NEURONS:
                 raise ValueError(f"population times {name} is over {MAX_NEURONS:,}; lower either")
@@ -159,5 +172,6 @@ class GradientSettings(Settings, frozen=True):
     ] = 30_000
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         if self.hidden % 4:
             raise ValueError(f"hidden must be a multiple of 4 in this method, not {self.hidden}")

@@ -1,3 +1,3 @@
-"""Legion Lab: watch and train evolved agents."""
+"""Legion Lab: watch, train and play against evolved agents."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

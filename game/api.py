@@ -9,8 +9,10 @@ from game.training import evaluation
 from game.training.agents import Agent, open_agent
 from game.training.evaluation import Evaluation
 from game.training.options import make_group
-from game.training.recipe import Chance, Sample, make_recipe
+from game.training.recipe import Chance, Sample
+from game.training.request import requested_recipe
 from game.training.run import Run
+from game.training.runner import Runner
 from game.training.workers import Machine, cores
 
 __all__ = ["Agent", "Evaluation", "Refusal", "bag", "evaluate", "load", "train"]
@@ -33,7 +35,7 @@ def evaluate(
     keys = evaluation.game_keys(
         make_group(Chance, {"seed": seed}).seed, make_group(Sample, {"games": games}).games
     )
-    return evaluation.evaluate(agent.changed(settings), keys, _count(workers))
+    return evaluation.evaluate_as_asked(agent, settings, keys, _count(workers))
 
 
 def train(
@@ -44,14 +46,17 @@ def train(
     **settings: object,
 ) -> Agent:
     """Returns the champion. `out` becomes a run folder, which the command line can resume."""
-    run = Run.start(
-        Path(out), make_recipe(world.lower(), method.lower(), settings), _count(workers)
-    )
+    recipe, threads = requested_recipe(world.lower(), method.lower(), settings), _count(workers)
+    runner = Runner(lambda: Run.start(Path(out).expanduser(), recipe, threads))
     try:
-        run.finish()
+        while runner.alive:
+            runner.wait(0.1)
     finally:
-        run.folder.release()
-    return run.progress.champion
+        error = runner.close()  # which saves the run after Ctrl-C too
+    if error:
+        raise error
+    assert runner.run
+    return runner.run.progress.published_champion
 
 
 def _count(workers: int | None) -> int:

@@ -6,9 +6,9 @@ import json
 import os
 import secrets
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
+from typing import TYPE_CHECKING, Any, BinaryIO, Literal, TypeVar
 
 import msgspec
 import platformdirs
@@ -19,9 +19,14 @@ from game.refusal import InUse, Refusal
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
-FORMAT = 1
+FORMAT = 2  # a record whose layout is older may say so in a `FORMAT` of its own
+# By its place, since a program of the user's may have another package of this name.
+ASSETS = Path(__file__).parents[1] / "assets"
 MAX_SHORT_BYTES = 8_000_000  # of a record, apart from its turns or ticks
-UNFINISHED = ".unfinished"
+LOCK_FILE = ".legion-lab.lock"
+DRAFTS = ".legion-lab-*.unfinished"
+_AMENDMENT = b"\x1e"  # begins a further JSON text in a file, as in RFC 7464
+_Amendment = tuple[dict[str, Any], dict[str, tuple[int, list[Any]]]]
 
 Record = TypeVar("Record")
 
@@ -30,11 +35,6 @@ def data_folder() -> Path:
     """Where the window keeps what it makes."""
     chosen = os.environ.get("LEGION_LAB_DATA")
     return Path(chosen or platformdirs.user_data_path("legion-lab", appauthor=False))
-
-
-def unused_path(folder: Path, stem: str, suffix: str = "") -> Path:
-    paths = (folder / f"{stem}-{number}{suffix}" for number in itertools.count(1))
-    return next(path for path in paths if not os.path.lexists(path))
 
 
 def newest_first(paths: Iterable[Path]) -> list[Path]:
@@ -59,17 +59,51 @@ def replacing(path: Path, patience: float = 5) -> Iterator[BinaryIO]:
 
     On Windows that must wait for readers of the old one, for at most `patience` seconds.
     """
-    draft = path.parent / f".{secrets.token_hex(4)}{UNFINISHED}"
-    with refusing("write", path):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with draft.open("wb") as file:
-                yield file
-                file.flush()
-                os.fsync(file.fileno())
-            _replace(draft, path, time.monotonic() + patience)
-        finally:
-            draft.unlink(missing_ok=True)
+    with refusing("write", path), _draft_in(path.parent) as draft:
+        with synced(draft, "wb") as file:
+            yield file
+        _replace(draft, path, time.monotonic() + patience)
+
+
+def write_new(folder: Path, stem: str, suffix: str, data: bytes) -> Path:
+    """Write a file under a numbered name that no other has, even one that is being written."""
+    with refusing("write", folder), _draft_in(folder) as draft:
+        with synced(draft, "wb") as file:
+            file.write(data)
+        path = reserve(folder, stem, suffix, lambda path: path.touch(exist_ok=False))
+        _replace(draft, path, time.monotonic() + 5)
+        return path
+
+
+def reserve(folder: Path, stem: str, suffix: str, create: Callable[[Path], None]) -> Path:
+    """The first numbered name that `create` can take. It raises FileExistsError for the others."""
+    with refusing("write", folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        for number in itertools.count(1):
+            path = folder / f"{stem}-{number}{suffix}"
+            with contextlib.suppress(FileExistsError):
+                create(path)
+                break
+    return path
+
+
+@contextlib.contextmanager
+def synced(path: Path, mode: Literal["wb", "ab"]) -> Iterator[BinaryIO]:
+    """A file whose bytes are on the disk when the block ends."""
+    with path.open(mode) as file:
+        yield file
+        file.flush()
+        os.fsync(file.fileno())
+
+
+@contextlib.contextmanager
+def _draft_in(folder: Path) -> Iterator[Path]:
+    folder.mkdir(parents=True, exist_ok=True)
+    draft = folder / DRAFTS.replace("*", secrets.token_hex(4))
+    try:
+        yield draft
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def _replace(draft: Path, path: Path, deadline: float) -> None:
@@ -82,13 +116,13 @@ def _replace(draft: Path, path: Path, deadline: float) -> None:
         time.sleep(0.02)
 
 
-def locked(folder: Path) -> "BaseFileLock":
+def locked(folder: Path, patience: float = 0) -> "BaseFileLock":
     """The right to write in a folder, until it is released or the program ends."""
     from filelock import FileLock, Timeout  # slow to import
 
-    lock = FileLock(folder / ".lock", thread_local=False)
+    lock = FileLock(folder / LOCK_FILE, thread_local=False)
     try:
-        lock.acquire(timeout=0)
+        lock.acquire(timeout=patience)
     except Timeout as error:
         raise Refusal(f"{folder} is in use by another program; stop that first") from error
     return lock
@@ -104,30 +138,54 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 def encode(record: object) -> bytes:
     """A record as JSON, stamped with the format and the program's version."""
+    stamp = {"format": getattr(record, "FORMAT", FORMAT), "version": __version__}
     if isinstance(record, msgspec.Struct):
         record = msgspec.structs.asdict(record)
     assert isinstance(record, dict)
-    return msgspec.json.encode({"format": FORMAT, "version": __version__, **record}) + b"\n"
+    return msgspec.json.encode(stamp | record) + b"\n"
 
 
 def decode(data: bytes, path: Path) -> dict[str, Any]:
-    """The fields of a stamped record."""
+    """The fields of a stamped record, with its amendments applied."""
     try:
-        fields = json.loads(data)
+        record, *amendments = data.split(_AMENDMENT)
+        fields = json.loads(record)
+        for line in amendments:
+            if line.endswith(b"\n"):  # or a kill has cut it short
+                _amend(fields, line)
         msgspec.json.encode(fields)  # half of a character's escape reads, but cannot be written
-    except (ValueError, RecursionError) as error:
+    except (ValueError, TypeError, KeyError, RecursionError) as error:
         raise Refusal(f"{path} is damaged, or is not a Legion Lab file: {error}") from error
     if not isinstance(fields, dict) or type(fields.get("format")) is not int:
         raise Refusal(f"{path} is not a Legion Lab file: it has no format number")
-    if fields["format"] != FORMAT:
+    if not 1 <= fields["format"] <= FORMAT:
         cure = "open it with a newer Legion Lab" if fields["format"] > FORMAT else "it is damaged"
         raise Refusal(f"{path} has format {fields['format']}, not {FORMAT}; {cure}")
     return {key: value for key, value in fields.items() if key not in ("format", "version")}
 
 
+def append_amendment(
+    path: Path, values: Mapping[str, object], tails: Mapping[str, tuple[int, object]]
+) -> None:
+    """Change a long record by adding a line: new values, and lists' items from a place on."""
+    with refusing("write", path), synced(path, "ab") as file:
+        file.write(_AMENDMENT + msgspec.json.encode((values, tails)) + b"\n")
+
+
+def _amend(fields: Any, line: bytes) -> None:
+    values, tails = msgspec.json.decode(line, type=_Amendment)
+    fields |= values
+    for name, (start, items) in tails.items():
+        fields[name][start:] = items
+
+
 def write_record(path: Path, record: object) -> None:
     with replacing(path) as file:
         file.write(encode(record))
+
+
+def write_new_record(folder: Path, stem: str, record: object) -> Path:
+    return write_new(folder, stem, ".json", encode(record))
 
 
 def read_fields(path: Path) -> dict[str, Any]:

@@ -17,3 +17,10 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> Refusal:
     nearest = difflib.get_close_matches(name[:80], choices, n=1)
     cure = f"did you mean {nearest[0]!r}?" if nearest else f"choose from {', '.join(choices)}"
     return Refusal(f"unknown {kind} {name[:80]!r}; {cure}")
+
+
+def in_words(error: BaseException) -> str:
+    """For the window, which shows any failure as a message."""
+    if isinstance(error, Refusal):
+        return str(error)
+    return f"Something went wrong: {type(error).__name__}: {error}"

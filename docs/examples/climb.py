@@ -18,8 +18,8 @@ from ai.settings import Settings
 from ai.streams import draw, draws, normals
 from game.training.catalog import WORLDS, build
 from game.training.evaluation import METHOD, TRAINING
+from game.training.progress import Outcome
 from game.training.recipe import Recipe
-from game.training.trainer import Outcome
 
 
 class Stride(Settings, frozen=True):
@@ -47,7 +47,7 @@ class Climb:
         )
         self._weights = kept if self._world.is_better(old, new) else tried
         self._step, self.games = step + 1, self.games + 2
-        return Outcome(new, _brain(self._weights))
+        return Outcome(new, 2 * recipe.rules.length, _brain(self._weights))
 
     def change(self, recipe: Recipe) -> None:
         self._recipe = recipe

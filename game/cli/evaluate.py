@@ -3,12 +3,16 @@
 import argparse
 import json
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from game.cli.flags import AGENT_HELP, Parser, settings_given, take
 from game.training.agents import check_replay_target, open_agent, save_replay
 from game.training.catalog import WORLDS
 from game.training.recipe import Chance, Sample
 from game.training.workers import Machine, cores
+
+if TYPE_CHECKING:
+    from game.training.evaluation import Evaluation
 
 
 def declare(parser: Parser) -> None:
@@ -23,25 +27,44 @@ def run(given: argparse.Namespace) -> None:
     values = settings_given(given)
     games, seed = take(values, Sample).games, take(values, Chance).seed
     workers = take(values, Machine).workers or cores()
-    agent = open_agent(given.agent).changed(values)
+    trained = open_agent(given.agent)
+    agent = trained.as_asked(values)
     if given.replay:
         check_replay_target(given.replay.expanduser())
 
-    from game.training.evaluation import evaluate, game_keys, start_match
+    from game.training.evaluation import evaluate_as_asked, game_keys, start_match
 
-    result = evaluate(agent, game_keys(seed, games), workers)
+    result = evaluate_as_asked(trained, values, game_keys(seed, games), workers)
     if given.replay:
         save_replay(given.replay.expanduser(), start_match(agent, seed).replay())
-    mean, margin = result.mean, result.margin
     if given.json:
-        interval = None if margin is None else [mean - margin, mean + margin]
-        scores = result.scores.tolist()
-        record = {"mean": mean, "interval": interval, "scores": scores, "seconds": result.seconds}
-        print(json.dumps(record))
+        print(json.dumps(_record(result)))
         return
-    spread = "" if margin is None else f" (95% interval {mean - margin:.3f} to {mean + margin:.3f})"
-    source = "the test sequence" if seed is None else f"seed {seed}"
     world = WORLDS[agent.world]
+    source = "the test sequence" if seed is None else f"seed {seed}"
     better = "lower" if world.lower_is_better else "higher"
-    print(f"{given.agent}, {agent.voting}: {mean:.3f}{spread}")
-    print(f"{games:,} {world.game}{'s' * (games > 1)} of {source}; {better} is better")
+    plural = "s" if games > 1 else ""
+    print(f"{given.agent}, {agent.voting}: {_mean_and_interval(result)}")
+    if result.fresh:
+        print("That is on the tables that it was trained on, which it may have memorised.")
+        print(f"On fresh tables: {_mean_and_interval(result.fresh)}")
+    print(f"{games:,} {world.game}{plural} of {source}; {better} is better")
+    if agent.conditions:
+        print(f"Rules: {agent.conditions}")
+
+
+def _record(result: "Evaluation") -> dict[str, object]:
+    record = {
+        "mean": result.mean,
+        "interval": result.interval,
+        "scores": result.scores.tolist(),
+        "seconds": result.seconds,
+    }
+    return record | {"fresh": _record(result.fresh)} if result.fresh else record
+
+
+def _mean_and_interval(result: "Evaluation") -> str:
+    if not result.interval:
+        return f"{result.mean:.3f}"
+    low, high = result.interval
+    return f"{result.mean:.3f} (95% interval {low:.3f} to {high:.3f})"

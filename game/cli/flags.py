@@ -52,7 +52,11 @@ class Parser(argparse.ArgumentParser):
 
     def add_shown(self) -> None:
         self.add_argument("shown", metavar="AGENT|REPLAY", help=f"{AGENT_HELP}; or a replay file")
-        self.add_argument("--versus", metavar="AGENT", help="a second agent, on the same game")
+        self.add_argument(
+            "--versus",
+            metavar="AGENT",
+            help="a second agent, on the same game; it keeps its own voting",
+        )
         self.add_playing_settings()
 
     def add_playing_settings(self) -> None:
@@ -94,7 +98,9 @@ def open_shown(
             raise Refusal(f"{given.shown} is a replay, which --{flag} cannot change; leave it out")
         return [(given.shown, shown)], None
     seed = take(values, Chance).seed
-    sides = [(given.shown, shown.changed(values))]
-    if given.versus:
-        sides.append((given.versus, open_agent(given.versus).beside(sides[0][1])))
-    return sides, seed
+    first = shown.as_asked(values)
+    if not given.versus:
+        return [(given.shown, first)], seed
+    if not values.keys() & {"schedule", "cycle_seed"}:
+        first = first.on_unseen()
+    return [(given.shown, first), (given.versus, open_agent(given.versus).beside(first))], seed

@@ -1,4 +1,4 @@
-"""Play against an evolved team."""
+"""Play against a trained team."""
 
 import argparse
 
@@ -13,7 +13,7 @@ from game.training.recipe import Chance, random_seed
 
 def declare(parser: Parser) -> None:
     parser.add_argument(
-        "mode", nargs="?", metavar="MODE", help=f"{', '.join(MODES)}; or a friend's code"
+        "mode", nargs="*", metavar="MODE", help=f"{', '.join(MODES)}; or a friend's code"
     )
     parser.add_argument("--opponent", metavar="AGENT", help=AGENT_HELP)
     parser.add_settings("the game (30 turns unless set)", [Chance, Share, Voting, Rules])
@@ -21,7 +21,8 @@ def declare(parser: Parser) -> None:
 
 def run(given: argparse.Namespace) -> None:
     values, challenge = settings_given(given), None
-    mode = (given.mode or "").lower().replace("co-op", "coop")
+    typed = " ".join(given.mode)  # a chat program may have broken a code in two
+    mode = typed.lower().replace("co-op", "coop")
     if mode in MODES:
         seed, name = take(values, Chance).seed, given.opponent or next(iter(LADDER))
         seed = random_seed() if seed is None else seed
@@ -31,7 +32,7 @@ def run(given: argparse.Namespace) -> None:
     elif values or given.opponent:
         raise Refusal(f"settings go with a mode, and a code has its own; give {', '.join(MODES)}")
     elif mode:
-        challenge = read_code(mode)
+        challenge = read_code(typed)
 
     from game.ui.app import App
 

@@ -8,6 +8,7 @@ from msgspec import Meta
 
 from ai.settings import Settings
 from game.cli.flags import Parser, open_shown, settings_given, take
+from game.files import replacing
 from game.refusal import Refusal
 from game.training.agents import Agent
 
@@ -29,7 +30,7 @@ def run(given: argparse.Namespace) -> None:
     width = take(values, Picture).width
     sides, seed = open_shown(given, values)
 
-    from game.ui.export import export
+    from game.ui.export import drawn
     from game.ui.showing import caption
 
     replays = []
@@ -40,5 +41,6 @@ def run(given: argparse.Namespace) -> None:
             replays.append((caption(name, shown), start_match(shown, seed).replay()))
         else:
             replays.append((caption(name, shown), shown))
-    export(given.file.expanduser(), replays, width)
+    with replacing(given.file.expanduser()) as file:
+        file.write(drawn(given.file.suffix[1:].upper(), replays, width))
     print(f"Drew {given.file}")

@@ -7,6 +7,7 @@ from datetime import timedelta
 from pathlib import Path
 
 from game.cli.flags import Parser, settings_given, take
+from game.refusal import Refusal
 from game.studies.plan import Repeats, built_in_studies, open_study
 from game.training.recipe import Budget
 from game.training.workers import Machine, cores
@@ -28,6 +29,8 @@ def declare(parser: Parser) -> None:
 
 def run(given: argparse.Namespace) -> int:
     values = settings_given(given)
+    if given.scheduler and "workers" in values:
+        raise Refusal("--workers has no effect with --scheduler, whose workers all serve; drop one")
     workers = take(values, Machine).workers or cores()
     study = open_study(given.name, values.pop("runs", None), values)
 

@@ -1,4 +1,4 @@
-"""Train a population, or go on with a run."""
+"""Train an agent, or go on with a run."""
 
 import argparse
 import json
@@ -13,9 +13,10 @@ from game.cli.flags import INTERRUPTED, Parser, settings_given, take
 from game.legion.replay import Replay
 from game.refusal import Refusal
 from game.training.agents import CHAMPION_FILE, open_agent, open_file
-from game.training.catalog import WORLDS, build, find_world
+from game.training.catalog import WORLDS, build
 from game.training.options import options_of, read_config
-from game.training.recipe import Budget, Chance, groups_of, make_recipe, overlaid
+from game.training.recipe import Budget, Chance, overridden
+from game.training.request import requested_recipe
 from game.training.runner import RESUME, START, Runner, stop_signals
 from game.training.workers import Machine, cores
 
@@ -30,7 +31,10 @@ def declare(parser: Parser) -> None:
     parser.add_argument("--out", type=Path, metavar="DIR", help="a folder for the new run")
     parser.add_argument("--resume", type=Path, metavar="DIR", help="go on with this run")
     parser.add_argument(
-        "--from", dest="ancestor", metavar="CHAMPION", help="start around this agent"
+        "--from",
+        dest="ancestor",
+        metavar="CHAMPION",
+        help="start around this agent, by default with its world, method and rules",
     )
     parser.add_argument(
         "--teach",
@@ -53,14 +57,16 @@ def declare(parser: Parser) -> None:
 def run(given: argparse.Namespace) -> int:
     config = read_config(given.config.expanduser()) if given.config else {}
     named = {key: getattr(given, key) for key in ("world", "method") if getattr(given, key)}
-    values = overlaid(config, settings_given(given) | named)
+    values = overridden(config, settings_given(given) | named)
     workers = take(values, Machine).workers or cores()
     plan = _resumed if given.resume else _started
     runner = Runner(plan(given, values, workers))
     _follow(runner, quiet=given.json)
     if runner.error:
         raise runner.error
-    assert runner.run
+    if runner.alive or not runner.run:
+        print("Stopped before any training.", file=sys.stderr)
+        return INTERRUPTED
     _report(runner.run, as_json=given.json)
     return 0 if runner.run.finished else INTERRUPTED
 
@@ -70,23 +76,27 @@ def _started(
 ) -> "Callable[[], Run]":
     from game.training.folder import new_run_folder
 
-    if "world" not in values:
-        raise Refusal(f"train needs a world ({', '.join(WORLDS)}), or --resume DIR")
-    world = str(values.pop("world")).lower()
-    method = str(values.pop("method", next(iter(find_world(world).methods)))).lower()
+    world, method = (str(values.pop(key, "")).lower() for key in ("world", "method"))
     ancestor = open_agent(given.ancestor) if given.ancestor else None
-    legacy = ancestor.legacy(world) if ancestor else {}
-    known = options_of(*groups_of(world, method))
-    recipe = make_recipe(world, method, {k: legacy[k] for k in legacy if k in known} | values)
-    examples = [open_file(path.expanduser()) for path in given.teach]
-    if examples and not (
-        Teaching in recipe.learning and all(isinstance(e, Replay) for e in examples)
-    ):
-        raise Refusal("--teach takes Legion replays, and goes with legion --method rtneat")
+    recipe = requested_recipe(world, method, values, ancestor, taught=bool(given.teach))
+    if given.teach and Teaching not in recipe.learning:
+        raise Refusal("--teach goes with legion --method rtneat")
+    examples = [_example(path.expanduser()) for path in given.teach]
     path = given.out.expanduser() if given.out else new_run_folder(recipe)
     return lambda: build(
         START, path, recipe, workers, ancestor.network if ancestor else None, examples
     )
+
+
+def _example(path: Path) -> Replay:
+    replay = open_file(path)
+    if not isinstance(replay, Replay):
+        raise Refusal(f"{path} is not a Legion replay, which --teach takes")
+    try:
+        replay.check_moves()
+    except ValueError as error:
+        raise Refusal(f"{path} is no game that the rules allow: {error}") from error
+    return replay
 
 
 def _resumed(
@@ -115,7 +125,11 @@ def _follow(runner: Runner, *, quiet: bool) -> None:
     """Show progress until the run ends. Ctrl-C, a plain kill or a closed terminal saves it."""
     from tqdm import tqdm
 
-    before = {number: signal.signal(number, lambda *_: runner.stop()) for number in stop_signals()}
+    caught: list[int] = []
+    before = {
+        number: signal.signal(number, lambda number, _: caught.append(number))
+        for number in stop_signals()
+    }
     layout = "{percentage:3.0f}%|{bar}| {desc}"
     on_screen = sys.stderr.isatty()
     try:
@@ -129,36 +143,48 @@ def _follow(runner: Runner, *, quiet: bool) -> None:
             miniters=0,
             dynamic_ncols=True,
         ) as bar:
-            while runner.alive:
+            while runner.alive and not caught:
                 runner.wait(0.1)
                 if runner.run:
                     bar.set_description_str(runner.run.progress.summary(), refresh=False)
                     bar.update(runner.run.progress.fraction_done - bar.n)
             bar.leave = runner.run is not None
     finally:
-        runner.stop()
-        runner.wait()
+        runner.close()
         for number, handler in before.items():
             signal.signal(number, handler)
 
 
 def _report(run: "Run", *, as_json: bool) -> None:
-    progress, champion = run.progress, run.folder.path / CHAMPION_FILE
-    step = WORLDS[progress.recipe.world].step
+    from game.training.evaluation import test_score
+
+    progress, champion = run.progress, run.progress.champion
+    path, fresh = run.folder.path / CHAMPION_FILE, None
+    if run.finished and champion.has_seen(champion.rules):
+        fresh = test_score(champion.on_unseen())
     if as_json:
         result = {
-            "champion": str(champion),
-            "test_score": progress.champion.test_score,
+            "champion": str(path),
+            "test_score": champion.test_score,
             "seconds": progress.seconds,
             **dict([("games", progress.games), progress.work]),
-            f"{step}s": progress.step,
+            "training_ticks": progress.training_ticks,
+            f"{WORLDS[progress.recipe.world].step}s": progress.step,
             "seed": progress.recipe.seed,
             "finished": run.finished,
         }
+        if fresh is not None:
+            result["fresh_test_score"] = fresh
         print(json.dumps(result))
     else:
-        print(f"Champion: {champion}, test score {progress.champion.test_score:.3f}")
-        print(f"Seed {progress.recipe.seed}, {progress.step:,} {step}s, {progress.seconds:.0f} s")
+        score = "not yet scored"
+        if champion.test_score is not None:
+            score = f"test score {champion.test_score:.3f}"
+        if fresh is not None:
+            score += f" on the tables that it was trained on, and {fresh:.3f} on fresh ones"
+        steps = f"{progress.step:,} {progress.step_word}s"
+        print(f"Champion: {path}, {score}")
+        print(f"Seed {progress.recipe.seed}, {steps}, {progress.seconds:.0f} s")
     if run.folder.history_held:
         print("history.csv is open elsewhere; close it, and --resume updates it", file=sys.stderr)
     if not run.finished:

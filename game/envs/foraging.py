@@ -7,7 +7,7 @@ import numpy as np
 from gymnasium import Env, spaces
 
 from ai.compiled import Array
-from game.envs.common import Games, picture, rules_of
+from game.envs.common import Games, ResetNeeded, checked_render_mode, picture, rules_of
 from game.foraging.episodes import Episodes
 
 
@@ -16,6 +16,8 @@ def spaces_of(rules: Any) -> tuple[Any, Any]:
 
 
 def picture_of(world: str, episodes: Episodes, index: int) -> Array:
+    if not episodes.has_begun:
+        raise ResetNeeded
     trace, scenes = episodes.traces[index : index + 1], episodes.scenes(index)
     return picture(
         world, SimpleNamespace(rules=episodes.rules, trace=trace, scenes=scenes), episodes.tick
@@ -26,30 +28,29 @@ class ForagingEnv(Env[Any, Any]):
     metadata: ClassVar[dict[str, Any]] = {"render_modes": ["rgb_array"], "render_fps": 30}  # type: ignore[misc]
 
     def __init__(self, world: str, render_mode: str | None = None, **settings: object) -> None:
-        self._world, self.render_mode, self._games = world, render_mode, Games()
-        self._episodes = Episodes(rules_of(world, settings, render_mode), 1)
+        self.render_mode = checked_render_mode(render_mode, self.metadata)
+        self._world = world
+        self._games = Games()
+        self._episodes = Episodes(rules_of(world, settings), 1)
         self.observation_space, self.action_space = spaces_of(self._episodes.rules)
-        self._sensors, self._choices = (
-            self._episodes.sensors[0],
-            range(self._episodes.rules.ACTIONS),
-        )
+        self._choices = range(self._episodes.rules.ACTIONS)
 
     def reset(
         self, *, seed: int | None = None, options: Any = None
     ) -> tuple[Array, dict[str, Any]]:
         super().reset(seed=seed)
-        self._episodes.begin(self._games.next(seed))
-        return self._sensors.copy(), {}
+        self._episodes.begin(self._games.next(self.np_random, seed))
+        return self._episodes.sensors[0].copy(), {}
 
     def step(self, action: Any) -> tuple[Array, float, bool, bool, dict[str, Any]]:
         episodes = self._episodes
         if episodes.tick == episodes.length:
-            raise ValueError("the episode has ended, or has not begun; call reset")
+            raise ResetNeeded
         if (chosen := int(action)) != action or chosen not in self._choices:
             raise ValueError(f"there is no action {action}")
         episodes.actions[0] = chosen
         reward = episodes.step()
-        return self._sensors.copy(), reward, False, episodes.tick == episodes.length, {}
+        return episodes.sensors[0].copy(), reward, False, episodes.tick == episodes.length, {}
 
     def render(self) -> Any:
-        return self.render_mode and picture_of(self._world, self._episodes, 0)
+        return picture_of(self._world, self._episodes, 0) if self.render_mode else None

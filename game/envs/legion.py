@@ -1,18 +1,28 @@
 """Legion II for PettingZoo. Legions move in turn, and all are paid minus each turn's pillage."""
 
+import functools
 from collections.abc import Callable, Mapping
 from types import SimpleNamespace
 from typing import Any, ClassVar
 
 import numpy as np
 from gymnasium import spaces
+from gymnasium.utils import seeding
 from pettingzoo import AECEnv
 
 from ai.brains import Layered
-from ai.compiled import Array, bound, exposed
+from ai.compiled import Array, Bound, exposed
 from ai.network import SIGNAL_BITS
 from ai.streams import draw
-from game.envs.common import Games, picture, rules_of
+from game.envs.common import (
+    Games,
+    ResetNeeded,
+    checked_render_mode,
+    close_display,
+    picture,
+    rules_of,
+    show,
+)
 from game.legion import stepping, teams
 from game.legion.grid import ACTIONS, SENSORS
 from game.legion.position import Position
@@ -24,6 +34,7 @@ from game.refusal import Refusal
 from game.training.agents import Agent
 
 _CHOICES = range(ACTIONS)
+_vote = exposed(teams.vote)
 
 
 def make_spaces() -> tuple[Any, Any]:
@@ -43,13 +54,16 @@ class LegionEnv(AECEnv):
 
     metadata: ClassVar[dict[str, Any]] = {
         "name": "legion_v0",
-        "render_modes": ["rgb_array"],
+        "render_modes": ["human", "rgb_array"],
+        "render_fps": 4,
         "is_parallelizable": False,
     }
 
     def __init__(self, render_mode: str | None = None, **settings: object) -> None:
         super().__init__()
-        self.rules, self.render_mode = rules_of("legion", settings, render_mode), render_mode
+        self.rules = rules_of("legion", settings)
+        self.render_mode = checked_render_mode(render_mode, self.metadata)
+        self.np_random: np.random.Generator | None = None
         self.possible_agents = names = [f"legion_{number}" for number in range(self.rules.legions)]
         self.observation_spaces = {name: make_spaces()[0] for name in names}
         self.action_spaces = {name: make_spaces()[1] for name in names}
@@ -67,11 +81,14 @@ class LegionEnv(AECEnv):
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: Any = None) -> None:
-        self._key, self._turn, self._legion, self._pillage = int(self._games.next(seed)[0]), 0, 0, 0
+        if seed is not None or self.np_random is None:
+            self.np_random = seeding.np_random(None if seed is None else int(seed))[0]
+        self._key = int(self._games.next(self.np_random, seed)[0])
+        self._turn = self._legion = self._pillage = 0
         self._position = Position(self.rules, self._key)
         self._position.arrive(0)
         fixed = *self._position.records, np.zeros(READINGS, np.int16), self._sensors
-        self._step = bound(stepping.step, *fixed, self._key, later=(0, 0, 0))
+        self._step = Bound(stepping.step, (*fixed, self._key), later=(0, 0, 0))
         stepping.observe(*fixed, 0)
         self.agents = names = list(self.possible_agents)
         self.agent_selection: str = names[0]
@@ -91,7 +108,7 @@ class LegionEnv(AECEnv):
 
     def step(self, action: Any) -> None:
         if not self.agents:
-            raise ValueError("the game has ended, or has not begun; call reset")
+            raise ResetNeeded
         name, legion = self.agent_selection, self._legion
         if self.truncations[name]:
             self._was_dead_step(action)
@@ -99,22 +116,33 @@ class LegionEnv(AECEnv):
         if (chosen := int(action)) != action or chosen not in _CHOICES:
             raise ValueError(f"there is no action {action}")
         pillage = self._step(self._turn, legion, chosen)
-        self._cumulative_rewards[name], self.rewards = 0.0, self._nothing
+        self._cumulative_rewards[name], self.rewards = 0.0, self._nothing.copy()
         self._legion = legion = (legion + 1) % len(self.agents)
         if not legion:
             self._turn, self._pillage = self._turn + 1, self._pillage + pillage
             self.rewards = dict.fromkeys(self.agents, -float(pillage))
             self._accumulate_rewards()
+            if self.render_mode == "human":
+                self.render()
             if self._turn == self.rules.turns:
                 self.truncations = dict.fromkeys(self.agents, True)
         self.agent_selection = name = self.agents[legion]
         self.infos[name] = {"legion": legion, "game": self._key, "turn": self._turn}
 
     def render(self) -> Array | None:
-        return picture_of(self.rules, self._position) if self.render_mode else None
+        if not self.render_mode:
+            return None
+        if self.np_random is None:
+            raise ResetNeeded
+        frame = picture_of(self.rules, self._position)
+        if self.render_mode == "rgb_array":
+            return frame
+        show(frame, self.metadata["render_fps"])
+        return None
 
     def close(self) -> None:
-        """Nothing is held open."""
+        if self.render_mode == "human":
+            close_display()
 
 
 def policy(agent: Agent) -> Callable[[Array, Mapping[str, int]], int]:
@@ -123,10 +151,11 @@ def policy(agent: Agent) -> Callable[[Array, Mapping[str, int]], int]:
         raise Refusal("policy takes an agent, as api.load gives one")
     if not isinstance(agent.network, Layered) or agent.network.inputs != SENSORS:
         raise Refusal("only a team of ESP can act on this environment's observations")
-    team, vote = make_team(agent.rules, agent.voting, agent.network), exposed(teams.vote)
+    return functools.partial(_act, make_team(agent.rules, agent.voting, agent.network))
 
-    def act(observation: Array, info: Mapping[str, int]) -> int:
-        team.network.inputs[READING_OF_SENSOR] = np.rint(observation * (1 << SIGNAL_BITS))
-        return vote(team, info["legion"], draw(draw(info["game"], TIE_DRAWS), info["turn"]))
 
-    return act
+def _act(team: teams.NetworkTeam, observation: Array, info: Mapping[str, int]) -> int:
+    if np.shape(observation) != (SENSORS,):
+        raise ValueError(f"an observation has {SENSORS} sensors")
+    team.network.inputs[READING_OF_SENSOR] = np.rint(np.multiply(observation, 1 << SIGNAL_BITS))
+    return _vote(team, info["legion"], draw(draw(info["game"], TIE_DRAWS), info["turn"]))

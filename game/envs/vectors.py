@@ -1,5 +1,6 @@
 """Many games at once, for Gymnasium. They end together, and the next step begins new ones."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ from gymnasium.vector.utils import batch_space
 
 from ai.compiled import Array, stacked
 from game.envs import foraging, legion
-from game.envs.common import Games, rules_of
+from game.envs.common import Games, ResetNeeded, checked_render_mode, rules_of
 from game.foraging.episodes import Episodes
 from game.legion.board import Game, make_game, make_province
 from game.legion.position import Position
@@ -19,30 +20,43 @@ from game.legion.stepping import begin_all, step_all
 class _InStep(VectorEnv[Any, Any, Any]):
     _sensors: Array
 
-    def __init__(self, rules: Any, spaces: Any, count: int, render_mode: str | None) -> None:
-        if count < 1:
-            raise ValueError(f"num_envs must be at least 1, not {count}")
+    def __init__(
+        self, rules: Any, spaces: Any, count: int, render_mode: str | None, limit: int | None
+    ) -> None:
+        for name, number in (("num_envs", count), ("max_episode_steps", limit)):
+            if number is not None and number < 1:
+                raise ValueError(f"{name} must be at least 1, not {number}")
         self.metadata = {**foraging.ForagingEnv.metadata, "autoreset_mode": AutoresetMode.NEXT_STEP}
-        self.rules, self.num_envs, self.render_mode = rules, count, render_mode
+        self.render_mode = checked_render_mode(render_mode, self.metadata)
+        self.rules, self.num_envs, self.max_episode_steps = rules, count, limit
         self.single_observation_space, self.single_action_space = spaces
         self.observation_space, self.action_space = (batch_space(one, count) for one in spaces)
-        self._games = Games()
+        self._sequences = [Games()]  # one for all, or after a list of seeds, one for each
+        self._steps = 0
         self._ended: bool | None = None
 
     def reset(
-        self, *, seed: int | None = None, options: Any = None
+        self, *, seed: int | Sequence[int | None] | None = None, options: Any = None
     ) -> tuple[Array, dict[str, Any]]:
         if not np.all((options or {}).get("reset_mask", True)):
             raise ValueError("these games can only be reset together")
-        super().reset(seed=seed)
-        self._begin(self._games.next(seed, self.num_envs))
-        self._ended = False
+        seeds: list[Any] = [None] * len(self._sequences)
+        if seed is not None:
+            seeds = np.ravel(np.array(seed, object)).tolist()
+            if not isinstance(seed, int) and len(seeds) != self.num_envs:
+                raise ValueError(f"give one seed, or a list of {self.num_envs}")
+            super().reset(seed=seeds[0])
+            self._sequences = [Games() for _ in seeds]
+        each = self.num_envs // len(seeds)
+        pairs = zip(self._sequences, seeds, strict=True)
+        self._begin(np.concatenate([games.next(self.np_random, own, each) for games, own in pairs]))
+        self._steps, self._ended = 0, False
         return self._sensors.copy(), self._info()
 
     def step(self, actions: Any) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
         never = np.zeros(self.num_envs, bool)
         if self._ended is None:
-            raise ValueError("the games have not begun; call reset")
+            raise ResetNeeded
         if self._ended:
             sensors, info = self.reset()
             return sensors, np.zeros(self.num_envs), never, never.copy(), info
@@ -51,10 +65,14 @@ class _InStep(VectorEnv[Any, Any, Any]):
         whole = given.shape == never.shape and np.array_equal(chosen, given)
         if not (whole and 0 <= chosen.min() <= chosen.max() <= last):
             raise ValueError(f"actions go from 0 to {last}: one whole number for each game")
-        rewards, self._ended = self._act(chosen)
+        rewards, ended = self._act(chosen)
+        self._steps += 1
+        self._ended = ended or self._steps == self.max_episode_steps
         return self._sensors.copy(), rewards, never, never | self._ended, self._info()
 
     def render(self) -> Any:
+        if self.render_mode and self._ended is None:
+            raise ResetNeeded
         return self.render_mode and tuple(map(self._picture, range(self.num_envs)))
 
     def _info(self) -> dict[str, Array]:
@@ -73,10 +91,15 @@ class _InStep(VectorEnv[Any, Any, Any]):
 
 class ForagingVectorEnv(_InStep):
     def __init__(
-        self, world: str, num_envs: int = 1, render_mode: str | None = None, **settings: object
+        self,
+        world: str,
+        num_envs: int = 1,
+        render_mode: str | None = None,
+        max_episode_steps: int | None = None,
+        **settings: object,
     ) -> None:
-        rules = rules_of(world, settings, render_mode)
-        super().__init__(rules, foraging.spaces_of(rules), num_envs, render_mode)
+        rules = rules_of(world, settings)
+        super().__init__(rules, foraging.spaces_of(rules), num_envs, render_mode, max_episode_steps)
         self._world, self._episodes = world, Episodes(rules, num_envs)
         self._sensors = self._episodes.sensors
 
@@ -97,17 +120,23 @@ class LegionVectorEnv(_InStep):
     """A step moves one legion in each game, and the legions take turns."""
 
     def __init__(
-        self, num_envs: int = 1, render_mode: str | None = None, **settings: object
+        self,
+        num_envs: int = 1,
+        render_mode: str | None = None,
+        max_episode_steps: int | None = None,
+        **settings: object,
     ) -> None:
-        rules = rules_of("legion", settings, render_mode)
-        super().__init__(rules, legion.make_spaces(), num_envs, render_mode)
+        rules = rules_of("legion", settings)
+        super().__init__(rules, legion.make_spaces(), num_envs, render_mode, max_episode_steps)
         self._stack = stacked(make_game(rules), num_envs)
         self._sensors = np.zeros((num_envs, rules.SENSORS), np.float32)
         self._fixed = make_province(rules), self._stack, np.zeros(READINGS, np.int16), self._sensors
 
     def _info(self) -> dict[str, Array]:
         turn, mover = (np.full(self.num_envs, n) for n in divmod(self._moves, self.rules.legions))
-        return {"legion": mover, "game": self._keys.copy(), "turn": turn}
+        info = {"legion": mover, "game": self._keys.copy(), "turn": turn}
+        # Gymnasium's wrappers read a mask beside each key.
+        return info | {f"_{key}": np.ones(self.num_envs, bool) for key in info}
 
     def _begin(self, keys: Array) -> None:
         self._keys, self._moves = keys, 0

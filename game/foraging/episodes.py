@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ai.compiled import Array, bound, inlined, kernel
+from ai.compiled import Array, Bound, inlined, kernel
 from game.foraging.episode import Episode, act, make_episode, observe, scenes_of, set_up
 from game.foraging.replay import COLUMNS, REWARD, Scene
 from game.foraging.settings import Rules
@@ -13,6 +13,7 @@ class Episodes:
 
     def __init__(self, rules: Rules, count: int) -> None:
         self.rules, self.length, self.tick = rules, rules.length, rules.length
+        self.has_begun = False
         self._one = one = make_episode(rules, 1)
         self.traces = np.zeros((count, self.length + 1, COLUMNS))
         self.sensors = np.zeros((count, rules.SENSORS), np.float32)
@@ -21,7 +22,7 @@ class Episodes:
             np.zeros((count, *a.shape)) for a in (one.world.bushes, one.tables)
         )
         arrays = self._keys, self._bushes, self._tables, self.traces, self.actions, self.sensors
-        self._step = bound(_step, one, *arrays, later=(0,))
+        self._step = Bound(_step, (one, *arrays), later=(0,))
 
     @property
     def rewards(self) -> Array:
@@ -29,6 +30,7 @@ class Episodes:
 
     def begin(self, keys: Array) -> None:
         self._keys[:], self.tick = keys, 0
+        self.has_begun = True
         for index, key in enumerate(keys):
             set_up(self._one, key)
             self._bushes[index], self._tables[index] = self._one.world.bushes, self._one.tables

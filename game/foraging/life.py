@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ai.brains import MAX_WEIGHT, Brain, Graph, Script
+from ai.cancellation import in_stretches
 from ai.compiled import Array
 from ai.graph import has_room, learned_graph, load_graph, signals_of
 from ai.minds import Mind
@@ -17,6 +18,7 @@ from game.foraging.episode import live, make_episode, module_of, scenes_of, set_
 from game.foraging.replay import Scene, check_trace
 from game.foraging.settings import Rules
 
+_STRETCH = 5000  # ticks that take well under a second for the largest learner
 _TICKS_AT_ONCE = 50_000  # of all agents together: about a hundredth of a second
 
 
@@ -38,7 +40,8 @@ class Scorer:
 
     def __call__(self, keys: Array) -> Array:
         earned = np.zeros((len(keys), 1))
-        live(self._episode, self._mind, keys, 0, self._length, True, earned)
+        for some, first, last in in_stretches(len(keys), self._length, _STRETCH):
+            live(self._episode, self._mind, keys[some], first, last, first == 0, earned[some])
         return earned[:, 0] / self._length
 
 
@@ -56,10 +59,12 @@ class Life:
         self.trace, self.earned = self._episode.trace, np.zeros(len(brains))
         self.tick = self.key = 0
         self.scenes: list[Scene] = []
+        self.born_at = np.zeros(len(brains), np.int64)  # the tick, or 0 if before this episode
         self._adopting = threading.Lock()
 
     def begin(self, key: int) -> None:
         self.tick, self.key, self.earned[:] = 0, key, 0
+        self.born_at[:] = 0
         self._lay_out()
         wake_up(self._mind, 0, len(self.brains))
 
@@ -70,7 +75,9 @@ class Life:
 
     def live_while(self, go_on: Callable[[], bool], tick: int) -> None:
         while self.tick < min(tick, self.length) and go_on():
-            self.live_to(min(tick, self.tick + 1 + _TICKS_AT_ONCE // len(self.brains)))
+            self.live_to(
+                min(tick, self.tick + 1 + min(_TICKS_AT_ONCE // len(self.brains), _STRETCH))
+            )
 
     def change(self, rules: Rules, voting: Voting) -> None:
         """From this tick on. Only the rewards, the bushes and the voting may differ."""
@@ -87,6 +94,7 @@ class Life:
         """A new life begins in a body."""
         with self._adopting:
             self.brains[agent] = brain
+            self.born_at[agent] = self.tick
             if not has_room(self._mind.graphs, brain):
                 memory = self._mind.memory()
                 self._mind = make_mind(self.rules, self.voting, self.brains, self.keeps_weights)

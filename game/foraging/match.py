@@ -1,6 +1,6 @@
 """One episode for the window, which can be wound back and changed at any tick."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from ai.brains import Brain
 from ai.settings import Voting
@@ -34,6 +34,12 @@ class Match(Life):
         self._changes = {start: old for start, old in self._changes.items() if start < tick}
         self._changes[tick] = (rules, voting)
         self.play_to(tick)
+
+    def recording(self) -> Callable[[], Replay]:
+        """A function that lives this episode again to its end, apart from this object."""
+        twin = Match(*self._changes[0], self.brains, self.key)
+        twin._changes = dict(self._changes)
+        return twin.replay
 
     def replay(self) -> Replay:
         """Of the first agent."""

@@ -2,7 +2,7 @@
 
 import bisect
 import functools
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar
 
 from msgspec import Meta, Struct, convert
 
@@ -52,6 +52,8 @@ def check_trace(rules: Rules, trace: "Array") -> None:
 
 
 class Replay(Struct, kw_only=True, dict=True):
+    FORMAT: ClassVar[int] = 1
+
     world: str
     rules: Any
     score: float

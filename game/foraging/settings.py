@@ -18,6 +18,7 @@ _Noise = Annotated[
 ]
 _PAYOFFS = Meta(min_length=TYPES, max_length=TYPES, description="the rewards that are dealt out")
 _PINNED = "rewards that stay as they are: one a bush type, or three a fruit"
+_WHILE_PINNED = "while rewards are pinned"
 _Unit = Annotated[float, Meta(ge=-1, le=1)]
 _Two = Annotated[float, Meta(ge=-2, le=2)]
 
@@ -56,6 +57,17 @@ class FruitRules(Settings, frozen=True):
     def fits(self, brain: Brain) -> bool:
         return _fits(self, brain, switches=0)
 
+    def inert(self) -> dict[str, str]:
+        if self.rewards:
+            return dict.fromkeys(("schedule", "cycle_seed", "payoffs"), _WHILE_PINNED)
+        if self.schedule == "fresh":
+            return {"cycle_seed": "while schedule is fresh, not cycle"}
+        return {}
+
+    def unseen(self) -> dict[str, object]:
+        """The settings that give tables which no agent can have memorised, if these repeat."""
+        return {"schedule": "fresh"} if self.schedule == "cycle" and not self.rewards else {}
+
 
 class RobotRules(Settings, frozen=True):
     SENSORS: ClassVar[int] = 4 * TYPES
@@ -89,6 +101,7 @@ class RobotRules(Settings, frozen=True):
     ) = None
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         if any(before >= after for before, after in itertools.pairwise(self.changes)):
             raise ValueError("changes must be in rising order")
         # Discs dropped at random jam at about 0.7 of this measure.
@@ -109,6 +122,16 @@ class RobotRules(Settings, frozen=True):
 
     def fits(self, brain: Brain) -> bool:
         return _fits(self, brain, switches=self.WHEELS)
+
+    def inert(self) -> dict[str, str]:
+        reasons = {}
+        if self.changes and self.changes[0] >= self.ticks:
+            reasons["changes"] = f"after the episode's {self.ticks:,} ticks"
+        if self.rewards:
+            reasons |= dict.fromkeys(("changes", "payoffs"), _WHILE_PINNED)
+        if self.layout is not None:
+            reasons["bushes"] = "while layout pins the bushes"
+        return reasons
 
 
 Rules = FruitRules | RobotRules

@@ -11,7 +11,7 @@ from game.legion.replay import Replay, units_at
 
 
 def examples_of(replays: Sequence[Replay]) -> Array:
-    """A row a move: the sensors, then the action."""
+    """A row a move: the sensors, then the action. Check each with `check_moves` first."""
     rows = []
     for replay in replays:
         position = Position(replay.rules, 0)

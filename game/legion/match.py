@@ -1,5 +1,8 @@
 """One game, turn by turn and recorded, through the same kernels that training loops over."""
 
+import functools
+import itertools
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -50,6 +53,11 @@ class Match:
     @property
     def length(self) -> int:
         return self.rules.turns
+
+    @property
+    def tick(self) -> int:
+        """The turns played so far."""
+        return len(self.turns)
 
     def play_to(self, count: int) -> None:
         position = self._position
@@ -115,5 +123,18 @@ class Match:
         self.play_to(self.rules.turns)
         return replay_of(self.rules, self.cities, self.legions, self.turns)
 
+    def recording(self) -> Callable[[], Replay]:
+        """A function that plays this game again to its end, apart from this object."""
+        votings = [*self.votings, self.voting]
+        return functools.partial(_play_again, self.rules, votings, self.brain, self._key)
+
     def _start_of(self, turn: int) -> tuple[list[Cell], list[Cell]]:
         return units_at(self.legions, self.turns, turn)
+
+
+def _play_again(rules: Rules, votings: list[Voting], brain: Brain, key: int) -> Replay:
+    match = Match(rules, votings[0], brain, key)
+    for turn, (before, voting) in enumerate(itertools.pairwise(votings), 1):
+        if voting != before:
+            match.revise(rules, voting, turn)
+    return match.replay()

@@ -7,6 +7,8 @@ from game.legion.board import Game, Province
 from game.legion.rules import TIE_DRAWS, arrive, move_legion, rank_directions, set_up, step_warbands
 from game.legion.teams import NetworkTeam, Team, choose
 
+STRETCH = 200  # turns that take well under a second in the largest game
+
 
 @inlined
 def _decide(province: Province, game: Game, team: Team, key: int, turn: int, legion: int) -> int:
@@ -29,12 +31,15 @@ def play_moves(province: Province, game: Game, team: Team, key: int, turn: int) 
 
 
 @kernel
-def play_games(province: Province, game: Game, team: Team, keys: Array, pillage: Array) -> None:
-    """One team plays the game of each key."""
+def play_games(
+    province: Province, game: Game, team: Team, keys: Array, first: int, last: int, pillage: Array
+) -> None:
+    """One team plays these turns of each key's game. After turn 0, `game` holds the position."""
     for index, key in enumerate(keys):
-        set_up(province, game, key)
-        total = 0
-        for turn in range(province.turns):
+        if first == 0:
+            set_up(province, game, key)
+        total = pillage[index] if first else 0
+        for turn in range(first, last):
             arrive(province, game, key, turn)
             total += play_moves(province, game, team, key, turn)
         pillage[index] = total
@@ -42,9 +47,17 @@ def play_games(province: Province, game: Game, team: Team, keys: Array, pillage:
 
 @kernel
 def play_networks(
-    province: Province, game: Game, team: NetworkTeam, weights: Array, keys: Array, pillage: Array
+    province: Province,
+    game: Game,
+    team: NetworkTeam,
+    weights: Array,
+    keys: Array,
+    first: int,
+    last: int,
+    pillage: Array,
 ) -> None:
     """Each row of weights plays the game with its key."""
     for index in range(len(keys)):
         set_weights(team.network, weights[index])
-        play_games(province, game, team, keys[index : index + 1], pillage[index : index + 1])
+        one = slice(index, index + 1)
+        play_games(province, game, team, keys[one], first, last, pillage[one])

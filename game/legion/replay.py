@@ -1,11 +1,11 @@
 """A game as positions alone, so that it opens the same whatever becomes of the rules' code."""
 
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from msgspec import Meta, Struct, convert
 
-from game.legion.grid import Cell, cells_within
-from game.legion.settings import MAX_TURNS, Rules
+from game.legion.grid import Cell, cells_within, distance
+from game.legion.settings import CITY_PILLAGE, MAX_TURNS, Rules
 
 
 class Turn(Struct, frozen=True):
@@ -32,6 +32,8 @@ def replay_of(rules: Rules, cities: list[Cell], legions: list[Cell], turns: list
 
 
 class Replay(Struct, frozen=True, kw_only=True):
+    FORMAT: ClassVar[int] = 1
+
     world: str = "legion"
     radius: int
     cities: list[Cell]
@@ -51,6 +53,27 @@ class Replay(Struct, frozen=True, kw_only=True):
         for name, cells in places.items():
             if len(on_map.intersection(cells)) != len(cells):
                 raise ValueError(f"{name} share a cell, or lie off the map")
+
+    def check_moves(self) -> None:
+        """Raises ValueError unless each unit steps by the rules, and each turn is paid for."""
+        cities = set(self.cities)
+        for number, turn in enumerate(self.turns):
+            legions, warbands = units_at(self.legions, self.turns, number)
+            if turn.arrival in (*legions, *warbands):
+                raise ValueError(f"in turn {number + 1} a warband arrives on a unit")
+            taken = set(turn.legions)
+            survivors = [cell for cell in (*warbands, turn.arrival) if cell and cell not in taken]
+            if len(survivors) != len(turn.barbarians):
+                raise ValueError(f"in turn {number + 1} a warband appears or vanishes")
+            moves = zip(legions + survivors, turn.legions + turn.barbarians, strict=True)
+            if any(distance(start, end) > 1 for start, end in moves):
+                raise ValueError(f"in turn {number + 1} a unit jumps")
+            for legion, end in enumerate(turn.legions):
+                if end in legions[legion + 1 :]:
+                    raise ValueError(f"in turn {number + 1} a legion marches through another")
+            sacked = len(cities.intersection(turn.barbarians))
+            if turn.pillage != len(turn.barbarians) + (CITY_PILLAGE - 1) * sacked:
+                raise ValueError(f"the pillage of turn {number + 1} does not fit its warbands")
 
     @property
     def length(self) -> int:

@@ -3,11 +3,12 @@
 import numpy as np
 
 from ai.brains import Brain, Graph, Layered
+from ai.cancellation import in_stretches
 from ai.compiled import Array
 from ai.network import set_weights
 from ai.settings import Voting
 from game.legion.board import make_game, make_province
-from game.legion.play import play_games
+from game.legion.play import STRETCH, play_games
 from game.legion.scripted import ScriptedTeam
 from game.legion.settings import Rules
 from game.legion.teams import IdleTeam, Team, make_graph_team, make_network_team
@@ -32,5 +33,7 @@ class Scorer:
 
     def __call__(self, keys: Array) -> Array:
         pillage = np.empty(len(keys), np.int64)
-        play_games(make_province(self._rules), self._game, self._team, keys, pillage)
+        province = make_province(self._rules)
+        for games, first, last in in_stretches(len(keys), self._rules.turns, STRETCH):
+            play_games(province, self._game, self._team, keys[games], first, last, pillage[games])
         return self._rules.score(pillage)

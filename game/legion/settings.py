@@ -31,6 +31,7 @@ class Rules(Settings, frozen=True):
     ] = 0.9
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         for name, count in (("cities", self.cities), ("legions", self.legions)):
             if count > self.cells:
                 raise ValueError(

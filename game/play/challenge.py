@@ -1,7 +1,9 @@
 """What fixes a game between a person and a team, and the code that passes it to a friend."""
 
 import hashlib
+import itertools
 import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Annotated
@@ -9,11 +11,11 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta
 
-from ai.settings import Settings
+from ai.settings import Settings, Voting
 from game.legion.settings import FEAR_STEPS, MAX_LEGIONS, Rules
 from game.refusal import Refusal, unknown
 from game.training.agents import Agent, built_in_names, list_agents, open_built_in, short_name
-from game.training.options import make_group
+from game.training.options import make_group, options_of
 from game.training.recipe import Chance
 
 MODES = {"duel": "Duel", "raid": "Raid", "coop": "Co-op"}
@@ -28,7 +30,8 @@ LADDER = {  # by built-in name, weakest first
 }
 _GUIDED_SEED = 3182  # legion 1 starts near the city, and legion 2 beside the first warband
 _CODE = re.compile(
-    r"([a-z]+)(\d{0,3})\.(\d{1,4})((?:x\d{1,4}){4})?\.(\d{1,16})\.([a-z0-9-]+)\.(\w\w\w)"
+    rf"(({'|'.join(MODES)})(\d{{0,3}})\.(\d{{1,4}})((?:x\d{{1,4}}){{4}})?\.(\d{{1,16}}))"
+    r"\.([a-z0-9]{1,40})\.([0-9a-f]{3})"
 )
 
 
@@ -63,7 +66,7 @@ class Challenge:
 
     @property
     def title(self) -> str:
-        return LADDER.get(self.name, self.name)
+        return LADDER.get(self.name, self.name.removesuffix(".json"))
 
     @property
     def stance(self) -> str:
@@ -99,9 +102,11 @@ def make_challenge(
     mode: str, name: str, opponent: Agent, seed: int, values: Mapping[str, object]
 ) -> Challenge:
     """`values` may change the rules and voting, and the legions to command."""
+    if "command" in values and mode != "coop":
+        raise Refusal("command has no effect outside coop; leave it out")
     rest = {key: value for key, value in values.items() if key != "command"}
     if opponent.world == "legion":
-        opponent = opponent.changed({"turns": LENGTHS[0], **rest})
+        opponent = opponent.as_asked({"turns": LENGTHS[0], **rest})
         values = {"command": min(Share().command, opponent.rules.legions), **values}
     return Challenge(mode, seed, name, opponent, make_group(Share, values).command)
 
@@ -113,13 +118,16 @@ def guided_challenge() -> Challenge:
 
 
 def read_code(typed: str) -> Challenge:
-    code = "".join(typed.lower().split()).strip(".\"'`")
-    parts = _CODE.fullmatch(code)
-    if not parts or parts[7] != _digest(code[:-4].encode())[:3]:
+    # Chat programs add spaces, quotes, hyphens and unseen marks, and may make x a times sign.
+    text = unicodedata.normalize("NFKC", typed).lower().replace("×", "x")
+    parts = _CODE.search(re.sub(r"[^a-z0-9.]", "", text))
+    if parts:
+        start, mode, command, turns, extras, seed, mark, check = parts.groups()
+        mark = {name.replace("-", ""): name for name in built_in_names()}.get(mark, mark)
+    if not parts or check != _digest(f"{start}.{mark}".encode())[:3]:
         raise Refusal(
             f"{typed[:60]!r} is not a game's code, or has a mistake in it; check each sign"
         )
-    mode, command, turns, extras, seed, mark, _ = parts.groups()
     values: dict[str, object] = {**msgspec.structs.asdict(Rules()), "turns": turns}
     if extras:
         radius, cities, legions, fear = extras.split("x")[1:]
@@ -131,11 +139,20 @@ def read_code(typed: str) -> Challenge:
         }
     if command:
         values["command"] = command
+    name, agent = _team_of(mark)
+    return make_challenge(mode, name, agent, make_group(Chance, {"seed": seed}).seed or 0, values)
+
+
+def _team_of(mark: str) -> tuple[str, Agent]:
+    """A fingerprint covers the voting too, which may not be the team's own."""
+    if mark in built_in_names():
+        return mark, open_built_in(mark)
+    choices = [option.choices for option in options_of(Voting).values()]
     for name, agent in list_agents().items():
-        if mark in (name, _fingerprint(agent)):
-            return make_challenge(
-                mode, name, agent, make_group(Chance, {"seed": seed}).seed or 0, values
-            )
+        for voting in itertools.starmap(Voting, itertools.product(*choices)):
+            voter = msgspec.structs.replace(agent, voting=voting)
+            if _fingerprint(voter) == mark:
+                return name, voter
     raise Refusal("you lack that code's team; ask for its file, and drop that on the Library")
 
 

@@ -12,7 +12,7 @@ from game.legion.position import Position
 from game.legion.replay import Replay, Turn, replay_of, units_at
 from game.legion.scoring import make_team
 from game.legion.teams import Team
-from game.play.saves import Order, Save, judge
+from game.play.saves import Order, Plan, Save, judge
 from game.refusal import Refusal
 from game.training.evaluation import game_keys, start_match
 
@@ -22,7 +22,7 @@ _GATE_DRAWS = -1  # a stream of the game's key that the rules do not use
 
 
 class Preview(NamedTuple):
-    """Where units would end this turn, by where they are. Legions that a network runs stand."""
+    """Where units would end this turn, by where they are."""
 
     legions: dict[Cell, Cell]
     warbands: dict[Cell, Cell]
@@ -39,10 +39,9 @@ class Contest:
         self._teams: dict[Voting, Team] = {}
         self.cities, self.legions = self._position.cities, self._position.legions
         self._border = [cell for cell in cells_within(self.rules.radius) if self._on_border(cell)]
-        self._undone: list[tuple[list[tuple[Cell, Order]], Cell | None]] = []
         if save.played:
             try:
-                self.replay()
+                self.replay().check_moves()
             except ValueError as error:
                 raise Refusal(f"that game is damaged: {error}") from error
         self.rival: Any = start_match(save.opponent, save.seed)
@@ -112,7 +111,7 @@ class Contest:
     def hint(self, unit: Cell) -> Cell:
         """Where the network would take a legion, once the earlier ones have moved."""
         self.save.assisted, legion = True, self.now.legions.index(unit)
-        self._move_legions(legion, thinking=True)
+        self._move_legions(legion)
         self._position.move_legion(legion, self._position.decide(self._team, self.turn, legion))
         return self._position.legions[legion]
 
@@ -127,8 +126,8 @@ class Contest:
         save, now, position = self.save, self.now, self._position
         if self.raid and self.gates and not save.gate:
             raise Refusal("First choose where your warbands arrive: a cell on the border.")
-        self._undone.append((save.orders, save.gate))
-        self._move_legions(self.rules.legions, thinking=True)
+        save.plans.append(Plan(save.orders, save.gate))
+        self._move_legions(self.rules.legions)
         moves, pillage = self._move_warbands()
         save.played.append(Turn(now.arrival, position.legions, position.warbands, pillage))
         save.votings.append(self.voting)
@@ -147,8 +146,8 @@ class Contest:
         save = self.save
         if not save.played or save.result:
             raise Refusal("There is no turn to take back.")
+        save.orders, save.gate = save.plans.pop() if save.plans else self._likely_plan()
         del save.played[-1], save.votings[-1]
-        save.orders, save.gate = self._undone.pop() if self._undone else ([], save.gate)
         save.assisted = True
         self._refresh()
 
@@ -177,6 +176,12 @@ class Contest:
                     return f"{name} is still holding open country."
         return ""
 
+    @property
+    def shown_steps(self) -> dict[Cell, Cell]:
+        """The legions' steps, but for those left to the network, which would be free hints."""
+        hidden = {cell for cell, order in self.orders.items() if order.kind == "network"}
+        return {start: end for start, end in self.preview.legions.items() if start not in hidden}
+
     def replay(self) -> Replay:
         return replay_of(self.rules, self.cities, self.legions, self.save.played)
 
@@ -187,6 +192,22 @@ class Contest:
                 self.rules, self.voting, self.save.opponent.network
             )
         return self._teams[self.voting]
+
+    def _likely_plan(self) -> Plan:
+        """For a turn whose orders were not kept: the present ones, moved back with their units."""
+        last = self.save.played[-1]
+        legions, warbands = units_at(self.legions, self.save.played, self.turn - 1)
+        survivors = [
+            cell for cell in (*warbands, last.arrival) if cell and cell not in last.legions
+        ]
+        before = dict(zip(last.legions + last.barbarians, legions + survivors, strict=True))
+        orders = []
+        for cell, order in self.orders.items():
+            if order.kind != "hunt" and cell in before:
+                orders.append((before[cell], order))
+            elif order.cell in before and cell in before:
+                orders.append((before[cell], order._replace(cell=before[order.cell])))
+        return Plan(orders, self.save.gate)
 
     def _compile(self) -> None:
         """Now, on the thread that makes the contest, so that no move holds up a frame."""
@@ -211,7 +232,7 @@ class Contest:
             for at, order in save.orders
             if at in own and length(*order.cell or at) <= reach
         }
-        self._move_legions(self.rules.legions, thinking=False)
+        self._move_legions(self.rules.legions)
         moved = dict(zip(legions, self._position.legions, strict=True))
         self.preview = Preview(moved, self._move_warbands()[0])
         if save.mode == "duel":
@@ -220,7 +241,7 @@ class Contest:
         if self.turn == self.length:
             save.result = judge(save.played, self.rival.turns, more_is_better=self.raid)
 
-    def _move_legions(self, count: int, *, thinking: bool) -> None:
+    def _move_legions(self, count: int) -> None:
         """From the position as it is now, the first so many carry out their orders."""
         position = self._position
         position.place(self.now.legions, self.now.barbarians)
@@ -229,7 +250,7 @@ class Contest:
                 here, HOLD if legion < self.challenge.commanded else NETWORK
             )
             action = STAY
-            if thinking and (kind == "network" or legion == 0):
+            if kind == "network" or legion == 0:
                 # A script plans for the whole team when its first legion is asked.
                 vote = position.decide(self._team, self.turn, legion)
                 action = vote if kind == "network" else STAY
@@ -261,7 +282,7 @@ class Contest:
 
     def _blocked(self, unit: Cell, cell: Cell) -> bool:
         legions = self.now.legions
-        self._move_legions(legions.index(unit), thinking=False)
+        self._move_legions(legions.index(unit))
         held = self.orders.get(cell, NETWORK).kind == "hold"
         return held or (distance(unit, cell) == 1 and cell in self._position.legions)
 

@@ -1,5 +1,6 @@
 """All that a user has, and what can be done with it. Listing reads no file, so it stays quick."""
 
+import contextlib
 import re
 import shutil
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Any, NamedTuple
 import platformdirs
 
 from game import files
-from game.play.saves import Save, games_folder, read_save
+from game.play.saves import Save, games_folder, read_save, rename_opponent
 from game.refusal import Refusal
 from game.training import agents
 from game.training.agents import Agent
@@ -44,6 +45,7 @@ def list_entries() -> list[Entry]:
         path: kind
         for kind in KINDS
         for path in folder_of(kind).glob("*/" if kind == "run" else "*.json")
+        if kind != "run" or any(path.glob("[!.]*"))  # a run that is starting has no files yet
     }
     return [
         *(Entry(own[p], p.name if own[p] == "run" else p.stem, p) for p in files.newest_first(own)),
@@ -66,9 +68,7 @@ def take_in(path: Path) -> Path:
     )
     if path.resolve().parent in (folder_of(kind).resolve(), folder_of("run").resolve()):
         return path
-    target = files.unused_path(folder_of(kind), Path(agents.short_name(str(path))).stem, ".json")
-    files.write_record(target, opened)
-    return target
+    return files.write_new_record(folder_of(kind), agents.short_name(str(path)), opened)
 
 
 def rename(entry: Entry, typed: str) -> Path:
@@ -82,18 +82,21 @@ def rename(entry: Entry, typed: str) -> Path:
         if target.exists() and not target.samefile(entry.path):
             raise Refusal(f"Another {entry.kind} is called {name}. Choose another name.")
         _check_idle(entry)
-        return entry.path.rename(target)
+        entry.path.rename(target)
+    if entry.kind in ("agent", "run"):
+        with contextlib.suppress(Refusal):  # a damaged team has played no game
+            rename_opponent(agents.open_agent(str(target)), entry.name, name)
+    return target
 
 
 def export(entry: Entry) -> Path:
     """To the Downloads folder, beside whatever is there."""
     folder, stem = platformdirs.user_downloads_path(), entry.name.replace(":", "-")
-    target = files.unused_path(folder, stem, "" if entry.kind == "run" else ".json")
-    if entry.kind == "run":
-        with files.refusing("write", target):
-            shutil.copytree(entry.path, target, ignore=shutil.ignore_patterns(".*"))
-    else:
-        files.write_record(target, entry.open())
+    if entry.kind != "run":
+        return files.write_new_record(folder, stem, entry.open())
+    target = files.reserve(folder, stem, "", Path.mkdir)
+    with files.refusing("write", target):
+        shutil.copytree(entry.path, target, ignore=shutil.ignore_patterns(".*"), dirs_exist_ok=True)
     return target
 
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
 from ai.settings import Voting
 from game import files
@@ -15,8 +15,11 @@ from game.legion.replay import Turn
 from game.legion.settings import MAX_LEGIONS, MAX_TURNS
 from game.play.challenge import MODES, Challenge
 from game.refusal import Refusal
-from game.training.agents import read_agent, read_long_fields
+from game.training.agents import Agent, read_agent, read_long_fields
 from game.training.recipe import MAX_SEED
+
+_LARGE_BYTES = 1_000_000  # a larger file is added to, and not written again, at each turn
+_BY_TURN = ("played", "plans", "votings")
 
 
 class Order(NamedTuple):
@@ -31,7 +34,14 @@ class Result(NamedTuple):
     verdict: Literal["won", "tied", "lost"]
     pillage: int
     rival_pillage: int
-    decided_at: int  # the turn from which the lead never changed
+    led_from: int  # the turn from which the lead never changed
+
+
+class Plan(NamedTuple):
+    """The person's orders at the end of a turn, which taking that turn back restores."""
+
+    orders: list[tuple[Cell, Order]]
+    gate: Cell | None
 
 
 class Save(Struct, kw_only=True, forbid_unknown_fields=True):
@@ -45,6 +55,7 @@ class Save(Struct, kw_only=True, forbid_unknown_fields=True):
     votings: list[Voting] = []  # the opponent's in each turn, the one to come included
     orders: list[tuple[Cell, Order]] = []  # by the unit's cell
     gate: Cell | None = None  # where a raid's warbands arrive
+    plans: list[Plan] = []  # of the last turns played; format 1 kept none
     assisted: bool = False
     result: Result | None = None
 
@@ -90,9 +101,82 @@ def read_save(fields: Mapping[str, Any], path: Path) -> Save:
         raise Refusal(f"{path} is damaged: {error}") from error
     if len(save.votings) != len(save.played) + 1 or len(save.played) > turns:
         raise Refusal(f"{path} is damaged: it has the wrong number of turns")
+    if len(save.plans) > len(save.played):
+        raise Refusal(f"{path} is damaged: it has orders for turns that were never played")
     if (save.result is None) == (len(save.played) == turns):
         raise Refusal(f"{path} is damaged: its result does not fit its turns")
     return save
+
+
+class SaveFile:
+    """Where one window keeps its game. If another writes there too, this one moves aside."""
+
+    def __init__(self, path: Path | None = None) -> None:
+        self.path = path
+        self._stamp: tuple[int, ...] = ()
+        self._stored: Save | None = None  # as this window last wrote it
+
+    def read(self) -> Save:
+        assert self.path
+        self._stamp = _stamp_of(self.path)
+        return read_save(read_long_fields(self.path), self.path)
+
+    def write(self, save: Save) -> bool:
+        """Returns whether the game has moved to a new file, to leave another's play whole."""
+        with files.refusing("write", games_folder()):
+            games_folder().mkdir(parents=True, exist_ok=True)
+            lock = files.locked(games_folder(), patience=2)
+        try:
+            stored, self._stored = self._stored, None  # a failed write may leave a torn line
+            moved = self.path is not None and _stamp_of(self.path) not in (self._stamp, ())
+            if self.path is None or moved:
+                self.path = files.write_new_record(games_folder(), save.mode, save)
+            elif stored and _extends(save, stored) and _size_of(self.path) > _LARGE_BYTES:
+                _append(self.path, save, stored)
+            else:
+                files.write_record(self.path, save)
+            self._stamp = _stamp_of(self.path)
+            self._stored = structs.replace(save, **{n: getattr(save, n)[:] for n in _BY_TURN})
+            return moved
+        finally:
+            lock.release()
+
+
+def _stamp_of(path: Path) -> tuple[int, ...]:
+    """Changes whenever the file does. It is empty for a file that is gone."""
+    with contextlib.suppress(OSError):
+        status = path.stat()
+        return status.st_size, status.st_mtime_ns, status.st_ino
+    return ()
+
+
+def _size_of(path: Path) -> int:
+    return next(iter(_stamp_of(path)), 0)
+
+
+def _extends(save: Save, stored: Save) -> bool:
+    """Whether no turn has been taken back since."""
+    count = len(stored.played)
+    return 0 < count <= len(save.played) and save.played[count - 1] is stored.played[-1]
+
+
+def _append(path: Path, save: Save, stored: Save) -> None:
+    """One line, as `files.decode` reads it. The last voting is replaced, since it may change."""
+    starts = {name: len(getattr(stored, name)) for name in _BY_TURN}
+    starts["votings"] -= 1
+    tails = {name: (start, getattr(save, name)[start:]) for name, start in starts.items()}
+    values = {name: getattr(save, name) for name in ("orders", "gate", "assisted", "result")}
+    files.append_amendment(path, values, tails)
+
+
+def rename_opponent(agent: Agent, old: str, new: str) -> None:
+    """In each saved game against this team, or against an earlier champion of its run."""
+    for path, listed in list_saves().items():
+        rival = listed.opponent
+        same_team = (rival.method, rival.seed) == (agent.method, agent.seed)
+        if same_team and listed.name.removesuffix(".json") == old:
+            file = SaveFile(path)
+            file.write(structs.replace(file.read(), name=new))
 
 
 def list_saves() -> dict[Path, Save]:

@@ -1,24 +1,27 @@
 """Doing a study's unfinished runs, on this machine's cores or on a Dask cluster."""
 
 import contextlib
-import multiprocessing
-import os
-import signal
-import sys
-import threading
-from collections.abc import Iterator
-from concurrent.futures import FIRST_COMPLETED, Executor, ProcessPoolExecutor, wait
+import functools
+from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from game import files
+from game.processes import Processes
 from game.refusal import Refusal
-from game.studies.job import RESULT_FILE, Job, Result, expected_seconds, work, work_apart
+from game.studies.cluster import Cluster
+from game.studies.job import RESULT_FILE, Job, Result, estimate, work
 from game.studies.plan import Arm, Study
+from game.training.folder import read_progress
+from game.training.recipe import make_recipe, overlaid
 
 _PLAN_FILE = "study.json"
+_ATTEMPTS = 3  # at a run whose process dies; each goes on from the last checkpoint
+
+Task = tuple[Arm, int]  # and a seed
 
 
 class Conductor:
@@ -29,27 +32,35 @@ class Conductor:
     def folder(self, arm: Arm, seed: int) -> Path:
         return self.out / "runs" / f"{arm.slug}-{seed}"
 
+    def result(self, arm: Arm, seed: int) -> Result | None:
+        """A damaged result counts as missing, and so is made again."""
+        folder = self.folder(arm, seed)
+        with contextlib.suppress(Refusal):
+            result = files.checked(files.read_fields(folder / RESULT_FILE), Result, folder)
+            if result.training_ticks is None:
+                result.training_ticks = read_progress(folder).training_ticks
+            return result
+        return None
+
     def results(self, arm: Arm) -> dict[int, Result]:
-        """By seed. A damaged result counts as missing, and so is made again."""
-        results = {}
-        for seed in range(1, self.study.runs + 1):
-            path = self.folder(arm, seed) / RESULT_FILE
-            with contextlib.suppress(Refusal):
-                results[seed] = files.checked(files.read_fields(path), Result, path)
-        return results
-
-    def unfinished(self) -> list[tuple[Arm, int]]:
-        """By seed, so that a study that is cut short still compares all its arms."""
-        done = {arm.label: self.results(arm) for arm in self.study.arms}
+        """By seed."""
         seeds = range(1, self.study.runs + 1)
-        return [
-            (arm, seed) for seed in seeds for arm in self.study.arms if seed not in done[arm.label]
-        ]
+        return {seed: result for seed in seeds if (result := self.result(arm, seed))}
 
-    def core_seconds(self, todo: list[tuple[Arm, int]]) -> float:
-        arms = {arm.label: arm for arm, _ in todo}
-        each = {label: expected_seconds(self.job(arm, 1)) for label, arm in arms.items()}
-        return sum(each[arm.label] for arm, _ in todo)
+    def unfinished(self) -> list[Task]:
+        """By seed, so that a study that is cut short still compares all its arms."""
+        seeds = range(1, self.study.runs + 1)
+        tasks = [(arm, seed) for seed in seeds for arm in self.study.arms]
+        return [task for task in tasks if not self.result(*task)]
+
+    def core_seconds(self, todo: list[Task]) -> float:
+        @functools.cache
+        def estimate_for(label: str) -> tuple[float, int]:
+            arm = self.study.arm(label)
+            ticks = estimate_for(arm.same_work_as)[1] if arm.same_work_as else None
+            return estimate(self.job(arm, 1, ticks))
+
+        return sum(estimate_for(arm.label)[0] for arm, _ in todo)
 
     @contextlib.contextmanager
     def claimed(self) -> Iterator[None]:
@@ -61,89 +72,82 @@ class Conductor:
                 raise Refusal(f"{self.out} has other files in it; choose an empty folder")
             lock = files.locked(self.out)
         try:
-            before = files.read_fields(path).get("arms", {}) if path.exists() else {}
-            arms = {arm.label: self.job(arm, 1) for arm in self.study.arms}
-            for label, job in msgspec.json.decode(msgspec.json.encode(arms)).items():
-                if files.checked(before, dict, path).setdefault(label, job) != job:
+            stored = files.read_fields(path).get("arms", {}) if path.exists() else {}
+            jobs = files.checked(stored, dict[str, Job], path)
+            for arm in self.study.arms:
+                job = self.job(arm, 1)
+                if not _are_alike(jobs.setdefault(arm.key, job), job):
                     raise Refusal(
-                        f"{self.out} has runs of {label!r} with other settings; choose another"
+                        f"{self.out} has runs of {arm.label!r} with other settings; choose another"
                     )
-            files.write_record(path, {"arms": before | arms})
+            files.write_record(path, {"arms": jobs})
             yield
         finally:
             lock.release()
 
-    def conduct(
-        self, todo: list[tuple[Arm, int]], workers: int, scheduler: str | None
-    ) -> Iterator[None]:
+    def conduct(self, todo: list[Task], workers: int, scheduler: str | None) -> Iterator[None]:
         """Yields as each run ends. One that fails is noted, and the others go on."""
-        with _cluster(scheduler) if scheduler else _processes(workers) as pool:
-            futures: dict[Any, tuple[Arm, int]] = {}
-            for arm, seed in todo:
-                job, folder = self.job(arm, seed), self.folder(arm, seed)
-                futures[
-                    pool.submit(work_apart, job) if scheduler else pool.submit(work, job, folder)
-                ] = arm, seed
-            for future in _as_they_end(set(futures)):
-                arm, seed = futures.pop(future)
-                try:
-                    made = future.result() or {}
-                    for name in sorted(made, key=RESULT_FILE.__eq__):
-                        with files.replacing(self.folder(arm, seed) / Path(name).name) as file:
-                            file.write(made[name])
-                except Exception as error:
-                    self.failures.append(f"{arm.label}, seed {seed}: {str(error) or repr(error)}")
+        if scheduler:
+            with contextlib.closing(Cluster(scheduler)) as cluster:
+                submit = lambda job, _: cluster.submit(job)  # noqa: E731
+                yield from self._conduct(todo, submit, len(todo), cluster.check_workers)
+        else:
+            with Processes(workers, _ATTEMPTS) as pool:
+                yield from self._conduct(todo, functools.partial(pool.submit, work), workers)
+
+    def job(self, arm: Arm, seed: int, training_ticks: int | None = None) -> Job:
+        values = self.study.recipe(arm, seed).values()
+        if training_ticks is not None:
+            values = overlaid(values, {"training_ticks": max(training_ticks, 1)})
+        return Job(self.study.world, arm.method, values, arm.also_tested)
+
+    def _conduct(
+        self,
+        todo: list[Task],
+        submit: Callable[[Job, Path], Future[Any]],
+        capacity: int,
+        check_workers: Callable[[], None] = lambda: None,
+    ) -> Iterator[None]:
+        waiting, running = list(todo), dict[Future[Any], Task]()
+        open_runs = {(arm.label, seed) for arm, seed in todo}
+        while open_runs:
+            check_workers()
+            ready = [task for task in waiting if (task[0].same_work_as, task[1]) not in open_runs]
+            for arm, seed in ready[: capacity - len(running)]:
+                waiting.remove((arm, seed))
+                running[self._start(arm, seed, submit)] = arm, seed
+            # In short waits, since on Windows Ctrl-C cannot cut into one.
+            for future in wait(running, 0.5, FIRST_COMPLETED).done:
+                arm, seed = running.pop(future)
+                self._collect(arm, seed, future)
+                open_runs.remove((arm.label, seed))
                 yield
 
-    def job(self, arm: Arm, seed: int) -> Job:
-        return Job(
-            self.study.world, arm.method, self.study.recipe(arm, seed).values(), arm.also_tested
-        )
+    def _start(
+        self, arm: Arm, seed: int, submit: Callable[[Job, Path], Future[Any]]
+    ) -> Future[Any]:
+        ticks = None
+        if arm.same_work_as:
+            if not (reference := self.result(self.study.arm(arm.same_work_as), seed)):
+                failed: Future[Any] = Future()
+                failed.set_exception(Refusal(f"it needs the run of {arm.same_work_as}"))
+                return failed
+            ticks = reference.training_ticks
+        return submit(self.job(arm, seed, ticks), self.folder(arm, seed))
+
+    def _collect(self, arm: Arm, seed: int, future: Future[Any]) -> None:
+        """A worker with no shared disk sends its files. The result is written last."""
+        try:
+            sent = future.result() or {}
+            for name in sorted(sent, key=lambda name: name == RESULT_FILE):
+                with files.replacing(self.folder(arm, seed) / Path(name).name) as file:
+                    file.write(sent[name])
+        except Exception as error:
+            self.failures.append(f"{arm.label}, seed {seed}: {str(error) or repr(error)}")
 
 
-def _as_they_end(futures: set[Any]) -> Iterator[Any]:
-    """In short waits, since on Windows Ctrl-C cannot cut into one."""
-    while futures:
-        done, futures = wait(futures, 0.5, FIRST_COMPLETED)
-        yield from done
-
-
-@contextlib.contextmanager
-def _processes(workers: int) -> Iterator[Executor]:
-    workers = min(workers, 61) if sys.platform == "win32" else workers  # the most it can wait for
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _serve_parent)
-    try:
-        yield pool
-    except BaseException:
-        for child in multiprocessing.active_children():
-            child.terminate()
-        raise
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def _serve_parent() -> None:
-    """A worker ends with the study, however that ends, so that no run stays locked."""
-
-    def watch() -> None:
-        parent = multiprocessing.parent_process()
-        assert parent
-        parent.join()
-        os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()
-
-
-@contextlib.contextmanager
-def _cluster(address: str) -> Iterator[Executor]:
-    try:
-        from distributed import Client
-    except ImportError as error:
-        raise Refusal("--scheduler needs Dask; install this program's cluster extra") from error
-    try:
-        client = Client(address, timeout=10)
-    except (OSError, ValueError) as error:
-        raise Refusal(f"cannot reach a Dask scheduler at {address}: {error}") from error
-    with client:
-        yield client.get_executor(pure=False)
+def _are_alike(stored: Job, job: Job) -> bool:
+    """By their recipes, since an earlier release stored fewer settings."""
+    recipes = [make_recipe(each.world, each.method, each.values) for each in (stored, job)]
+    tests = [msgspec.json.encode(each.also_tested, order="sorted") for each in (stored, job)]
+    return recipes[0] == recipes[1] and tests[0] == tests[1]

@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from msgspec import Struct
 
-from game import files
+from game import __version__, files
 from game.foraging.replay import RATE, REWARD
 from game.legion.turning import changed_moves
+from game.refusal import Refusal
 from game.training.agents import Agent
 from game.training.catalog import TEST_GAMES, WORLDS
 from game.training.evaluation import game_keys, match_of, start_match, test_score
@@ -35,6 +36,8 @@ class Result(Struct, kw_only=True):
     games: int
     seconds: float
     curve: list[tuple[int, float]]  # the champion's test score by games played
+    training_ticks: int | None = None  # format 1 did not count them
+    fresh_score: float | None = None  # if the test score is on tables that it was trained on
     changed_moves: float | None = None  # the share that change when the board is turned
     rewards: list[float] = []  # the champion's, over a test episode's time
     rates: list[float] = []
@@ -55,15 +58,17 @@ def work(job: Job, folder: Path) -> None:
         run.folder.release()
 
 
-def work_apart(job: Job) -> dict[str, bytes]:
+def work_apart(job: Job, version: str) -> dict[str, bytes]:
     """For a worker that shares no disk with the user. Returns the run's files."""
+    if version != __version__:
+        raise Refusal(f"its worker has Legion Lab {__version__}; install {version} there")
     with tempfile.TemporaryDirectory() as folder:
         work(job, Path(folder))
         return {path.name: path.read_bytes() for path in Path(folder).glob("[!.]*")}
 
 
-def expected_seconds(job: Job) -> float:
-    """From the pace of the run's first moments. It also compiles, for all local workers."""
+def estimate(job: Job) -> tuple[float, int]:
+    """A run's seconds and training ticks, from its first moments. It compiles for local workers."""
     with tempfile.TemporaryDirectory() as folder:
         run = Run.start(Path(folder), make_recipe(job.world, job.method, job.values), 1)
         enough = time.perf_counter() + 0.2
@@ -72,7 +77,8 @@ def expected_seconds(job: Job) -> float:
                 run.advance()
         finally:
             run.folder.release()
-        return run.progress.seconds / max(run.progress.fraction_done, 1e-9)
+        done = max(run.progress.fraction_done, 1e-9)
+        return run.progress.seconds / done, round(run.progress.training_ticks / done)
 
 
 def _measure(job: Job, run: Run) -> Result:
@@ -84,9 +90,12 @@ def _measure(job: Job, run: Run) -> Result:
             label: test_score(champion.changed(v)) for label, v in job.also_tested.items()
         },
         games=progress.games,
+        training_ticks=progress.training_ticks,
         seconds=progress.seconds,
         curve=[(row.games, row.test_score) for row in rows],
     )
+    if champion.has_seen(champion.rules):
+        result.fresh_score = test_score(champion.on_unseen())
     if WORLDS[job.world].foraging:
         result.rewards, result.rates = _traces(champion)
     elif job.world == "legion":

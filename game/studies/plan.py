@@ -7,14 +7,14 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
-from importlib import resources
 from pathlib import Path
 from typing import Annotated, Any
 
 import msgspec
-from msgspec import Meta, Struct, structs
+from msgspec import Meta, Struct
 
 from ai.settings import Settings, Voting
+from game.files import ASSETS
 from game.refusal import Refusal, unknown
 from game.training.catalog import WORLDS
 from game.training.options import (
@@ -23,10 +23,13 @@ from game.training.options import (
     make_group,
     options_of,
     read_config,
+    refuse_inert,
     refuse_unknown,
     revised,
+    values_of,
 )
-from game.training.recipe import Recipe, groups_of, make_recipe, overlaid
+from game.training.recipe import Budget, Recipe, groups_of, make_recipe, overlaid, overridden
+from game.training.request import inert_settings, requested_recipe
 
 MAX_ARMS = 200
 
@@ -37,22 +40,35 @@ class Repeats(Settings, frozen=True):
     )
 
 
-class Arm(Struct, forbid_unknown_fields=True):
+class _ArmFields(Struct, forbid_unknown_fields=True):
+    """An arm as its file has it."""
+
     method: str
     label: Annotated[str, Meta(max_length=100)] = ""
     settings: dict[str, Any] = {}
-    same_work_as: str = ""  # an arm whose training games are this one's budget
-    also_tested: dict[
-        str, dict[str, Any]
-    ] = {}  # further labels: its champions under other settings
+    same_work_as: str = ""  # an arm whose training ticks, seed by seed, are this one's budget
+    also_tested: dict[str, dict[str, Any]] = {}  # labels for its champions under other settings
     published: float | None = None
+
+
+class Arm(_ArmFields):
+    """An arm with all its settings."""
+
+    has_own_budget: bool = False
+    reduced: bool = False  # whether a flag gave it less than its file did
+    note: str = ""  # follows its label, if that may speak of a budget that a flag replaced
+
+    @property
+    def key(self) -> str:
+        """Tells its runs from all others in a study's folder."""
+        return f"{self.label} = {self.same_work_as}" if self.same_work_as else self.label
 
     @property
     def slug(self) -> str:
-        """A folder's name, which differs for labels that differ only in signs or case."""
-        words = re.sub(r"[^a-z0-9]+", "-", self.label.lower()).strip("-")
-        digest = hashlib.sha256(self.label.encode()).hexdigest()[:6]
-        return words if words == self.label else f"{words[:40]}-{digest}"
+        """A folder's name, which differs for keys that differ only in signs or case."""
+        words = re.sub(r"[^a-z0-9]+", "-", self.key.lower()).strip("-")
+        digest = hashlib.sha256(self.key.encode()).hexdigest()[:6]
+        return words if words == self.key else f"{words[:40]}-{digest}"
 
 
 class Claim(Struct, forbid_unknown_fields=True):
@@ -68,7 +84,7 @@ class _File(Struct, forbid_unknown_fields=True):
     methods: list[str] = []
     settings: dict[str, Any] = {}
     sweep: dict[str, Any] = {}
-    arms: list[Arm] = []
+    arms: list[_ArmFields] = []
     claims: list[Claim] = []
 
 
@@ -79,19 +95,21 @@ class Study:
     runs: int
     arms: list[Arm]  # each with all its settings
     claims: list[Claim]
-    reduced: bool  # whether a smaller budget than the file's was asked for
 
     @property
     def labels(self) -> list[str]:
         return [arm.label for arm in self.arms] + [n for arm in self.arms for n in arm.also_tested]
+
+    def arm(self, label: str) -> Arm:
+        """The one that has this label, as its own or among those that it is also tested under."""
+        return next(arm for arm in self.arms if label == arm.label or label in arm.also_tested)
 
     def recipe(self, arm: Arm, seed: int) -> Recipe:
         return make_recipe(self.world, arm.method, {**arm.settings, "seed": seed})
 
 
 def built_in_studies() -> dict[str, Path]:
-    folder = Path(str(resources.files("assets") / "studies"))
-    return {path.stem: path for path in sorted(folder.glob("*.toml"))}
+    return {path.stem: path for path in sorted(ASSETS.glob("studies/*.toml"))}
 
 
 def open_study(name: str, runs: object = None, budget: Mapping[str, object] | None = None) -> Study:
@@ -109,64 +127,83 @@ def open_study(name: str, runs: object = None, budget: Mapping[str, object] | No
     except msgspec.ValidationError as error:
         raise Refusal(f"{path} is not a study: {error}") from error
     world, arms = file.world.lower(), _arms_of(file, path)
-    planned = [make_recipe(world, arm.method, arm.settings).budget for arm in arms]
-    for arm in arms:
-        arm.settings = overlaid(arm.settings, budget or {})
-    _match_work(world, arms)
+    if budget:
+        for arm in arms:
+            _replace_budget(world, arm, budget)
+    _match_work(arms, path)
     count = make_group(Repeats, {"runs": file.runs if runs is None else runs}).runs
-    steps = make_recipe(world, arms[0].method, arms[0].settings).budget.steps
-    reduced = bool(budget) and (steps or 0) < (planned[0].steps or math.inf)
-    study = Study(file.title or path.stem, world, count, arms, file.claims, reduced)
+    study = Study(file.title or path.stem, world, count, arms, file.claims)
     _check(study, path)
     return study
 
 
 def _arms_of(file: _File, path: Path) -> list[Arm]:
-    """Shared and swept settings go to the arms whose methods have them."""
-    plain, sweep, shared = (
-        [*map(Arm, file.methods), *file.arms],
-        keyed(file.sweep, path),
-        keyed(file.settings, path),
-    )
+    """Shared and swept settings go to the arms that can use them, and have none of their own."""
+    world, plain = file.world.lower(), [*map(_ArmFields, file.methods), *file.arms]
+    sweep, shared = keyed(file.sweep, path), keyed(file.settings, path)
     for name, values in sweep.items():
         if not (isinstance(values, list) and values):
             raise Refusal(f"{path} sweeps {name} over no list; write {name} = [one, another]")
+        if name in shared:
+            raise Refusal(f"{path} both sets and sweeps {name}; keep one")
     if not 0 < len(plain) * math.prod(map(len, sweep.values())) <= MAX_ARMS:
         raise Refusal(f"{path} needs from 1 to {MAX_ARMS} arms; list some methods, or sweep less")
     arms: list[Arm] = []
-    used: dict[str, Any] = {}
-    for arm in plain:
-        method = arm.method.lower()
-        known = options_of(*groups_of(file.world.lower(), method))
-        used |= known
-        names = [name for name in sweep if name in known]
-        own = overlaid({k: shared[k] for k in shared if k in known}, keyed(arm.settings, path))
+    known: dict[str, Any] = {}
+    used: set[str] = set()
+    for fields in plain:
+        method, own = fields.method.lower(), keyed(fields.settings, path)
+        options = options_of(*groups_of(world, method))
+        has_own_budget = bool(own.keys() & options_of(Budget))
+        fixed = {*own, *options_of(Budget)} if has_own_budget or fields.same_work_as else {*own}
+        free = options.keys() - fixed
+        common = {name: value for name, value in shared.items() if name in free}
+        names = [name for name in sweep if name in free]
+        known |= options
         for values in itertools.product(*(sweep[name] for name in names)):
             swept = dict(zip(names, values, strict=True))
+            settings = overridden(common, swept) | own
+            recipe = make_recipe(world, method, settings)
+            inert = inert_settings(recipe).keys()
+            requested_recipe(world, method, {k: settings[k] for k in settings.keys() - inert} | own)
+            used |= {*common, *swept} - inert
             suffix = "".join(f", {name}={as_typed(value)}" for name, value in swept.items())
-            tested = {label + suffix: keyed(v, path) for label, v in arm.also_tested.items()}
-            label, settings = (arm.label or method) + suffix, overlaid(own, swept)
+            tested = {label + suffix: keyed(v, path) for label, v in fields.also_tested.items()}
+            label = (fields.label or method) + suffix
+            same_work_as, published = fields.same_work_as, fields.published
             arms.append(
-                structs.replace(
-                    arm, method=method, label=label, settings=settings, also_tested=tested
-                )
+                Arm(method, label, settings, same_work_as, tested, published, has_own_budget)
             )
-    for name in {*sweep, *shared} - used.keys():
-        raise unknown(f"setting in {path}:", name, used)
+    for name in sorted({*sweep, *shared} - used):
+        if name not in known:
+            raise unknown(f"setting in {path}:", name, known)
+        raise Refusal(f"{path} gives {name} to all arms, but it affects none; leave it out")
     return arms
 
 
-def _match_work(world: str, arms: list[Arm]) -> None:
+def _replace_budget(world: str, arm: Arm, budget: Mapping[str, object]) -> None:
+    planned = make_recipe(world, arm.method, arm.settings).budget
+    arm.settings = overlaid(arm.settings, budget)
+    asked = make_recipe(world, arm.method, arm.settings).budget
+    limits, planned_limits = values_of(asked), values_of(planned)
+    # A limit of another kind may end a run at any point.
+    arm.reduced = any(limits[name] < planned_limits.get(name, math.inf) for name in limits)
+    if arm.has_own_budget and asked != planned:
+        arm.note = f" ({'cut' if arm.reduced else 'raised'} to {asked})"
+
+
+def _match_work(arms: list[Arm], path: Path) -> None:
     by_label = {arm.label: arm for arm in arms}
-    for arm in (arm for arm in arms if arm.same_work_as):
+    for arm in arms:
+        if not arm.same_work_as:
+            continue
         if arm.same_work_as not in by_label:
             raise unknown("arm", arm.same_work_as, by_label)
-        other = by_label[arm.same_work_as]
-        recipe = make_recipe(world, other.method, other.settings)
-        values = recipe.values()
-        games = (recipe.budget.steps or 0) * values.get("population", 1) * values.get("trials", 1)
-        if games:
-            arm.settings = overlaid(arm.settings, {"games": games})
+        if arm.has_own_budget:
+            raise Refusal(f"{path} gives {arm.label!r} a budget and same_work_as; keep one")
+        if by_label[arm.same_work_as].same_work_as:
+            raise Refusal(f"in {path}, same_work_as must name an arm that has a budget of its own")
+        arm.reduced = by_label[arm.same_work_as].reduced
 
 
 def _check(study: Study, path: Path) -> None:
@@ -190,4 +227,7 @@ def _check(study: Study, path: Path) -> None:
         recipe = study.recipe(arm, 1)
         for values in arm.also_tested.values():
             refuse_unknown(values, (Voting, type(recipe.rules)), study.world)
-            WORLDS[study.world].check_voting(revised(recipe.rules, recipe.voting, values)[1])
+            rules, voting = revised(recipe.rules, recipe.voting, values)
+            WORLDS[study.world].check_voting(voting)
+            reasons = rules.inert() | voting.inert()
+            refuse_inert(values, reasons, values_of(rules, voting), recipe.values())

@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,21 +13,38 @@ from ai.brains import Graph
 from game import __version__, files
 from game.studies import figures
 from game.studies.conduct import Conductor
+from game.studies.plan import Arm
 from game.studies.verdicts import SIGNIFICANCE, judge, mean_and_margin
-from game.training.agents import CHAMPION_FILE, open_file
+from game.training.agents import CHAMPION_FILE, conditions_of, open_file
 from game.training.catalog import TEST_GAMES, WORLDS
+from game.training.options import revised
 
 REPORT_FILE, TABLE_FILE = "report.html", "results.csv"
-_COLUMNS = ("label", "method", "seed", "test_score", "games", "seconds", "changed_moves")
+_EQUAL_WORK = 1.05  # a run ends with a whole step, so equal budgets can differ by a little
 _CSS = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #222; max-width: 58rem; margin: 2rem auto;
   padding: 0 1rem }
 h1, h2 { font-family: Georgia, serif; font-weight: normal } h2 { margin-top: 2.5rem }
 table { border-collapse: collapse; width: 100%; font-size: 0.92rem }
 th, td { text-align: left; padding: 0.35rem 0.6rem; border-bottom: 1px solid #ddd }
-td + td { white-space: nowrap }
+td:nth-child(-n+3) + td { white-space: nowrap }
 svg { max-width: 100%; height: auto }
 """
+
+
+class Row(NamedTuple):
+    """Of results.csv: one run, under one label."""
+
+    label: str
+    method: str
+    seed: int
+    test_score: float
+    games: int
+    seconds: float
+    changed_moves: float | None
+    training_ticks: int
+    reduced_budget: bool
+    fresh_score: float | None
 
 
 class Report:
@@ -35,50 +52,79 @@ class Report:
         self._conductor, self._study = conductor, conductor.study
         self._world, arms = WORLDS[self._study.world], self._study.arms
         self._runs = {arm.label: done for arm in arms if (done := conductor.results(arm))}
-        self.rows: list[tuple[Any, ...]] = []
-        for arm in arms:
-            runs = self._runs.get(arm.label, {}).items()
-            self.rows += [
-                (arm.label, arm.method, seed, r.test_score, r.games, r.seconds, r.changed_moves)
-                for seed, r in runs
-            ]
-            for label in arm.also_tested:
-                self.rows += [
-                    (label, arm.method, seed, r.also_tested[label], r.games, r.seconds, None)
-                    for seed, r in runs
-                ]
-        self._turned = any(row[-1] is not None for row in self.rows)
+        self._rows = {label: self._rows_of(label) for label in self._study.labels}
         self.scores = {
-            name: [row[3] for row in self.rows if row[0] == name] for name in self._study.labels
+            self._shown(label): [row.test_score for row in rows]
+            for label, rows in self._rows.items()
         }
 
     def claims(self) -> Iterator[tuple[str, str, str, str, str]]:
         """Each one's text, two sides, p and verdict."""
         for claim in self._study.claims:
-            sides = claim.better, claim.worse
-            word, p = judge(
-                *(self.scores[side] for side in sides), lower_is_better=self._world.lower_is_better
-            )
+            sides = [self._shown(claim.better), self._shown(claim.worse)]
+            scores = [self.scores[side] for side in sides]
+            word, p = judge(*scores, lower_is_better=self._world.lower_is_better)
             better, worse = (f"{side}: {mean_and_margin(self.scores[side])}" for side in sides)
-            text = claim.text or f"{claim.better} beats {claim.worse}."
-            yield (
-                text,
-                better,
-                worse,
-                "" if p is None else f"{p:.2g}",
-                word + " at reduced budget" * self._study.reduced,
-            )
+            text = claim.text or f"{sides[0]} beats {sides[1]}."
+            verdict = word + self._caveats(claim.better, claim.worse)
+            yield text, better, worse, "" if p is None else f"{p:.2g}", verdict
 
     def write(self) -> None:
         table = io.StringIO()
-        # A spreadsheet would take a label that starts with one of these as a formula.
-        rows = [
-            ("'" * row[0].startswith(tuple("=+-@\t\r")) + row[0], *row[1:]) for row in self.rows
-        ]
-        csv.writer(table, lineterminator="\n").writerows([_COLUMNS, *rows])
+        writer = csv.writer(table, lineterminator="\n")
+        writer.writerow(Row._fields)
+        for label in sorted(self._rows, key=lambda label: self._study.arms.index(self._arm(label))):
+            writer.writerows(row._replace(label=_as_text(row.label)) for row in self._rows[label])
         for name, text in ((TABLE_FILE, table.getvalue()), (REPORT_FILE, self._page())):
             with files.replacing(self._conductor.out / name) as file:
                 file.write(text.encode())
+
+    def _arm(self, label: str) -> Arm:
+        return self._study.arm(label)
+
+    def _shown(self, label: str) -> str:
+        return label + self._arm(label).note
+
+    def _rows_of(self, label: str) -> list[Row]:
+        arm = self._arm(label)
+        own = label == arm.label
+        return [
+            Row(
+                label=self._shown(label),
+                method=arm.method,
+                seed=seed,
+                test_score=result.test_score if own else result.also_tested[label],
+                games=result.games,
+                seconds=result.seconds,
+                changed_moves=result.changed_moves if own else None,
+                training_ticks=result.training_ticks or 0,
+                reduced_budget=arm.reduced,
+                fresh_score=result.fresh_score if own else None,
+            )
+            for seed, result in self._runs.get(arm.label, {}).items()
+        ]
+
+    def _mean(self, label: str, column: str) -> float | None:
+        values = [getattr(row, column) for row in self._rows[label]]
+        return None if not values or None in values else fmean(values)
+
+    def _conditions(self, label: str) -> str:
+        arm = self._arm(label)
+        recipe = self._study.recipe(arm, 1)
+        rules, _ = revised(recipe.rules, recipe.voting, arm.also_tested.get(label, {}))
+        return conditions_of(self._study.world, rules)
+
+    def _caveats(self, better: str, worse: str) -> str:
+        """All that makes a comparison less than it seems."""
+        arms = self._arm(better), self._arm(worse)
+        caveats = " at reduced budget" if any(arm.reduced for arm in arms) else ""
+        work = [self._mean(label, "training_ticks") or 0 for label in (better, worse)]
+        if min(work) and max(work) > _EQUAL_WORK * min(work):
+            more = better if work[0] > work[1] else worse
+            caveats += f", with {max(work) / min(work):.3g} times the training for {more}"
+        if self._conditions(better) != self._conditions(worse):
+            caveats += ", under different rules"
+        return caveats
 
     def _page(self) -> str:
         world, title = self._world, escape(self._study.title)
@@ -101,15 +147,14 @@ class Report:
                 "Claims",
                 _table(["Claim", "Said to be better", "Than", "p", "Verdict"], self.claims()),
             )
-        if not self.rows:
+        if not self._runs:
             return
-        heads = ["Arm", "Runs", "Score", "Published", "Seconds a run", "Time against the first"]
-        heads += ["Moves that change when the board turns"] * self._turned
-        yield "Scores", _table(heads, self._summaries())
+        columns = self._summary_columns()
+        yield "Scores", _table(list(columns), zip(*columns.values(), strict=True))
         scored = {label: scores for label, scores in self.scores.items() if scores}
         yield "Spread over runs", figures.box_plot(scored, "test score", logarithmic)
         curves = {
-            label: _mean_curve([r.curve for r in runs.values() if r.curve])
+            self._shown(label): _mean_curve([r.curve for r in runs.values() if r.curve])
             for label, runs in self._runs.items()
         }
         yield (
@@ -121,26 +166,37 @@ class Report:
             yield "Their learning rate", self._traces("rates", "mean learning rate")
             yield "The first run's champions", figures.networks(self._brains())
 
-    def _summaries(self) -> Iterator[list[Any]]:
+    def _summary_columns(self) -> dict[str, list[str]]:
+        """By heading, with a cell for each label. A column with nothing to say is left out."""
+        labels = list(self._rows)
+
+        def means(column: str, layout: str, unit: float = 1) -> list[str]:
+            values = [self._mean(label, column) for label in labels]
+            return ["" if value is None else layout.format(value / unit) for value in values]
+
         published = {arm.label: arm.published for arm in self._study.arms}
-        seconds = {
-            label: fmean(r.seconds for r in runs.values()) for label, runs in self._runs.items()
+        first_seconds = self._mean(next(iter(self._runs)), "seconds") or 1e-9
+        columns = {
+            "Arm": list(self.scores),
+            "Runs": [str(len(scores)) for scores in self.scores.values()],
+            "Score": [mean_and_margin(scores) for scores in self.scores.values()],
+            "On fresh tables": means("fresh_score", "{:.3f}"),
+            "Published": [str(published.get(label) or "") for label in labels],
+            "Rules": [self._conditions(label) for label in labels],
+            "Training turns or ticks": means("training_ticks", "{:,.0f}"),
+            "Budget": ["reduced" if self._arm(label).reduced else "" for label in labels],
+            "Seconds a run": means("seconds", "{:,.1f}"),
+            "Time against the first": means("seconds", "{:.2f}×", first_seconds),
+            "Moves that change when the board turns": means("changed_moves", "{:.1%}"),
         }
-        first = max(next(iter(seconds.values())), 1e-9)
-        for label, scores in self.scores.items():
-            row = [label, len(scores), mean_and_margin(scores), published.get(label) or ""]
-            if label in self._runs:
-                row += [f"{seconds[label]:,.1f}", f"{seconds[label] / first:.2f}×"]
-                changed = [r.changed_moves or 0 for r in self._runs[label].values()]
-                row += [f"{np.mean(changed):.1%}"] * self._turned
-            yield row
+        return {heading: cells for heading, cells in columns.items() if any(cells)}
 
     def _traces(self, name: str, meaning: str) -> str:
         curves: dict[str, Any] = {}
         for arm in (arm for arm in self._study.arms if arm.label in self._runs):
             mean = np.mean([getattr(r, name) for r in self._runs[arm.label].values()], axis=0)
             if mean.any():
-                curves[arm.label] = (
+                curves[arm.label + arm.note] = (
                     np.linspace(0, self._study.recipe(arm, 1).rules.length, len(mean)),
                     mean,
                 )
@@ -148,10 +204,17 @@ class Report:
 
     def _brains(self) -> dict[str, Graph]:
         return {
-            arm.label: open_file(self._conductor.folder(arm, min(runs)) / CHAMPION_FILE).network
+            arm.label + arm.note: open_file(
+                self._conductor.folder(arm, min(runs)) / CHAMPION_FILE
+            ).network
             for arm in self._study.arms
             if (runs := self._runs.get(arm.label))
         }
+
+
+def _as_text(label: str) -> str:
+    """A spreadsheet would take a label that starts with one of these signs as a formula."""
+    return f"'{label}" if label.startswith(tuple("=+-@\t\r")) else label
 
 
 def _mean_curve(curves: Sequence[Sequence[tuple[int, float]]]) -> Any:

@@ -2,15 +2,15 @@
 
 import contextlib
 from collections.abc import Mapping
-from importlib import resources
 from pathlib import Path
 from typing import Any
 
 from msgspec import Struct, structs
 
-from ai.brains import BIAS, Brain, Graph, Script
+from ai.brains import BIAS, Brain, Graph, Layered, Script
 from ai.settings import Voting
 from game.files import (
+    ASSETS,
     MAX_SHORT_BYTES,
     checked,
     data_folder,
@@ -19,14 +19,21 @@ from game.files import (
     read_bytes,
     read_fields,
     refusing,
-    unused_path,
+    write_new_record,
     write_record,
 )
 from game.foraging.settings import MAX_TICKS
 from game.legion.settings import MAX_TURNS
 from game.refusal import Refusal, unknown
 from game.training.catalog import WORLDS
-from game.training.options import refuse_unknown, revised, values_of
+from game.training.options import (
+    as_typed,
+    options_of,
+    refuse_inert,
+    refuse_unknown,
+    revised,
+    values_of,
+)
 from game.training.world import World
 
 CHAMPION_FILE = "champion.json"
@@ -46,6 +53,7 @@ class Agent(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     method: str | None = None
     seed: int | None = None
     step: int | None = None  # the generation or episode that found it
+    trained_for: int | None = None  # the steps of its run, of which it was the best
     validation_score: float | None = None
     test_score: float | None = None
     rules: Any
@@ -63,6 +71,31 @@ class Agent(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
             self, rules=rules, voting=voting, validation_score=None, test_score=None
         )
 
+    def as_asked(self, values: Mapping[str, object]) -> "Agent":
+        """As `changed`, for settings that a user gave: one without effect is refused."""
+        changed = self.changed(values)
+        reasons = changed.voting.inert() | changed.rules.inert()
+        if isinstance(self.network, Script):
+            reasons |= dict.fromkeys(options_of(Voting), "on a script, which has no network")
+        before, after = (values_of(agent.rules, agent.voting) for agent in (self, changed))
+        refuse_inert(values, reasons, after, before)
+        return changed
+
+    def has_seen(self, rules: Any) -> bool:
+        """Whether games under these rules repeat the task that it was trained on."""
+        world = WORLDS[self.world]
+        repeats = self.method and world.unseen(self.rules) and world.unseen(rules)
+        return bool(repeats) and rules.cycle_seed == self.rules.cycle_seed
+
+    def on_unseen(self) -> "Agent":
+        """This agent on a task that no agent can have memorised."""
+        return self.changed(WORLDS[self.world].unseen(self.rules))
+
+    @property
+    def conditions(self) -> str:
+        """How its games differ from the world's usual ones, to be said beside its score."""
+        return conditions_of(self.world, self.rules)
+
     def beside(self, other: "Agent") -> "Agent":
         """This agent under another's rules, so that both can play the same game."""
         if self.world != other.world:
@@ -75,16 +108,36 @@ class Agent(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         if self.world != world or isinstance(brain, Script):
             raise Refusal(f"a run in {world} can only start from a champion of {world}")
         values = values_of(self.rules, self.voting) | {"hidden": brain.hidden}
+        if isinstance(brain, Layered):
+            values["sensors"] = "paper" if brain.inputs == self.rules.SENSORS else "wide"
         if isinstance(brain, Graph) and WORLDS[world].foraging:
+            values["recurrent"] = brain.recurrent
             values["reward_sensor"] = brain.inputs > self.rules.SENSORS
             values["bias"] = any(source == BIAS for source, _, _ in brain.links)
             values |= values_of(*filter(None, (brain.q, brain.adaptation)))
         return values
 
 
+def conditions_of(world: str, rules: Any) -> str:
+    """The rules that differ from the world's own, such as "radius 4, turns 30"."""
+    usual = values_of(type(rules)())
+    unsaid = {"cycle_seed", "schedule", *rules.inert()}
+    parts = [
+        f"{name} pinned" if name not in usual else f"{name.replace('_', ' ')} {as_typed(value)}"
+        for name, value in values_of(rules).items()
+        if name not in unsaid and value != usual.get(name)
+    ]
+    if WORLDS[world].unseen(rules):
+        parts.append("tables that repeat")
+    return ", ".join(parts)
+
+
 def short_name(name: str) -> str:
+    """What every screen calls the agent of a built-in name, a file or a run folder."""
     path = Path(name)
-    return (path.parent.name if path.name == CHAMPION_FILE else path.name) or name
+    if path.name == CHAMPION_FILE:
+        return path.parent.name or name
+    return path.name.removesuffix(".json") or name
 
 
 def built_in_names() -> list[str]:
@@ -113,9 +166,7 @@ def saved_agents_folder() -> Path:
 
 
 def save_agent(agent: Agent, stem: str) -> Path:
-    path = unused_path(saved_agents_folder(), f"{stem}-agent", ".json")
-    write_record(path, agent)
-    return path
+    return write_new_record(saved_agents_folder(), f"{stem}-agent", agent)
 
 
 def runs_folder() -> Path:
@@ -223,4 +274,4 @@ def _world_of(fields: Mapping[str, Any], path: Path) -> World:
 
 
 def _shipped_folder() -> Path:
-    return Path(str(resources.files("assets") / "agents"))
+    return ASSETS / "agents"

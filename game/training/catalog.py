@@ -65,8 +65,15 @@ def _foraging_methods(
             "A lone Q-learner, whose learning rate rises when rewards fall",
             trainer,
             (QSettings, Adaptation, Wiring),
+            players="learner",
         ),
-        "q": Method("Q", "A lone Q-learner with a fixed rate", trainer, (QSettings, Wiring)),
+        "q": Method(
+            "Q",
+            "A lone Q-learner with a fixed rate",
+            trainer,
+            (QSettings, Wiring),
+            players="learner",
+        ),
     }
 
 
@@ -96,6 +103,10 @@ WORLDS = {
                 "game.training.legion_best:LegionBest",
                 (GradientSettings,),
                 {"generations": 300},
+                validation_games=200,
+                validation_ticks=40_000,
+                step="round",
+                players="practice games",
                 voting=Voting("cvb", "full"),
             ),
             "esp": Method(
@@ -159,6 +170,12 @@ def find_method(world: str, name: str) -> Method:
     if name not in methods:
         raise unknown(f"{world} method", name, methods)
     return methods[name]
+
+
+def step_word(world: str, method: str | None) -> str:
+    """What a step of a method is called: only evolution has generations."""
+    way = WORLDS[world].methods.get(method or "")
+    return (way and way.step) or WORLDS[world].step
 
 
 def build(reference: str, *arguments: Any) -> Any:

@@ -3,12 +3,13 @@
 import functools
 import math
 import time
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
+from ai.cancellation import Cancelled
 from ai.compiled import Array
 from ai.streams import draw, draws
 from game.training.agents import Agent
@@ -39,6 +40,7 @@ def match_of(agent: Agent, key: int) -> Any:
 class Evaluation:
     scores: Array
     seconds: float
+    fresh: "Evaluation | None" = None  # on tasks new to the agent, if it may have memorised these
 
     @property
     def mean(self) -> float:
@@ -54,9 +56,29 @@ class Evaluation:
             return None
         return float(stdtrit(count - 1, 0.975) * self.scores.std(ddof=1) / math.sqrt(count))
 
+    @property
+    def interval(self) -> tuple[float, float] | None:
+        margin = self.margin
+        return None if margin is None else (self.mean - margin, self.mean + margin)
+
+
+def compile_for(agent: Agent) -> None:
+    build(WORLDS[agent.world].scorer, agent.rules, agent.voting, agent.network)(game_keys(0, 0))
+
 
 def test_score(agent: Agent) -> float:
     return evaluate(agent, game_keys(None, TEST_GAMES)).mean
+
+
+def evaluate_as_asked(
+    agent: Agent, values: Mapping[str, object], keys: Array, workers: int
+) -> Evaluation:
+    """With a user's settings. A score that memory may have earned comes with one that it cannot."""
+    playing = agent.as_asked(values)
+    result = evaluate(playing, keys, workers)
+    if agent.has_seen(playing.rules):
+        return replace(result, fresh=evaluate(playing.on_unseen(), keys, workers))
+    return result
 
 
 def evaluate(agent: Agent, keys: Array, workers: int = 1) -> Evaluation:
@@ -69,5 +91,6 @@ def evaluate(agent: Agent, keys: Array, workers: int = 1) -> Evaluation:
     jobs = [functools.partial(play, build(*arguments)) for _ in range(min(workers, len(keys)))]
     jobs[0](0, 0)  # compiling is not timed
     began = time.perf_counter()
-    share(jobs, 0, len(keys), lambda: True)
+    if share(jobs, 0, len(keys), lambda: True) < len(keys):
+        raise Cancelled
     return Evaluation(scores, time.perf_counter() - began)

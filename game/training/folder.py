@@ -9,13 +9,13 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
 from game import files
 from game.refusal import InUse, Refusal
 from game.training.agents import CHAMPION_FILE, read_agent, runs_folder
 from game.training.catalog import WORLDS
-from game.training.progress import Change, Count, Progress, Row
+from game.training.progress import Change, Count, Outcome, Progress, Row
 from game.training.recipe import Recipe, make_recipe
 
 if TYPE_CHECKING:
@@ -25,7 +25,15 @@ CHECKPOINT_FILE, SETTINGS_FILE, HISTORY_FILE = "checkpoint.npz", "settings.json"
 MAX_CHECKPOINT_BYTES = 600_000_000
 _PROGRESS = "progress.json"
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError)
-_AS_THEY_ARE = ("training_games", "scoring_games", "seconds", "history", "changes")
+_AS_THEY_ARE = (
+    "pending",
+    "training_ticks",
+    "training_games",
+    "scoring_games",
+    "seconds",
+    "history",
+    "changes",
+)
 
 
 class _SavedProgress(Struct, forbid_unknown_fields=True):
@@ -38,12 +46,16 @@ class _SavedProgress(Struct, forbid_unknown_fields=True):
     seconds: Annotated[float, Meta(ge=0, le=1e12)]
     history: list[Row]
     changes: list[Change]
+    pending: Outcome | None = None
+    training_ticks: Count | None = None  # format 1 did not count them
 
 
 def new_run_folder(recipe: Recipe) -> Path:
-    """An unused name among the runs that the window lists."""
-    vote = f"-{recipe.voting.vote}" * (recipe.voting.vote != "none")
-    return files.unused_path(runs_folder(), f"{recipe.world}-{recipe.method}{vote}")
+    """An empty folder among the runs that the window lists."""
+    stem = f"{recipe.world}-{recipe.method}"
+    if recipe.voting.vote != "none":
+        stem += f"-{recipe.voting.vote}"
+    return files.reserve(runs_folder(), stem, "", Path.mkdir)
 
 
 def read_progress(folder: Path) -> Progress:
@@ -56,10 +68,24 @@ def read_progress(folder: Path) -> Progress:
     except Refusal as error:
         raise Refusal(f"{path} is damaged: {error}") from error
     champion = read_agent(saved.champion, path)
-    if champion.world != recipe.world or None in (champion.validation_score, champion.test_score):
+    half_scored = champion.validation_score is not None and champion.test_score is None
+    candidate = saved.pending.candidate if saved.pending else None
+    if champion.world != recipe.world or half_scored:
         raise Refusal(f"{path} is damaged: its champion is not this run's")
+    if candidate and not recipe.rules.fits(candidate):
+        raise Refusal(f"{path} is damaged: its candidate does not fit its world")
     kept = {name: getattr(saved, name) for name in _AS_THEY_ARE}
-    return Progress(recipe=recipe, champion=champion, **kept)
+    progress = Progress(recipe=recipe, champion=champion, **kept)
+    return _from_format_1(progress) if saved.training_ticks is None else progress
+
+
+def _from_format_1(progress: Progress) -> Progress:
+    recipe = progress.recipe
+    progress.training_ticks = progress.training_games * recipe.rules.length
+    if (recipe.world, recipe.method) == ("legion", "best"):
+        # It was validated on 10 games, and must play all those that its rivals will.
+        progress.champion = structs.replace(progress.champion, validation_score=None)
+    return progress
 
 
 def read_state(folder: Path) -> "dict[str, Array]":
@@ -101,6 +127,7 @@ class RunFolder:
     def __init__(self, path: Path, *, new: bool) -> None:
         self.path, self.history_held = path, False
         with files.refusing("write", path):
+            self._is_ours = not path.exists() or path.parent == runs_folder()
             if new:
                 path.mkdir(parents=True, exist_ok=True)
             elif not (path / CHECKPOINT_FILE).exists():
@@ -112,11 +139,20 @@ class RunFolder:
                 self.release()
                 cure = f"go on with train --resume {path}, or " * (CHECKPOINT_FILE in taken)
                 raise Refusal(f"{path} already has a {taken[0]}; {cure}choose another folder")
-            for draft in path.glob(f".*{files.UNFINISHED}"):
+            for draft in path.glob(files.DRAFTS):
                 draft.unlink()
 
     def release(self) -> None:
         self._lock.release()
+
+    def discard_if_empty(self) -> None:
+        """Release the folder of a run that never began, and leave no trace of it."""
+        self.release()
+        with contextlib.suppress(OSError):
+            if not (self.path / CHECKPOINT_FILE).exists():
+                (self.path / files.LOCK_FILE).unlink(missing_ok=True)
+                if self._is_ours:
+                    self.path.rmdir()
 
     def save(self, progress: Progress, state: "Mapping[str, Array]") -> None:
         from numpy.lib.format import write_array
@@ -132,7 +168,7 @@ class RunFolder:
             for name, array in state.items():
                 with archive.open(f"{name}.npy", "w") as member:
                     write_array(member, array, allow_pickle=False)
-        files.write_record(self.path / CHAMPION_FILE, progress.champion)
+        files.write_record(self.path / CHAMPION_FILE, progress.published_champion)
         files.write_record(self.path / SETTINGS_FILE, settings | {"changes": progress.changes})
         self.history_held = True  # as by a spreadsheet, which must not end the run
         with contextlib.suppress(InUse):

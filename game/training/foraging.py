@@ -14,8 +14,8 @@ from ai.streams import draw
 from game.foraging.life import Life
 from game.foraging.replay import REWARD
 from game.training.evaluation import METHOD, TRAINING
+from game.training.progress import Outcome
 from game.training.recipe import Recipe
-from game.training.trainer import Outcome
 
 
 def _shape(recipe: Recipe) -> Graph:
@@ -104,16 +104,18 @@ class Foraging:
         self.life.restore(state)
         if not 0 <= self._credited <= self.life.tick:
             raise ValueError("its clock is wrong")
+        self.life.born_at[:] = np.maximum(self._credited - self.evolution.ages, 0)
 
     def _found(self, shape: Graph) -> None:
         recipe = self._recipe
-        settings = recipe.learning.get(NeatSettings, NeatSettings(population=1))
+        settings = recipe.learning.get(NeatSettings, NeatSettings())
         self.evolution = RtNeat(
             settings,
             shape,
             draw(recipe.seed, METHOD),
             maturity=settings.maturity * recipe.rules.length,
             biased=recipe.learning[Wiring].bias == "on",
+            size=None if self.breeds else 1,
         )
 
     def _settle(self) -> None:
@@ -147,4 +149,5 @@ class Foraging:
         self.games += len(life.brains)
         self._episode, self._credited = self._episode + 1, 0
         self._begin_episode()
-        return Outcome(score, candidate, not self.breeds, self.evolution.census() * self.breeds)
+        species = self.evolution.census() if self.breeds else ()
+        return Outcome(score, len(life.brains) * life.length, candidate, not self.breeds, species)

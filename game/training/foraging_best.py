@@ -16,10 +16,8 @@ from ai.streams import draw, normals
 from game.foraging.appraisers import wiring
 from game.foraging.life import Life
 from game.training.evaluation import METHOD, TRAINING
+from game.training.progress import Outcome
 from game.training.recipe import Recipe
-from game.training.trainer import Outcome
-
-_EPISODES_A_CANDIDATE = 50
 
 
 class ForagingBest:
@@ -28,7 +26,8 @@ class ForagingBest:
     def __init__(self, recipe: Recipe, workers: int) -> None:
         self._recipe, self._settings, self.games = recipe, recipe.learning[StrategySettings], 0
         self._ends = wiring(*recipe.rules.APPRAISER)
-        self._adam, self._episode = Adam(np.zeros(len(self._ends))), 0
+        self._origin = np.zeros(len(self._ends))  # the weights that each search starts from
+        self._adam, self._episode = Adam(self._origin), 0
         self.life = Life(
             recipe.rules,
             recipe.voting,
@@ -44,7 +43,8 @@ class ForagingBest:
             links = ancestor.links if isinstance(ancestor, Graph) and ancestor.appraises else ()
             if [link[:2] for link in links] != self._ends:
                 raise ValueError("its network is of another kind")
-            self._adam = Adam(np.array([link[2] for link in links]))
+            self._origin = np.array([link[2] for link in links])
+            self._adam = Adam(self._origin)
             self._begin_episode()
         return self._brain(self._adam.average)
 
@@ -62,10 +62,13 @@ class ForagingBest:
         self._episode += 1
         if adam.steps >= self._settings.restart:
             # A search often settles for a clumsy way to steer. Validation keeps the best.
-            self._adam = Adam(np.zeros(len(self._ends)))
+            self._adam = Adam(self._origin)
         self._begin_episode()
-        due = adam.steps % _EPISODES_A_CANDIDATE == 0 or self._episode.bit_count() == 1
-        return Outcome(float(scores.mean()), self._brain(adam.average) if due else None)
+        # Validation costs more than an episode, so candidates thin out as the run grows long.
+        gap = 10 if self._episode < 100 else 50
+        due = adam.steps % gap == 0 or self._episode.bit_count() == 1
+        candidate = self._brain(adam.average) if due else None
+        return Outcome(float(scores.mean()), len(scores) * life.length, candidate)
 
     def change(self, recipe: Recipe) -> None:
         self.life.change(recipe.rules, recipe.voting)
@@ -80,10 +83,13 @@ class ForagingBest:
         return f"tick {self.life.tick:,}"
 
     def state(self) -> dict[str, Array]:
-        return self._adam.state() | self.life.state()
+        return self._adam.state() | self.life.state() | {"origin": self._origin}
 
     def restore(self, state: Mapping[str, Array], step: int) -> None:
         self._adam.restore(state)
+        self._origin[:] = state.get("origin", 0)
+        if not np.abs(self._origin).max() <= MAX_WEIGHT:
+            raise ValueError("its first weights are out of range")
         self._episode = step
         self._begin_episode()
         self.life.restore(state)

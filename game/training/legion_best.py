@@ -18,11 +18,11 @@ from game.legion.grid import ACTIONS, SENSORS, SURVEY_SIZES
 from game.legion.practice import practise
 from game.legion.teams import make_network_team
 from game.training.evaluation import METHOD, TRAINING
+from game.training.progress import Outcome
 from game.training.recipe import Recipe
-from game.training.trainer import Outcome
 from game.training.workers import share
 
-_UPDATES = 100  # in a generation
+_UPDATES = 100  # in a round
 # Some starts stop trying other moves before they have learned any. They then start over.
 _FROZEN = 0.98
 _PRACTICE_TURNS = 100  # short games have more openings, where garrisons are learned
@@ -50,6 +50,7 @@ class LegionBest:
         self._pillage = np.zeros((_UPDATES, self._settings.batch), np.int64)
         self._certainty = np.zeros(self._settings.batch)  # the mean chance of the likeliest move
         self._done = self.games = 0
+        self._inherited = False  # an ancestor has already learned, so it is never started over
         self._jobs = [self._make_job() for _ in range(min(workers, self._settings.batch))]
         # Compile now, so that it is not counted as training.
         self._jobs[0](0, 1)
@@ -59,6 +60,7 @@ class LegionBest:
         if ancestor is not None:
             weights = weights_for(self._brain(), ancestor)
             self._adam.weights[: self._size] = self._adam.average[: self._size] = weights
+            self._inherited = True
         return self._brain()
 
     def advance(self, go_on: Callable[[], bool], ticks: int | None) -> Outcome | None:
@@ -69,12 +71,12 @@ class LegionBest:
             self._done = 0
             self._count_games()
             if adam.steps % _UPDATES == 0:
-                if adam.steps == _UPDATES and self._certainty.min() > _FROZEN:
+                frozen = adam.steps == _UPDATES and self._certainty.min() > _FROZEN
+                if frozen and not self._inherited:
                     self._begin_attempt(self._attempt + 1)
                 short = replace(self._recipe.rules, turns=self._turns)
-                return Outcome(
-                    short.score(float(self._pillage.mean())), self._brain(), unopposed=True
-                )
+                score = short.score(float(self._pillage.mean()))
+                return Outcome(score, self._pillage.size * self._turns, self._brain())
         self._done = done
         return None
 
@@ -85,6 +87,7 @@ class LegionBest:
         return {
             **self._adam.state(),
             "attempt": np.array([self._attempt]),
+            "inherited": np.array([self._inherited]),
             "certainty": self._certainty,
             "pillage": self._pillage,
             "gradients": self._gradients[: self._done],
@@ -93,6 +96,7 @@ class LegionBest:
     def restore(self, state: Mapping[str, Array], step: int) -> None:
         self._adam.restore(state)
         self._attempt, self._certainty[:] = int(state["attempt"][0]), state["certainty"]
+        self._inherited = bool(state.get("inherited", [False])[0])
         if not 0 <= self._attempt <= step:
             raise ValueError("it has started over more often than it could have")
         self._count_games()

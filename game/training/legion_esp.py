@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 import numpy as np
 
 from ai.brains import Brain, Layered, neuron_sizes, weights_for
+from ai.cancellation import in_stretches
 from ai.compiled import Array
 from ai.esp import Esp
 from ai.network import as_played
@@ -13,11 +14,11 @@ from ai.settings import EspSettings
 from ai.streams import draw, draws
 from game.legion.board import Game, make_game, make_province
 from game.legion.grid import ACTIONS, SENSORS
-from game.legion.play import play_networks
+from game.legion.play import STRETCH, play_networks
 from game.legion.teams import NetworkTeam, make_network_team
 from game.training.evaluation import METHOD, TRAINING
+from game.training.progress import Outcome
 from game.training.recipe import Recipe
-from game.training.trainer import Outcome
 from game.training.workers import share
 
 
@@ -47,7 +48,8 @@ class LegionEsp:
         if reached < self._esp.size:
             return None
         population_score = self._recipe.rules.score(float(self._pillage.mean()))
-        return Outcome(population_score, self._brain(self._esp.tell(self._pillage)))
+        ticks = self._esp.size * self._recipe.rules.turns
+        return Outcome(population_score, ticks, self._brain(self._esp.tell(self._pillage)))
 
     def change(self, recipe: Recipe) -> None:
         """Scores under two kinds of voting do not compare, so the generation starts over."""
@@ -82,7 +84,11 @@ class LegionEsp:
         trials = draws(draw(draw(recipe.seed, TRAINING), esp.generation), 0, esp.settings.trials)
         keys = trials[np.arange(first, last) // esp.settings.population]
         weights, pillage = esp.networks(first, last), self._pillage[first:last]
-        play_networks(make_province(recipe.rules), game, team, weights, keys, pillage)
+        province = make_province(recipe.rules)
+        for some, start, end in in_stretches(len(keys), recipe.rules.turns, STRETCH):
+            play_networks(
+                province, game, team, weights[some], keys[some], start, end, pillage[some]
+            )
 
     def _brain(self, weights: Array) -> Layered:
         return Layered(SENSORS, self._hidden, ACTIONS, tuple(as_played(weights).tolist()))

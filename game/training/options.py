@@ -99,6 +99,18 @@ def refuse_unknown(values: Iterable[str], groups: Iterable[type[Settings]], owne
             raise unknown(f"setting for {owner}:", name, known)
 
 
+def refuse_inert(
+    asked: Iterable[str],
+    reasons: Mapping[str, str],
+    values: Mapping[str, object],
+    usual: Mapping[str, object],
+) -> None:
+    """A setting without effect is refused, unless it only repeats its usual value."""
+    for name in asked:
+        if name in reasons and values.get(name) != usual.get(name):
+            raise Refusal(f"{name} has no effect {reasons[name]}; leave it out")
+
+
 def make_group(group: type[Group], values: Mapping[str, object]) -> Group:
     """One group's settings, from those of the values that belong to it."""
     options = options_of(group)

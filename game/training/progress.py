@@ -1,12 +1,15 @@
 """How far a run has come: its history, the changes made to it, and its champion."""
 
+from collections.abc import Mapping
 from datetime import timedelta
 from typing import Annotated, Any, NamedTuple
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
+from ai.brains import Brain
+from game.refusal import Refusal
 from game.training.agents import Agent
-from game.training.catalog import WORLDS
+from game.training.catalog import WORLDS, step_word
 from game.training.options import as_typed
 from game.training.recipe import MAX_STEPS, Recipe
 
@@ -14,6 +17,16 @@ Count = Annotated[int, Meta(ge=0, le=2**53)]
 MAX_SCORE = 1e100
 _Score = Annotated[float, Meta(ge=-MAX_SCORE, le=MAX_SCORE)]
 _Values = dict[str, str | int | tuple[float, ...] | None]
+
+
+class Outcome(NamedTuple):
+    """The end of a step, as a trainer reports it."""
+
+    population_score: _Score
+    ticks: Count  # the turns or ticks that it played in this step
+    candidate: Brain | None
+    unopposed: bool = False  # the candidate becomes champion whatever it scores
+    species: tuple[tuple[Count, Count], ...] = ()  # each one's number and size
 
 
 class Row(NamedTuple):
@@ -51,7 +64,9 @@ class Progress(Struct, kw_only=True):
     """How far a run has come, apart from its population."""
 
     recipe: Recipe
-    champion: Agent
+    champion: Agent  # without scores while it has yet to play under the present settings
+    pending: Outcome | None = None  # a step whose candidate has yet to be validated
+    training_ticks: int = 0  # of the steps in the history
     training_games: int = 0
     scoring_games: int = 0
     seconds: float = 0.0
@@ -73,9 +88,34 @@ class Progress(Struct, kw_only=True):
         spent = [
             (self.step, budget.steps or MAX_STEPS),
             (self.history[-1].games if self.history else 0, budget.games),
+            (self.training_ticks, budget.training_ticks),
             (self.seconds, budget.seconds),
         ]
         return max(min(used / limit, 1) if limit else float(limit == 0) for used, limit in spent)
+
+    @property
+    def finished(self) -> bool:
+        scored = self.champion.validation_score is not None and not self.pending
+        return scored and self.fraction_done >= 1
+
+    @property
+    def published_champion(self) -> Agent:
+        """As its file has it, with the length of the run that found it."""
+        return structs.replace(self.champion, trained_for=self.step)
+
+    @property
+    def step_word(self) -> str:
+        return step_word(self.recipe.world, self.recipe.method)
+
+    def with_budget(self, values: Mapping[str, object]) -> "Progress":
+        """A new total replaces the old one, unless the run has already spent it."""
+        revised = structs.replace(self, recipe=self.recipe.changed(values))
+        if revised.recipe.budget != self.recipe.budget and revised.fraction_done >= 1:
+            raise Refusal(
+                f"this run has already had {self.step:,} {self.step_word}s, {self.games:,} games "
+                f"and {self.seconds:,.1f} seconds, and a budget is its total; give a larger one"
+            )
+        return revised
 
     @property
     def work(self) -> tuple[str, int]:
@@ -93,8 +133,9 @@ class Progress(Struct, kw_only=True):
 
     def summary(self, *, timed: bool = True, running: bool = True) -> str:
         done, (unit, amount) = self.fraction_done, self.work
-        parts = [f"{WORLDS[self.recipe.world].step} {self.step:,}"]
-        parts.append(f"test score {self.champion.test_score:.3f}")
+        score = self.champion.test_score
+        parts = [f"{self.step_word} {self.step:,}"]
+        parts.append("not yet scored" if score is None else f"test score {score:.3f}")
         if timed and self.seconds:
             parts.append(f"{amount / self.seconds:,.0f} {unit}/s")
         if timed and running and 0 < done < 1:

@@ -1,11 +1,11 @@
 """All the settings of a run. With the same recipe, a run finds the same champion."""
 
 import secrets
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from msgspec import Meta
+from msgspec import Meta, structs
 
 from ai.settings import Settings, Voting
 from game.refusal import Refusal
@@ -15,6 +15,7 @@ from game.training.options import make_group, options_of, refuse_unknown, values
 MAX_SEED = 2**53 - 1  # any JSON reader keeps it exactly
 MAX_STEPS = 1_000_000
 MAX_TRACE = 4_000_000
+STEP_NAMES = ("generations", "episodes", "rounds")  # one budget, in each method's own word
 SEEDS = ("seed", "cycle_seed")  # settings that are the run's seed unless they are given
 
 
@@ -26,7 +27,7 @@ class Sample(Settings, frozen=True):
     games: Annotated[int, Meta(ge=1, le=10**6, description="games or episodes")] = TEST_GAMES
 
 
-_Steps = Annotated[int, Meta(ge=1, le=MAX_STEPS, description="generations or episodes to train")]
+_Steps = Annotated[int, Meta(ge=1, le=MAX_STEPS, description="steps of the method to train")]
 
 
 class Budget(Settings, frozen=True):
@@ -34,15 +35,24 @@ class Budget(Settings, frozen=True):
 
     generations: _Steps | None = None
     episodes: _Steps | None = None
+    rounds: _Steps | None = None
     games: (
         Annotated[int, Meta(ge=1, le=10**12, description="games or episodes for all agents in all")]
+        | None
+    ) = None
+    training_ticks: (
+        Annotated[int, Meta(ge=1, le=10**15, description="turns or ticks, without validation")]
         | None
     ) = None
     seconds: Annotated[float, Meta(ge=0, le=10**9, description="time to train for")] | None = None
 
     @property
     def steps(self) -> int | None:
-        return min(filter(None, (self.generations, self.episodes)), default=None)
+        return min(filter(None, (self.generations, self.episodes, self.rounds)), default=None)
+
+    def __str__(self) -> str:
+        limits = values_of(self).items()
+        return " or ".join(f"{limit:,.12g} {name.replace('_', ' ')}" for name, limit in limits)
 
 
 @dataclass(frozen=True)
@@ -94,8 +104,8 @@ def make_recipe(world: str, method: str, values: Mapping[str, object]) -> Recipe
         rules=make_group(place.rules, values),
         voting=make_group(Voting, values),
         learning={group: make_group(group, values) for group in way.groups},
-        budget=Budget(
-            games=budget.games, seconds=budget.seconds, **{f"{place.step}s": budget.steps}
+        budget=structs.replace(
+            budget, **dict.fromkeys(STEP_NAMES) | {f"{place.step}s": budget.steps}
         ),
     )
     place.check_voting(recipe.voting)
@@ -108,5 +118,12 @@ def make_recipe(world: str, method: str, values: Mapping[str, object]) -> Recipe
 
 def overlaid(base: Mapping[str, object], values: Mapping[str, object]) -> dict[str, object]:
     """A budget of any kind replaces the one before."""
-    dropped = options_of(Budget) if options_of(Budget).keys() & values else {}
-    return {**{key: value for key, value in base.items() if key not in dropped}, **values}
+    return overridden(base, values, options_of(Budget))
+
+
+def overridden(
+    base: Mapping[str, object], values: Mapping[str, object], synonyms: Collection[str] = STEP_NAMES
+) -> dict[str, object]:
+    """Each value replaces the one of its own name, or of a synonym. The others stay."""
+    replaced = synonyms if any(name in synonyms for name in values) else ()
+    return {name: value for name, value in base.items() if name not in replaced} | dict(values)

@@ -14,9 +14,8 @@ from ai.settings import NeatSettings
 from ai.streams import draw, draws
 from game.training.catalog import WORLDS, build
 from game.training.evaluation import METHOD, TRAINING
-from game.training.progress import MAX_SCORE
+from game.training.progress import MAX_SCORE, Outcome
 from game.training.recipe import Recipe
-from game.training.trainer import Outcome
 from game.training.workers import share
 
 
@@ -31,7 +30,9 @@ class GameByGame:
         self._recipe, self._world, self._workers = recipe, WORLDS[recipe.world], workers
         self._scores = np.zeros(settings.population)
         self._generation = self._played = self._replaced = self.games = 0
-        self._play(0, 1)  # compiling is not counted as training
+        brain = self._evolution.members[0].brain
+        # Compile now, so that it is not counted as training.
+        build(self._world.scorer, recipe.rules, recipe.voting, brain)(draws(0, 0, 0))
 
     def begin(self, ancestor: Brain | None) -> Brain:
         if ancestor is not None:
@@ -55,7 +56,8 @@ class GameByGame:
         self._generation, self._played, self._replaced = self._generation + 1, 0, 0
         body = evolution.nominate()
         candidate = None if body is None else evolution.members[body].brain
-        return Outcome(float(self._scores.mean()), candidate, species=evolution.census())
+        played = size * self._recipe.rules.length
+        return Outcome(float(self._scores.mean()), played, candidate, species=evolution.census())
 
     def change(self, recipe: Recipe) -> None:
         self._recipe = recipe

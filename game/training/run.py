@@ -9,6 +9,7 @@ from typing import cast
 from msgspec import structs
 
 from ai.brains import Brain
+from ai.cancellation import Cancelled, check
 from game.refusal import Refusal
 from game.training import evaluation
 from game.training.agents import Agent
@@ -19,7 +20,7 @@ from game.training.folder import (
     read_progress,
     read_state,
 )
-from game.training.progress import Change, Progress, Row
+from game.training.progress import Change, Outcome, Progress, Row
 from game.training.recipe import Recipe
 from game.training.trainer import Habitat, Teachable, Trainer
 
@@ -37,9 +38,10 @@ class Run:
         self._workers = 1 if self._world.foraging else workers
         method = find_method(recipe.world, recipe.method)
         self.trainer: Trainer = build(method.trainer, recipe, workers)
-        self._validation_keys = evaluation.game_keys(
-            recipe.seed, method.validation_games, evaluation.VALIDATION
-        )
+        count = method.validation_games
+        if method.validation_ticks:
+            count = min(count, method.validation_ticks // recipe.rules.length)
+        self._validation_keys = evaluation.game_keys(recipe.seed, count, evaluation.VALIDATION)
         self._test_keys = evaluation.game_keys(None, TEST_GAMES)
         self._saved_at = time.perf_counter()
 
@@ -58,58 +60,54 @@ class Run:
                 first = _candidate(recipe, run.trainer.begin(ancestor), 0)
             except ValueError as error:
                 raise Refusal(
-                    f"{recipe.method} cannot start from that champion: {error}"
+                    f"{recipe.method} cannot start from that champion: {error}; "
+                    "give --from alone, to go on by its own method and settings"
                 ) from error
             if examples:
                 cast(Teachable, run.trainer).teach(examples)
             run.progress = Progress(recipe=recipe, champion=first)
-            run._consider(first, unopposed=True)
-            run.save()
+            run._ready()
             return run
 
     @classmethod
     def resume(cls, path: Path, workers: int, budget: Mapping[str, object] | None = None) -> "Run":
         with _claim(path, new=False) as folder:
-            progress = read_progress(path)
-            progress.recipe = progress.recipe.changed(budget or {})
+            progress = read_progress(path).with_budget(budget or {})
             run = cls(folder, progress.recipe, workers)
             try:
-                run.trainer.restore(read_state(path), len(progress.history))
+                run.trainer.restore(read_state(path), progress.step + bool(progress.pending))
             except (KeyError, ValueError, TypeError, IndexError) as error:
                 raise damaged(path, error) from error
             run.progress, run.trainer.games = progress, progress.training_games
-            evaluation.evaluate(progress.champion, run._test_keys[:1])  # compiling is not timed
-            run.save()
+            run._ready()
             return run
 
     @property
     def finished(self) -> bool:
-        return self.progress.fraction_done >= 1
+        return self.progress.finished
 
     def advance(self, go_on: Callable[[], bool] = lambda: True, ticks: int | None = None) -> bool:
-        """Work until the step ends, a save is due, or `go_on` says no. True if the step ended."""
-        progress, began = self.progress, time.perf_counter()
-        deadline = self._saved_at + SAVE_EVERY_SECONDS
-        if progress.recipe.budget.seconds is not None:
-            deadline = min(deadline, began + progress.recipe.budget.seconds - progress.seconds)
-        outcome = self.trainer.advance(lambda: go_on() and time.perf_counter() < deadline, ticks)
-        progress.training_games = self.trainer.games
-        if outcome:
-            if outcome.candidate:
-                candidate = _candidate(progress.recipe, outcome.candidate, progress.step + 1)
-                self._consider(candidate, unopposed=outcome.unopposed)
-            validation, test = progress.champion.validation_score, progress.champion.test_score
-            assert validation is not None
-            assert test is not None
-            row = Row(progress.games, outcome.population_score, validation, test, outcome.species)
-            progress.history.append(row)
+        """Work until the step ends, a save is due, or `go_on` says no. True if the step ended.
+
+        Cancelling it loses only the games that are being played.
+        """
+        progress, step = self.progress, self.progress.step
+        began = time.perf_counter()
+        with contextlib.suppress(Cancelled):
+            self._score_champion()
+            began = time.perf_counter()
+            if not (progress.pending or progress.finished):
+                progress.pending = self._train(go_on, ticks)
+            if progress.pending:
+                self._end_step(progress.pending)
         if time.perf_counter() >= self._saved_at + SAVE_EVERY_SECONDS:
             self.save()
         progress.seconds += time.perf_counter() - began
-        return outcome is not None
+        return progress.step > step
 
     def finish(self) -> None:
         while not self.finished:
+            check()
             self.advance()
         self.save()
 
@@ -126,7 +124,9 @@ class Run:
             progress.note(changed, {key: before.get(key) for key in changed})
             self.trainer.change(recipe)
             champion = progress.champion
-            self._consider(_candidate(recipe, champion.network, champion.step), unopposed=True)
+            progress.champion = _candidate(recipe, champion.network, champion.step)
+            with contextlib.suppress(Cancelled):
+                self._score_champion()
 
     def cull(self, serial: int) -> None:
         """Replace a living forager with a child at once."""
@@ -142,15 +142,45 @@ class Run:
         self.folder.save(self.progress, self.trainer.state())
         self._saved_at = time.perf_counter()
 
+    def _ready(self) -> None:
+        evaluation.compile_for(self.progress.champion)  # so that compiling is not timed
+        self.save()
+
+    def _train(self, go_on: Callable[[], bool], ticks: int | None) -> Outcome | None:
+        progress = self.progress
+        deadline = self._saved_at + SAVE_EVERY_SECONDS
+        if (seconds := progress.recipe.budget.seconds) is not None:
+            deadline = min(deadline, time.perf_counter() + seconds - progress.seconds)
+        outcome = self.trainer.advance(lambda: go_on() and time.perf_counter() < deadline, ticks)
+        progress.training_games = self.trainer.games
+        return outcome
+
+    def _end_step(self, outcome: Outcome) -> None:
+        progress = self.progress
+        if outcome.candidate:
+            candidate = _candidate(progress.recipe, outcome.candidate, progress.step + 1)
+            self._consider(candidate, unopposed=outcome.unopposed)
+        validation, test = progress.champion.validation_score, progress.champion.test_score
+        assert validation is not None
+        assert test is not None
+        row = Row(progress.games, outcome.population_score, validation, test, outcome.species)
+        progress.history.append(row)
+        progress.training_ticks += outcome.ticks
+        progress.pending = None
+
+    def _score_champion(self) -> None:
+        if self.progress.champion.validation_score is None:
+            self._consider(self.progress.champion, unopposed=True)
+
     def _consider(self, candidate: Agent, *, unopposed: bool = False) -> None:
         """Validation games choose the champion. Test games only measure it."""
         progress = self.progress
         score = evaluation.evaluate(candidate, self._validation_keys, self._workers).mean
-        progress.scoring_games += len(self._validation_keys)
         if unopposed or self._world.is_better(score, progress.champion.validation_score or 0):
             test = evaluation.evaluate(candidate, self._test_keys, self._workers).mean
             progress.scoring_games += len(self._test_keys)
             progress.champion = structs.replace(candidate, validation_score=score, test_score=test)
+        progress.scoring_games += len(self._validation_keys)
 
 
 def _candidate(recipe: Recipe, brain: Brain, step: int | None) -> Agent:
@@ -171,5 +201,5 @@ def _claim(path: Path, *, new: bool) -> Iterator[RunFolder]:
     try:
         yield folder
     except BaseException:
-        folder.release()
+        folder.discard_if_empty()
         raise

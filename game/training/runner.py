@@ -7,11 +7,14 @@ import time
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
+from ai.cancellation import cancelled_by
+
 if TYPE_CHECKING:
     from game.training.run import Run
 
 # How a run is opened, for `catalog.build`: importing these takes a second, so the thread does it.
 START, RESUME = "game.training.run:Run.start", "game.training.run:Run.resume"
+_OPENING_SECONDS = 0.5
 
 
 def stop_signals() -> list[signal.Signals]:
@@ -30,16 +33,22 @@ class Runner:
     def __init__(self, open_run: "Callable[[], Run]") -> None:
         self.run: Run | None = None
         self.error: Exception | None = None
-        self.paused = self.stopping = False
+        self.paused = False
+        self._stop = threading.Event()
         self._pace: tuple[float, int | None] = (0.0, None)
         self._changes: queue.SimpleQueue[Mapping[str, object]] = queue.SimpleQueue()
         self._orders: queue.SimpleQueue[Callable[[Run], None]] = queue.SimpleQueue()
-        self._thread = threading.Thread(target=self._live, args=[open_run], name="training")
+        # A daemon, so that a program can end without waiting for the compiler.
+        self._thread = threading.Thread(None, self._live, "training", [open_run], daemon=True)
         self._thread.start()
 
     @property
     def alive(self) -> bool:
         return self._thread.is_alive()
+
+    @property
+    def stopping(self) -> bool:
+        return self._stop.is_set()
 
     def pause(self, paused: bool) -> None:
         self.paused = paused
@@ -59,9 +68,14 @@ class Runner:
         self._orders.put(lambda run: run.cull(serial))
 
     def stop(self) -> None:
-        """Ask the thread to save and end. A signal handler may call this."""
-        self.stopping = True
+        """Ask the thread to save and end."""
+        self._stop.set()
         self._orders.put(lambda run: None)
+
+    def close(self) -> Exception | None:
+        """Stop, and wait until all is saved. A run that has not yet opened has nothing to save."""
+        self.stop()
+        return self.wait(None if self.run else _OPENING_SECONDS)
 
     def wait(self, seconds: float | None = None) -> Exception | None:
         """Returns the error that ended the run, if one did."""
@@ -72,7 +86,8 @@ class Runner:
         try:
             self.run = open_run()
             try:
-                self._drive(self.run)
+                with cancelled_by(self._stop):
+                    self._drive(self.run)
                 # Not after an error: the last checkpoint is sound, and this state may not be.
                 self.run.save()
             finally:

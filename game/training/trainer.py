@@ -1,21 +1,13 @@
 """What a run asks of a method in a world."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Protocol
 
 from ai.brains import Brain
 from ai.compiled import Array
 from game.foraging.life import Life
+from game.training.progress import Outcome
 from game.training.recipe import Recipe
-
-
-class Outcome(NamedTuple):
-    """The end of a generation or an episode."""
-
-    population_score: float
-    candidate: Brain | None
-    unopposed: bool = False  # the candidate becomes champion whatever it scores
-    species: tuple[tuple[int, int], ...] = ()  # each one's number and size
 
 
 class Trainer(Protocol):

@@ -5,10 +5,12 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from typing import Annotated
 
 from msgspec import Meta
 
+from ai.cancellation import Cancelled, cancelled_by, check
 from ai.settings import Settings
 
 Job = Callable[[int, int], None]  # does the pieces from the first up to the last
@@ -29,8 +31,12 @@ def cores() -> int:
 
 
 def share(jobs: Sequence[Job], first: int, last: int, go_on: Callable[[], bool]) -> int:
-    """Run a thread for each job, while `go_on` says so. Every piece before the result is done."""
+    """Run a thread for each job, while `go_on` says so and the work is not cancelled.
+
+    Every piece before the result is done.
+    """
     lock, failed = threading.Lock(), threading.Event()
+    abandoned: list[int] = []
 
     def claim(wanted: int) -> tuple[int, int]:
         nonlocal first
@@ -41,21 +47,26 @@ def share(jobs: Sequence[Job], first: int, last: int, go_on: Callable[[], bool])
 
     def work(job: Job) -> None:
         wanted = 1
-        while not failed.is_set() and go_on():
+        while go_on():
             start, stop = claim(wanted)
             if start == stop:
                 return
             began = time.perf_counter()
-            job(start, stop)
+            try:
+                check()
+                job(start, stop)
+            except Cancelled:
+                abandoned.append(start)
+                return
             pace = (stop - start) / max(time.perf_counter() - began, 1e-6)
             wanted = max(1, min(4 * wanted, int(pace * _CHUNK_SECONDS)))
 
-    with ThreadPoolExecutor(len(jobs), "worker") as pool:
+    with cancelled_by(failed), ThreadPoolExecutor(len(jobs), "worker") as pool:
         try:
-            others = [pool.submit(work, job) for job in jobs[1:]]
+            others = [pool.submit(copy_context().run, work, job) for job in jobs[1:]]
             work(jobs[0])
             for future in others:
                 future.result()
         finally:
             failed.set()
-    return first
+    return min([first, *abandoned])

@@ -17,6 +17,9 @@ class Method:
     settings: tuple[type[Settings] | str, ...]  # as module:name, if they are beside the trainer
     defaults: Mapping[str, Any] = field(default_factory=dict)
     validation_games: int = 10
+    validation_ticks: int | None = None  # the most that they may take: long games need fewer
+    step: str = ""  # what a row of the history is called, if not by the world's word
+    players: str = "population"  # whose mean score a row of the history has
     voting: Voting | None = None  # if it can train with no other
 
     @property
@@ -58,6 +61,10 @@ class World:
     @property
     def has_views(self) -> bool:
         return "vote" in self.live
+
+    def unseen(self, rules: Any) -> dict[str, object]:
+        """If these rules repeat a task, the settings that give one which no agent has seen."""
+        return rules.unseen() if hasattr(rules, "unseen") else {}
 
     def is_better(self, score: float, other: float) -> bool:
         return score < other if self.lower_is_better else score > other

@@ -86,7 +86,7 @@ class App:
         if self.shell.screen == "library":
             self.shell.go("library", library.take_in(path))
         elif isinstance(opened, Save):
-            self.shell.go("play", opened, library.take_in(path))
+            self.shell.go("play", library.take_in(path))
         else:
             self.shell.go("watch", [(str(path), opened)])
 

@@ -5,11 +5,11 @@ import functools
 import io
 import itertools
 from collections.abc import Iterator, Sequence
-from importlib import resources
 
 import pygame
 from pygame import FRect, Rect, Surface
 
+from game.files import ASSETS
 from game.ui.theme import BODY, TEXT, Colour, Style
 
 Point = tuple[float, float] | pygame.Vector2
@@ -17,12 +17,13 @@ Point = tuple[float, float] | pygame.Vector2
 
 @functools.cache
 def asset(path: str) -> bytes:
-    return (resources.files("assets") / path).read_bytes()
+    return (ASSETS / path).read_bytes()
 
 
 @functools.lru_cache(maxsize=64)
 def _font(name: str, size: int) -> pygame.Font:
     pygame.font.init()
+    pygame.register_quit(_font.cache_clear)  # closing a Gymnasium environment frees all fonts
     return pygame.Font(io.BytesIO(asset(f"fonts/{name}")), max(size, 4))
 
 

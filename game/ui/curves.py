@@ -11,20 +11,21 @@ from pygame import FRect
 
 from game.refusal import Refusal
 from game.training.agents import list_runs
-from game.training.catalog import WORLDS
+from game.training.catalog import WORLDS, step_word
 from game.training.folder import read_progress
 from game.training.progress import Progress, Row
 from game.ui import layout, theme, widgets
 from game.ui.canvas import Canvas
 from game.ui.chart import Curve, draw_chart, thinned
 from game.ui.controls import Controls
+from game.ui.form import Form
 from game.ui.shell import Shell
 
 _LISTED = 30
 _REDRAW_SECONDS = 0.25
 _TEST = Row._fields.index("test_score")
 _OWN_CURVES = (
-    ("population_score", "population", theme.FAINT, 1),
+    ("population_score", "", theme.FAINT, 1),
     ("validation_score", "champion, validation", theme.SKY, 1),
     ("test_score", "champion, test", theme.GOLD, 2),
 )
@@ -49,21 +50,24 @@ class Curves:
         self,
         ui: Controls,
         area: FRect,
-        world: str,
+        form: Form,
         current: KeptRun | None,
         open_run: Callable[[KeptRun], None] | None,
     ) -> None:
+        world = form.world
         others = [
             run
             for run in self.earlier
             if run.progress.recipe.world == world and not (current and run.path == current.path)
         ]
-        shown = [run for place, run in enumerate(others) if self._compared.get(run.path, place < 2)]
+        # Unasked, only curves from the same games and of the same kind of step stand together.
+        alike = [run.path for run in others if form.compares_with(run.progress.recipe)][:2]
+        shown = [run for run in others if self._compared.get(run.path, run.path in alike)]
         colours = {run.path: theme.SERIES[i % len(theme.SERIES)] for i, run in enumerate(shown)}
         listing = layout.bottom(area, 24 + 33 * min(max(len(others), 1.4), 4.5), 8)
         better = "lower" if WORLDS[world].lower_is_better else "higher"
-        widgets.heading(ui, area, f"Score by {WORLDS[world].step} · {better} is better")
-        self._draw_chart(ui, area, world, current, [(run, colours[run.path]) for run in shown])
+        widgets.heading(ui, area, f"Score by {step_word(world, form.method)} · {better} is better")
+        self._draw_chart(ui, area, form, current, [(run, colours[run.path]) for run in shown])
         widgets.heading(ui, listing, "Earlier runs")
         if not others:
             widgets.note(ui, listing, "Each run is kept, to compare with or to go on from.")
@@ -75,14 +79,23 @@ class Curves:
         self,
         ui: Controls,
         area: FRect,
-        world: str,
+        form: Form,
         current: KeptRun | None,
         shown: list[tuple[KeptRun, theme.Colour]],
     ) -> None:
+        world, players = form.world, WORLDS[form.world].methods[form.method].players
         history = current.progress.history[:] if current else []
         changes = current.progress.changes if current else []
         runs = [(run.path, run.progress.step) for run, _ in shown]
-        key = (tuple(area), ui.canvas.scale, world, current and current.path, changes[-12:], runs)
+        key = (
+            tuple(area),
+            ui.canvas.scale,
+            world,
+            players,
+            current and current.path,
+            changes[-12:],
+            runs,
+        )
         old_key, steps, drawn_at, layer = self._drawn or (None, 0, 0, ui.canvas)
         now = time.perf_counter()
         if key != old_key or (steps != len(history) and now - drawn_at > _REDRAW_SECONDS):
@@ -95,7 +108,9 @@ class Curves:
             ]
             for column, label, colour, width in _OWN_CURVES:
                 curves.append(
-                    Curve(label, colour, thinned(history, Row._fields.index(column)), width)
+                    Curve(
+                        label or players, colour, thinned(history, Row._fields.index(column)), width
+                    )
                 )
             layer = ui.canvas.layer(area)
             layer.surface.fill(theme.PANEL)
@@ -127,8 +142,11 @@ class Curves:
         widgets.icon_button(
             ui, layout.right(row, 34, 8), "eye", f"Open {name}, to go on with it", "", opening
         )
-        unit, score = WORLDS[progress.recipe.world].step, progress.champion.test_score
-        facts = f"{progress.step:,} {unit}s · {score:.2f}"
+        facts, champion = f"{progress.step:,} {progress.step_word}s", progress.champion
+        if champion.test_score is not None:
+            facts += f" · {champion.test_score:.2f}"
+        if champion.conditions:
+            name += f" ({champion.conditions})"
         end = ui.canvas.text(facts, row.midright, theme.SMALL, theme.MUTED, "midright")
         ui.canvas.text(name, row.midleft, theme.SMALL, width=row.w - end.w - 8)
 

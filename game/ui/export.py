@@ -1,13 +1,12 @@
 """Replays as a GIF or a PNG, drawn as the window draws them."""
 
+import io
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import Any
 
 import pygame
 from PIL import Image
 
-from game.files import replacing
 from game.ui import layout, theme
 from game.ui.canvas import Canvas
 from game.ui.showing import HEADER, draw_header
@@ -20,7 +19,8 @@ _FRAME_MILLISECONDS, _SPEED = 50, 2
 _MAX_PIXELS = 250_000_000  # in all frames: a longer or larger GIF plays faster
 
 
-def export(path: Path, sides: Sequence[Side], width: int = _WIDTH) -> Path:
+def drawn(kind: str, sides: Sequence[Side], width: int = _WIDTH) -> bytes:
+    """A whole game as a "GIF", or its end as a "PNG"."""
     view, length = view_of(sides[0][1].world), sides[0][1].length
     height = HEADER + 2 * theme.GAP + (_WIDTH - 2 * theme.GAP) / view.aspect
     scale = width / _WIDTH
@@ -38,17 +38,17 @@ def export(path: Path, sides: Sequence[Side], width: int = _WIDTH) -> Path:
         pixels = pygame.image.tobytes(canvas.surface, "RGB")
         return Image.frombytes("RGB", canvas.surface.size, pixels)
 
-    with replacing(path) as file:
-        if path.suffix.lower() == ".png":
-            frame(length).save(file, "PNG")
-            return path
+    file = io.BytesIO()
+    if kind == "PNG":
+        frame(length).save(file, "PNG")
+    else:
         wanted = length / (view.steps_a_second * _SPEED) * 1000 / _FRAME_MILLISECONDS
         room = _MAX_PIXELS / (canvas.surface.width * canvas.surface.height)
         count = max(round(min(wanted, room, 1000)), 1)
         frames = _in_one_palette(frame, [length * index / count for index in range(count + 1)])
         pauses = [_FRAME_MILLISECONDS] * count + [2000]
         next(frames).save(file, "GIF", save_all=True, append_images=frames, duration=pauses, loop=0)
-    return path
+    return file.getvalue()
 
 
 def _in_one_palette(frame: Any, times: list[float]) -> Iterator[Image.Image]:

@@ -1,24 +1,37 @@
 """The settings of a run, as controls made from their own declarations."""
 
+import contextlib
 import functools
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from pygame import FRect
 
-from game.training.catalog import WORLDS
+from ai.settings import Voting
+from game.refusal import Refusal
+from game.training.agents import conditions_of
+from game.training.catalog import WORLDS, step_word
 from game.training.options import Option, as_typed, options_of, values_of
-from game.training.recipe import SEEDS, Budget, Recipe, groups_of, make_recipe
+from game.training.recipe import SEEDS, STEP_NAMES, Budget, Recipe, groups_of, make_recipe
+from game.training.request import inert_settings
 from game.ui import layout, theme, widgets
 from game.ui.controls import Controls, Item
 
 Change = Callable[[dict[str, Any]], None]
 
 
+class _Field(NamedTuple):
+    option: Option
+    label: str
+    blank: str  # what it shows with no value
+    unused: str = ""  # why it has no effect at present
+
+
 class Form:
     """`values` are checked one by one as they are typed, and together in `recipe`."""
 
     def __init__(self) -> None:
+        self._last_checked: tuple[object, Recipe | None] = (None, None)
         self.choose(next(iter(WORLDS)))
 
     def choose(self, world: str, method: str | None = None) -> None:
@@ -40,6 +53,13 @@ class Form:
             self.values.get(key) == theirs.get(key) for key in {*theirs, *self.values} - free
         )
         return same and (self.world, self.method) == (recipe.world, recipe.method)
+
+    def compares_with(self, other: Recipe) -> bool:
+        """Whether a run's curve is over the same games and the same kind of step as this one's."""
+        recipe = self._checked()
+        if not recipe or step_word(self.world, self.method) != step_word(other.world, other.method):
+            return False
+        return conditions_of(self.world, recipe.rules) == conditions_of(other.world, other.rules)
 
     def set(self, values: Mapping[str, Any], *, checked: bool = False) -> None:
         merged = {
@@ -65,26 +85,38 @@ class Form:
             "Put every setting back: to the paper's value, in the papers' methods",
         )
         widgets.button(ui, row, "Default settings", tip, "P", reset, icon="again")
-        hidden = {"generations", "episodes"} - {f"{world.step}s"} | {"vote", "symmetry"} - {
-            *world.live
-        }
+        hidden = {*STEP_NAMES, "training_ticks"} - {f"{world.step}s", *self.values}
+        hidden |= options_of(Voting).keys() - set(world.live)
         drawn = "random" if last_seed is None else str(last_seed) if change else f"was {last_seed}"
+        inert = self._inert()
         with widgets.scrolling(ui, area, "Settings") as rows:
             for group in groups_of(self.world, self.method):
                 for name, option in options_of(group).items():
-                    if name not in hidden:
-                        edit = self.set if free else change if name in world.live else None
-                        blank = (
-                            drawn
-                            if name in SEEDS
-                            else "not pinned"
-                            if option.counts
-                            else "no limit"
-                        )
-                        _draw_option(
-                            ui, layout.top(rows, 24, 3), option, self.values.get(name), blank, edit
-                        )
+                    if name in hidden:
+                        continue
+                    edit = self.set if free else change if name in world.live else None
+                    blank = "not pinned" if option.counts else "no limit"
+                    label = name.replace("_", " ")
+                    if name in STEP_NAMES:
+                        label = f"{step_word(self.world, self.method)}s"
+                    field = _Field(option, label, drawn if name in SEEDS else blank)
+                    if name in inert:
+                        field, edit = field._replace(unused=f"No effect {inert[name]}"), None
+                    _draw_option(ui, layout.top(rows, 24, 3), field, self.values.get(name), edit)
                 layout.top(rows, 3)
+
+    def _inert(self) -> dict[str, str]:
+        recipe = self._checked()
+        return inert_settings(recipe) if recipe else {}
+
+    def _checked(self) -> Recipe | None:
+        """The recipe, unless the settings do not fit together yet. It is made once for them."""
+        key = (self.world, self.method, self.values)
+        if self._last_checked[0] != key:
+            self._last_checked = (key, None)
+            with contextlib.suppress(Refusal):
+                self._last_checked = (key, self.recipe())
+        return self._last_checked[1]
 
     def _list_worlds(self) -> list[Item]:
         return [
@@ -100,8 +132,10 @@ class Form:
 
 
 def _draw_option(
-    ui: Controls, row: FRect, option: Option, value: object, blank: str, edit: Change | None
+    ui: Controls, row: FRect, field: _Field, value: object, edit: Change | None
 ) -> None:
+    option, label, blank, unused = field
+
     def commit(text: str) -> None:
         assert edit
         if text != as_typed(value):
@@ -109,10 +143,10 @@ def _draw_option(
             edit({option.name: option.read(text) if text.strip() else cleared})
 
     name = option.name
-    tip = f"{option.description[0].upper()}{option.description[1:]}: {option.accepts}"
+    tip = unused or f"{option.description[0].upper()}{option.description[1:]}: {option.accepts}"
     box = layout.right(row, 146 if option.choices else 104)
     ink = theme.TEXT if edit else theme.MUTED
-    ui.canvas.text(name.replace("_", " ").capitalize(), row.midleft, theme.SMALL, ink, width=row.w)
+    ui.canvas.text(label.capitalize(), row.midleft, theme.SMALL, ink, width=row.w)
     if option.choices:
         labels = {choice: choice for choice in option.choices}
         widgets.choice(ui, box, name, tip, "", labels, str(value), commit if edit else None)

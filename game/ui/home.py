@@ -14,10 +14,11 @@ from game.ui.playback import Playback
 from game.ui.shell import Screen
 from game.ui.showing import COMPILING, Showing
 
+_EVOLVED = "paper"  # by selection and mutation alone, as the tagline says
 _DOORS = (
-    ("Watch", "eye", "W", "See evolved agents at work, and look inside their heads"),
-    ("Train", "curve", "T", "Evolve legions or robots of your own, live"),
-    ("Play", "unit", "P", "Duel an evolved team, raid it, or fight beside it"),
+    ("Watch", "eye", "W", "See trained agents at work, and look inside their heads"),
+    ("Train", "curve", "T", "Train legions or robots of your own, live"),
+    ("Play", "unit", "P", "Duel a trained team, raid it, or fight beside it"),
     ("Library", "books", "L", "Your agents, runs, replays and games"),
 )
 
@@ -64,7 +65,7 @@ class Home(Screen):
             canvas.text(tip, layout.top(menu, 18, 14).midleft, theme.SMALL, theme.MUTED)
 
     def _new_game(self) -> None:
-        agent = open_built_in("best")
-        self._showing = Showing(self.shell, "best", agent, random_seed())
+        agent = open_built_in(_EVOLVED)
+        self._showing = Showing(self.shell, _EVOLVED, agent, random_seed())
         self._playback = Playback(self._showing.view.steps_a_second)
         self._playback.restart(agent.rules.length)

@@ -9,7 +9,7 @@ from pygame import FRect
 from game.play import library
 from game.play.library import Entry
 from game.play.saves import Save
-from game.refusal import Refusal
+from game.refusal import Refusal, in_words
 from game.training.agents import Agent
 from game.training.catalog import WORLDS
 from game.ui import layout, theme, widgets
@@ -114,7 +114,7 @@ class Library(Screen):
             isinstance(opened, Agent) and opened.world == "legion",
         )
         name = entry.name if entry.shipped else str(entry.path)
-        resume = ("play", opened, entry.path) if game else ("train", entry.path)
+        resume = ("play" if game else "train", entry.path)
         rows: list[list[tuple[str, str, str, str, Action, bool]]] = [
             [
                 (
@@ -199,8 +199,8 @@ class Library(Screen):
         def read() -> Any:
             try:
                 return entry.open()
-            except Refusal as refusal:
-                return refusal
+            except Exception as error:
+                return Refusal(in_words(error))
 
         if entry not in self._opened:
             if len(self._opened) > 200:
@@ -218,7 +218,9 @@ class Library(Screen):
 
     def _rename(self, entry: Entry, name: str) -> None:
         self.shell.release(entry.path)
-        self.enter(library.rename(entry, name))
+        path = library.rename(entry, name)
+        self.shell.renamed(entry.path, path)
+        self.enter(path)
 
     def _export(self, entry: Entry) -> None:
         self.shell.later(

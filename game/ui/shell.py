@@ -1,6 +1,7 @@
 """What all screens share: moving between them, messages, and work that must not hold a frame."""
 
 import contextlib
+import threading
 import time
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -9,6 +10,8 @@ from typing import Any
 
 from pygame import FRect
 
+from ai.cancellation import cancelled_by
+from game.refusal import in_words
 from game.ui import layout, theme, widgets
 from game.ui.controls import Action, Controls
 from game.ui.theme import Colour
@@ -24,6 +27,9 @@ class Screen:
     def update(self, seconds: float) -> None:
         """Time passes on the screen that is shown."""
 
+    def poll(self) -> None:
+        """Called at each frame, even while another screen is shown."""
+
     def draw(self, ui: Controls) -> None:
         raise NotImplementedError
 
@@ -32,6 +38,9 @@ class Screen:
 
     def release(self, path: Path) -> None:
         """Stop using a file or a run, which is about to be renamed or deleted."""
+
+    def renamed(self, old: Path, new: Path) -> None:
+        """A file or a run of the Library now has another name."""
 
     def draw_frame(
         self, ui: Controls, title: str, subtitle: str = "", back: tuple[str, Action] | None = None
@@ -65,6 +74,7 @@ class Shell:
         self.screen, self.running, self.keys_shown = "home", True, False
         self._message = ("", theme.GOLD, 0.0)
         self._pool = ThreadPoolExecutor(4, "background")
+        self._closing = threading.Event()
         self._pending: dict[
             Hashable, tuple[Future[Any], Callable[[Any], object], Action | None]
         ] = {}
@@ -76,6 +86,10 @@ class Shell:
     def release(self, path: Path) -> None:
         for screen in self.screens.values():
             screen.release(path)
+
+    def renamed(self, old: Path, new: Path) -> None:
+        for screen in self.screens.values():
+            screen.renamed(old, new)
 
     def quit(self) -> None:
         self.running = False
@@ -103,7 +117,7 @@ class Shell:
     def later(
         self,
         work: Callable[[], Any],
-        then: Callable[[Any], object],
+        then: Callable[[Any], object] = lambda _: None,
         failed: Action | None = None,
         *,
         slot: Hashable = None,
@@ -114,18 +128,29 @@ class Shell:
         """
         if slot in self._pending:
             self._pending.pop(slot)[0].cancel()
-        self._pending[slot or object()] = self._pool.submit(work), then, failed
+        self._pending[slot or object()] = self._pool.submit(self._do, work), then, failed
 
     def collect(self) -> None:
+        for screen in self.screens.values():
+            screen.poll()
         for slot, (future, then, failed) in list(self._pending.items()):
             if future.done() and self._pending.get(slot, [None])[0] is future:
                 del self._pending[slot]
-                if failed and future.exception():
-                    failed()
-                then(future.result())
+                if error := future.exception():
+                    self.warn(in_words(error))
+                    if failed:
+                        failed()
+                else:
+                    then(future.result())
 
     def close(self) -> None:
+        """Work that would only be shown is cancelled. Files that are being made are finished."""
+        self._closing.set()
         with contextlib.ExitStack() as closing:  # all of them, even if one fails
             closing.callback(self._pool.shutdown)
             for screen in self.screens.values():
                 closing.callback(screen.close)
+
+    def _do(self, work: Callable[[], Any]) -> Any:
+        with cancelled_by(self._closing):
+            return work()

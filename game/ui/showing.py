@@ -3,13 +3,14 @@
 import functools
 import math
 from collections.abc import Callable, Hashable, Mapping
+from time import perf_counter
 from typing import Any
 
 from pygame import FRect
 
 from ai.brains import Script
 from game.training.agents import Agent, short_name
-from game.training.catalog import WORLDS, build
+from game.training.catalog import WORLDS, build, step_word
 from game.training.options import revised
 from game.ui import layout, theme, widgets
 from game.ui.canvas import Canvas, Point
@@ -20,6 +21,7 @@ from game.ui.views import Editable, view_of
 
 HEADER = 44
 COMPILING = "Compiling the game. Only the first start takes long."
+_PLAYING_SECONDS = 0.05  # in a frame; a longer jump along the timeline takes several
 _START_MATCH = "game.training.evaluation:start_match"
 
 
@@ -39,10 +41,21 @@ def caption(name: str, shown: Any) -> tuple[str, str]:
 def describe(shown: Any) -> str:
     if not isinstance(shown, Agent):
         return "A replay: positions alone, so there is no network to look inside."
-    if shown.method is None:
+    if isinstance(shown.network, Script):
         return "A written script, as a yardstick. It has no network."
-    score = "" if shown.test_score is None else f" Test score {shown.test_score:.2f}."
-    return f"{caption('', shown)[1]}, {WORLDS[shown.world].step} {shown.step}.{score}"
+    text = f"{origin(shown)}."
+    if shown.test_score is not None:
+        rules = f", with {shown.conditions}" if shown.conditions else ""
+        text += f" Test score {shown.test_score:.2f}{rules}."
+    return text
+
+
+def origin(agent: Agent) -> str:
+    """How a champion was made, in its method's own words."""
+    method, word = caption("", agent)[1], step_word(agent.world, agent.method)
+    if agent.trained_for is not None:
+        return f"{method}, trained for {agent.trained_for:,} {word}s"
+    return method if agent.step is None else f"{method}, found in {word} {agent.step:,}"
 
 
 def draw_header(
@@ -67,7 +80,7 @@ class Showing:
         self, shell: Shell, name: str, shown: Any, seed: int | None, slot: Hashable = None
     ) -> None:
         """`shown` is an agent, or a game that is already there. `slot` is as for `Shell.later`."""
-        self._slot = slot
+        self._slot, self.failed = slot, False
         self.name, self.shown, self._shell, self.subtitle = name, shown, shell, ""
         self.agent = shown if isinstance(shown, Agent) else None
         self.view = view_of(shown.world)
@@ -75,9 +88,8 @@ class Showing:
         self.game: Any = None if self.agent else shown
         self.inspectable = self.view.inspects_all and not self.agent
         if self.agent:
-            shell.later(
-                functools.partial(build, _START_MATCH, shown, seed), self._receive, slot=slot
-            )
+            start = functools.partial(build, _START_MATCH, shown, seed)
+            shell.later(start, self._receive, lambda: setattr(self, "failed", True), slot=slot)
 
     @property
     def has_network(self) -> bool:
@@ -100,15 +112,28 @@ class Showing:
         if hasattr(self.game, "revise"):
             played = revised(self.game.rules, self.game.voting, values)
             if played != (self.game.rules, self.game.voting):
-                self.game.revise(*played, step)
+                self.game.revise(*played, min(step, getattr(self.game, "tick", step)))
 
-    def replay(self) -> Any:
-        return self.game.replay() if self.agent else self.game
+    def recording(self) -> Callable[[], Any]:
+        """A function that gives the whole game as a replay. Any thread may call it."""
+        game = self.game
+        if hasattr(game, "recording"):
+            return game.recording()
+        return game.replay if self.agent else lambda: game
 
-    def prepare(self, time: float) -> None:
-        """Play as far as a frame at this time will draw."""
-        if hasattr(self.game, "play_to"):
-            self.game.play_to(int(time) + 1)
+    def prepare(self, time: float) -> float:
+        """Play as far as a frame at this time will draw. Returns the time that can be drawn."""
+        game = self.game
+        if not hasattr(game, "play_to"):
+            return time
+        goal, deadline = min(int(time) + 1, game.length), perf_counter() + _PLAYING_SECONDS
+        stride = 1 + game.length // 1000
+        while getattr(game, "tick", goal) + stride < goal:
+            if perf_counter() > deadline:
+                return game.tick - 1
+            game.play_to(game.tick + stride)
+        game.play_to(goal)
+        return time
 
     def draw(
         self,
@@ -124,10 +149,13 @@ class Showing:
             gaps = [math.dist(point, at) for at in self.view.places(stage, self.game, time)]
             select(gaps.index(min(gaps)) if min(gaps) < 36 else None)
 
+        if self.failed:
+            ui.canvas.text("This game could not be played.", area.center, anchor="center")
+            return
         if not self.game:
             widgets.waiting(ui, area, COMPILING)
             return
-        self.prepare(time)
+        time = self.prepare(time)
         stage = layout.fitted(
             FRect(area.x, area.y + HEADER, area.w, area.h - HEADER), self.view.aspect
         )
@@ -148,7 +176,7 @@ class Showing:
     def draw_editor(self, ui: Controls, area: FRect, time: float, edit: Edit) -> None:
         """Takes its strip off the bottom of the area."""
         if self._editor and self.game:
-            self.prepare(time)
+            time = self.prepare(time)
             bar = layout.bottom(area, self._editor.editor_height, 8)
             self._editor.draw_editor(ui, bar.inflate(min(620 - bar.w, 0), 0), self.game, time, edit)
 
@@ -160,7 +188,7 @@ class Showing:
             return
         box = FRect(area.right - 26, area.y, 26, 26)
         widgets.icon_button(ui, box, "close", "Stop looking inside", "Z", close)
-        self.view.draw_inspector(ui, area, self.game, int(time), selected)
+        self.view.draw_inspector(ui, area, self.game, int(self.prepare(time)), selected)
 
     def _receive(self, game: Any) -> None:
         assert self.agent

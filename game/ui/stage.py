@@ -9,7 +9,7 @@ from pygame import FRect
 
 from ai.settings import Voting
 from game.training.agents import Agent, save_agent
-from game.training.catalog import WORLDS, build
+from game.training.catalog import WORLDS, build, step_word
 from game.training.options import values_of
 from game.training.recipe import random_seed
 from game.training.runner import Runner
@@ -53,7 +53,9 @@ class Stage:
         self._runner, self._live = None, False
         self._pass(seconds)
         if self._next:
-            if self._next.game:
+            if self._next.failed:
+                self._next = None
+            elif self._next.game:
                 self._put(self._next)
                 self._switch_voting()
             return
@@ -66,7 +68,7 @@ class Stage:
             return
         if not same:
             self._follow_voting(agent.voting)
-        step = f"{WORLDS[agent.world].step} {agent.step}"
+        step = f"{step_word(agent.world, agent.method)} {agent.step}"
         name, seed = (f"Best of {step}", random_seed()) if agent.method else ("Preview", 0)
         self._source, self._next = agent, Showing(self._shell, name, agent, seed)
         self._next.subtitle = "" if agent.method else "of the next run's world"
@@ -137,7 +139,7 @@ class Stage:
     def _draw_advice(self, ui: Controls, area: FRect, started: bool) -> None:
         if not started:
             widgets.note(
-                ui, area, "Press Start. The best team so far plays here while the rest evolve."
+                ui, area, "Press Start. The best team so far plays here while training goes on."
             )
         elif warning := mismatch(self._trained_voting, self.switch.voting):
             widgets.note(ui, area, warning, theme.EMBER)

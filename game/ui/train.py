@@ -65,16 +65,18 @@ class Train(Screen):
         self._set_pace(self._watching)
 
     def close(self) -> None:
-        if self.runner:
-            self.runner.stop()
-            if error := self.runner.wait():
-                raise error
+        if self.runner and (error := self.runner.close()):
+            raise error
 
     def release(self, path: Path) -> None:
         if self.runner and self._training == path:
             raise Refusal("That run is training. Stop it first.")
         if self.current and self.current.path == path:
             self.current = None
+
+    def poll(self) -> None:
+        if self.runner and not self.runner.alive:
+            self._ended(self.runner.error)
 
     def draw(self, ui: Controls) -> None:
         area = self.draw_frame(ui, "Train", self.current.path.name if self.current else "")
@@ -87,7 +89,7 @@ class Train(Screen):
         self.stage.draw(ui, area, started=bool(self.current or self.runner), may_edit=may_edit)
         if self.stage.selected is None:
             opening = None if self.runner else self._open
-            self.curves.draw(ui, chart, self.form.world, self.current, opening)
+            self.curves.draw(ui, chart, self.form, self.current, opening)
         else:
             self.stage.draw_inspector(ui, chart)
 
@@ -144,7 +146,7 @@ class Train(Screen):
         if self.runner:
             summary = progress.summary(timed=not self._watching)
             return f"{'Paused' if self.runner.paused else 'Training'}: {summary}"
-        state = "Finished" if progress.fraction_done >= 1 else "Stopped"
+        state = "Finished" if progress.finished else "Stopped"
         return f"{state}: {progress.summary(running=False)}"
 
     def _follow(self) -> None:
@@ -173,7 +175,6 @@ class Train(Screen):
         self.error, self._training = "", path
         self.runner = Runner(functools.partial(build, opener, path, *details))
         self._set_pace(self._watching)
-        self.shell.later(self.runner.wait, self._ended)
 
     def _start(self, examples: Sequence[Replay] = ()) -> None:
         recipe = self.form.recipe()
@@ -185,10 +186,10 @@ class Train(Screen):
         budget = {
             key: value for key, value in self.form.values.items() if key in options_of(Budget)
         }
-        recipe = self.current.progress.recipe.changed(budget)
-        if replace(self.current.progress, recipe=recipe).fraction_done >= 1:
-            raise Refusal(f"This run has used its budget. Raise {' or '.join(budget)} to go on.")
-        self.form.show(recipe)
+        progress = self.current.progress.with_budget(budget)
+        if progress.finished:
+            raise Refusal("This run has used its budget. Raise that to go on.")
+        self.form.show(progress.recipe)
         self._launch(RESUME, self.current.path, _workers(), budget)
 
     def _open(self, run: KeptRun) -> None:
@@ -214,7 +215,7 @@ class Train(Screen):
 
     def _watch(self) -> None:
         assert self.current
-        self.shell.go("watch", [(str(self.current.path), self.current.progress.champion)])
+        self.shell.go("watch", [(str(self.current.path), self.current.progress.published_champion)])
 
 
 def _workers() -> int:

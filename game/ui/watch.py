@@ -1,17 +1,17 @@
 """The Watch screen: one game, or two side by side, with its time and voting in the user's hands."""
 
 import functools
-import multiprocessing
 from collections.abc import Callable, Sequence
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
 
 from pygame import FRect
 
-from game.files import data_folder, unused_path
+from game.files import data_folder, write_new, write_new_record
 from game.play.library import replays_folder
-from game.training.agents import Agent, list_agents, open_built_in, save_replay, short_name
+from game.processes import Processes
+from game.refusal import Refusal
+from game.training.agents import Agent, list_agents, open_built_in, short_name
 from game.training.catalog import WORLDS
 from game.training.options import options_of, values_of
 from game.training.recipe import Chance, random_seed
@@ -23,6 +23,7 @@ from game.ui.showing import Showing, caption, describe
 from game.ui.voting import VotingSwitch, mismatch
 
 Side = tuple[str, Any]  # a name, and an agent or a replay
+_FRESH = "Side by side, both get fresh tables, which neither has seen."
 _ALONE, _TWIN = "Nobody", "Itself, voting the other way"
 
 
@@ -35,13 +36,24 @@ class Watch(Screen):
         self.switch = VotingSwitch(self._switch_voting)
         self._team: Side = ("", None)
         self._rival: Side = (_ALONE, None)
+        self._paired: tuple[Side, Side | None] | None = None  # sides that came with their rules
         self.seed = random_seed()
 
     def enter(self, sides: Sequence[Side] = (), seed: int | None = None) -> None:
         if sides or not self.showings:
             self.seed = self.seed if seed is None else seed
             self._rival = sides[1] if len(sides) > 1 else (_ALONE, None)
+            self._paired = self._rival, sides[0] if sides else None
             self._set_team(sides[0] if sides else ("best", open_built_in("best")))
+
+    def renamed(self, old: Path, new: Path) -> None:
+        for side in ("_team", "_rival"):
+            name, shown = getattr(self, side)
+            if name == str(old):
+                setattr(self, side, (str(new), shown))
+        for showing in self.showings:
+            if showing.name == str(old):
+                showing.name = str(new)
 
     def update(self, seconds: float) -> None:
         if all(showing.game for showing in self.showings):
@@ -101,6 +113,10 @@ class Watch(Screen):
         row = layout.top(area, theme.ROW, 6)
         widgets.dropdown(ui, row, "Team", "Choose who plays", "T", short_name(name), teams)
         widgets.note(ui, area, describe(team))
+        if len(self.showings) > 1 and first.agent and team.has_seen(team.rules):
+            seen = team.has_seen(first.agent.rules)
+            text = "The left one was trained on these tables." if seen else _FRESH
+            widgets.note(ui, area, text, theme.GOLD)
         widgets.heading(ui, area, "Side by side with")
         row, tip = layout.top(area, theme.ROW, 12), "Compare with another on the same game"
         rivals = self._list_rivals if first.agent else None
@@ -175,6 +191,8 @@ class Watch(Screen):
         self.seed, self.selected = seed, None
         if isinstance(team, Agent):
             team = team.changed(values_of(self.switch.voting))
+            if isinstance(rival, Agent) and self._paired != (self._rival, self._team):
+                team = team.on_unseen()
         self.showings = [first := Showing(self.shell, name, team, seed)]
         if first.has_network and rival_name == _TWIN:
             twin = team.changed(values_of(self.switch.when(not self.switch.on)))
@@ -209,33 +227,39 @@ class Watch(Screen):
         place = everyone.index(self.selected) if self.selected in everyone else 0
         self.selected = everyone[(place + 1) % len(everyone)]
 
-    def _new_file(self, folder: Path, suffix: str) -> Path:
-        stem = Path(short_name(self._team[0].replace(":", "-"))).stem
-        return unused_path(folder, stem, suffix)
+    @property
+    def _stem(self) -> str:
+        return short_name(self._team[0]).replace(":", "-")
 
     def _save_replay(self) -> None:
-        path = self._new_file(replays_folder(), ".json")
-        save_replay(path, self.showings[0].replay())
-        self.shell.tell(f"Saved {path}")
+        recording, stem = self.showings[0].recording(), self._stem
+        self.shell.later(lambda: write_new_record(replays_folder(), stem, recording()), self._saved)
 
     def _save_gif(self) -> None:
-        sides = [(caption(each.name, each.shown), each.replay()) for each in self.showings]
+        sides = [(caption(each.name, each.shown), each.recording()) for each in self.showings]
         self.shell.tell("Drawing the GIF…")
-        work = functools.partial(
-            _export_apart, self._new_file(data_folder() / "pictures", ".gif"), sides
-        )
-        self.shell.later(work, lambda path: self.shell.tell(f"Saved {path}"))
+        self.shell.later(functools.partial(_export_apart, self._stem, sides), self._saved)
+
+    def _saved(self, path: Path) -> None:
+        self.shell.tell(f"Saved {path}")
 
 
-def _export_apart(path: Path, sides: list[Any]) -> Path:
+def _export_apart(stem: str, sides: list[Any]) -> Path:
     """In a process of its own: pygame may draw on one thread only, and frames must go on."""
-    from game.ui.export import export
+    from game.ui.export import drawn
 
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(export, path, sides).result()
+    replays = [(title, recording()) for title, recording in sides]
+    try:
+        with Processes(1) as pool:
+            data = pool.submit(drawn, "GIF", replays).result()
+    except Refusal as refusal:
+        raise Refusal(f"The GIF was not drawn: {refusal}") from refusal
+    return write_new(data_folder() / "pictures", stem, ".gif", data)
 
 
 def _summary(agent: Agent) -> str:
-    return caption("", agent)[1] + (
-        "" if agent.test_score is None else f" · {agent.test_score:.2f}"
-    )
+    """A score is listed only if it is from the world's usual games."""
+    method = caption("", agent)[1]
+    if agent.conditions or agent.test_score is None:
+        return " · ".join(filter(None, (method, agent.conditions[:30])))
+    return f"{method} · {agent.test_score:.2f}"

@@ -48,3 +48,23 @@ def test_code_for_other_types_is_never_loaded(tmp_path):
     whole, fractional = sorted(tmp_path.rglob("*.nbc"))
     fractional.write_bytes(whole.read_bytes())
     assert compiled.kernel(double)(1.25) == 2.5
+
+
+FACTOR = 2
+
+
+@compiled.inlined
+def scaled(number):
+    return FACTOR * number
+
+
+def scaled_and_one(number):
+    return scaled(number) + 1
+
+
+def test_a_constant_that_one_program_changed_does_not_reach_the_next(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setitem(globals(), "FACTOR", 50)
+        patch.setitem(globals(), "scaled", compiled.inlined(scaled.py_func))
+        assert compiled.kernel(scaled_and_one)(1) == 51
+    assert compiled.kernel(scaled_and_one)(1) == 3

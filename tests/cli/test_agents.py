@@ -55,7 +55,7 @@ def test_a_replay_records_the_first_game_and_draws_like_it(command):
 @pytest.mark.parametrize(
     ("damage", "named"),
     [
-        (lambda file: file.update(format=2), "newer Legion Lab"),
+        (lambda file: file.update(format=3), "newer Legion Lab"),
         (lambda file: file.update(method="\ud800"), "is damaged"),
         (lambda file: file.pop("format"), "not a Legion Lab file"),
         (lambda file: file.update(world="chess"), "unknown world 'chess'"),

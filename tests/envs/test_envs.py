@@ -88,7 +88,7 @@ def test_a_vector_of_legion_games_equals_single_ones():
         for row, (sensors, rewards, _, ended, info) in zip(actions, steps, strict=True):
             one.step(row[index])
             assert np.array_equal(one.last()[0], sensors[index])
-            assert one.last()[4] == {key: info[key][index] for key in info}
+            assert one.last()[4] == {key: info[key][index] for key in info if key[0] != "_"}
             assert (one.rewards["legion_0"], one.last()[3]) == (rewards[index], ended[index])
         assert np.array_equal(one.render(), many.render()[index])
     one.reset()

@@ -58,9 +58,9 @@ def test_verdicts_agree_with_scipy_and_flip_with_the_data():
 @pytest.mark.parametrize("name", ["bagging", "fruit", "robots", "questions"])
 def test_built_in_studies_have_the_papers_size(name):
     study = open_study(name)
-    assert (study.runs, study.reduced) == (31, False)
+    assert (study.runs, any(arm.reduced for arm in study.arms)) == (31, False)
     assert study.recipe(study.arms[0], 1).budget.steps == (5000 if name == "bagging" else 60)
-    assert open_study(name, budget={"generations": 2}).reduced
+    assert all(arm.reduced for arm in open_study(name, budget={"generations": 2}).arms)
 
 
 def test_labels_stay_text_more_runs_can_be_added_and_a_failure_costs_no_other(command):
@@ -93,7 +93,9 @@ def test_the_bagging_study_measures_consistency_and_voting_switched(command):
     verdicts = command("study", "small.toml", "--out", "out", "--runs", 1, "--generations", 1)[
         "verdicts"
     ]
-    assert set(verdicts.values()) == {"undecided at reduced budget"}
+    *papers, ours = verdicts.values()
+    assert set(papers) == {"undecided at reduced budget"}
+    assert ours == "undecided at reduced budget, with 8.33 times the training for best"
     changed = {row["label"]: row["changed_moves"] for row in rows("out")}
     assert float(changed["none"]) > 0.5 > float(changed["cvb"]) == float(changed["best"]) == 0
     assert "cvb in training only" in changed

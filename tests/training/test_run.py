@@ -84,10 +84,11 @@ def test_a_full_disk_keeps_the_last_checkpoint(tmp_path, monkeypatch):
         raise OSError(28, "No space left on device")
 
     run = Run.start(tmp_path / "run", RECIPE, 1)
-    before = {path.name: path.read_bytes() for path in run.folder.path.iterdir()}
+    before = {path.name: path.read_bytes() for path in run.folder.path.glob("[!.]*")}
     monkeypatch.setattr(os, "fsync", full)
     assert "No space left" in str(Runner(lambda: run).wait())
-    assert {path.name: path.read_bytes() for path in run.folder.path.iterdir()} == before
+    assert {path.name: path.read_bytes() for path in run.folder.path.glob("[!.]*")} == before
+    assert not list(run.folder.path.glob("*.unfinished"))
 
 
 def test_a_paused_runner_saves_and_rests_until_it_is_stopped(tmp_path):

@@ -87,7 +87,7 @@ def test_two_foragers_are_watched_edited_and_inspected(user, world):
     user.until(lambda: all(showing.game for showing in user.watch.showings))
     user.click("Timeline")
     user.press("h", "l", "end", "l", "left", "home")
-    games = [showing.replay() for showing in user.watch.showings]
+    games = [showing.recording()() for showing in user.watch.showings]
     assert games[0].scenes == games[1].scenes
     assert games[0].rules.rewards is not None
     assert games[0].score < games[1].score

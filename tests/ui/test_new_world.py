@@ -68,6 +68,7 @@ def test_it_has_the_screens(user):
     user.until(lambda: user.watch.playback.time > 5, 0.1)
     user.click_at(user.app.ui.canvas.area.center)
     user.click("Replay")
+    user.until(lambda: "Saved" in user.message)
     user.press("escape", "l")
     user.until(lambda: not user.app.shell.busy)
     assert [entry.kind for entry in user.library.entries[:2]] == ["replay", "run"]

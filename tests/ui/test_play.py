@@ -2,6 +2,7 @@ import json
 
 import pygame
 import pytest
+from msgspec.structs import replace
 
 from game.legion.grid import distance, length, neighbours
 from game.play.challenge import make_challenge
@@ -11,6 +12,7 @@ from game.training.agents import open_agent, open_file
 from game.training.folder import read_state
 from game.ui.legion.terrain import Map
 from game.ui.sound import waveform
+from tests.makers import random_brain
 
 
 def begin(user, mode, name="paper", seed=11, **values):
@@ -35,7 +37,7 @@ def finish(user, play_turn):
         turn = table.contest.turn
         user.press("space")
         assert table.contest.turn == turn + 1, table.refusal
-    user.until(lambda: table.settled, 0.1)
+    user.until(lambda: table.settled and not user.app.shell.busy, 0.1)
     replay = open_file(next(replays_folder().iterdir()))
     result = table.contest.save.result
     assert replay.score == table.contest.rules.score(result.pillage)
@@ -185,7 +187,9 @@ def test_a_code_gives_a_friend_the_same_game(user, refused):
     assert "mistake" in user.message
     user.fill(Code=f" {challenge.code.upper()} ")
     assert table_of(user).contest.challenge == challenge
-    stranger = make_challenge("duel", "mine", open_agent("paper").changed({"vote": "dvb"}), 1, {})
+    stranger = make_challenge(
+        "duel", "mine", replace(open_agent("paper"), network=random_brain(1)), 1, {}
+    )
     assert "ask for its file" in refused("play", stranger.code)
     assert "did you mean 'duel'" in refused("play", "dual")
     assert "lives in robots" in refused("play", "duel", "--opponent", "robots:scripted")

@@ -18,6 +18,7 @@ def watch(user):
 
 def test_the_window_plays_the_game_that_evaluate_scores(user, watch, command):
     user.press("end", "r")
+    user.until(lambda: "Saved" in user.message)
     saved = open_file(next((data_folder() / "replays").iterdir()))
     assert saved.score == command("evaluate", "best", "--seed", 7, "--games", 1)["mean"]
     assert watch.playback.ended

@@ -14,7 +14,7 @@ from game.ui import layout, theme, widgets
 from game.ui.canvas import Canvas, Point
 from game.ui.controls import Control, Controls
 from game.ui.foraging import editor
-from game.ui.foraging.view import ForagingView, draw_reward, reward_colour
+from game.ui.foraging.view import ForagingView, born_at, draw_reward, reward_colour
 
 _RECENT = 90  # ticks in each agent's strip
 _SHADES = np.array([reward_colour(level / 8) for level in range(-8, 9)], np.uint8)
@@ -55,7 +55,7 @@ class FruitView(ForagingView):
         table, stream, rest = _parts(area)
         rows, tick = game.trace[selected or 0], math.ceil(time)
         self._draw_table(canvas, table, game, rows, tick)
-        self._draw_stream(canvas, stream, rows, time)
+        self._draw_stream(canvas, stream, rows, time, born_at(game, selected or 0))
         canvas.text(
             f"REWARDS OF THE LAST {_RECENT} TICKS",
             layout.top(rest, 18).midleft,
@@ -68,6 +68,8 @@ class FruitView(ForagingView):
         cells[_RECENT - recent.shape[1] :] = _SHADES[
             np.rint(recent.T.clip(-1, 1) * 8).astype(int) + 8
         ]
+        for body in range(len(recent)):
+            cells[: max(_RECENT - max(tick - born_at(game, body), 0), 0), body] = theme.NIGHT
         box = canvas.pixels(strips)
         canvas.surface.blit(
             pygame.transform.scale(pygame.surfarray.make_surface(cells), box.size), box
@@ -124,7 +126,7 @@ class FruitView(ForagingView):
                 canvas.box(layout.inset(cell, 2), theme.RAISED, 6, theme.TEXT if chosen else None)
                 draw_reward(canvas, cell.center, rewards[fruit * TYPES + action], 1)
 
-    def _draw_stream(self, canvas: Canvas, area: FRect, rows: Any, time: float) -> None:
+    def _draw_stream(self, canvas: Canvas, area: FRect, rows: Any, time: float, born: int) -> None:
         canvas.box(area, theme.MEADOW, 10)
         pitch, size = area.h * 0.58, area.h * 0.42
         belt = FRect(area.x, area.y + area.h * 0.5, area.w, area.h * 0.07)
@@ -133,7 +135,7 @@ class FruitView(ForagingView):
             for tick in range(max(int(time) - int(area.w / pitch), 0), math.ceil(time) + 1):
                 x = area.right - 1.6 * pitch - (int(time) + theme.eased(time % 1) - tick) * pitch
                 canvas.sprite(f"fruit-{int(rows[tick, FRUIT])}", (x, belt.y - size * 0.45), size)
-                if tick + 0.3 < time:
+                if born <= tick < time - 0.3:
                     name = self.action_names[int(rows[tick + 1, ACTION])]
                     canvas.text(
                         name, (x, area.y + area.h * 0.67), theme.LABEL, theme.NIGHT, "center"

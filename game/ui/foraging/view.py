@@ -4,7 +4,6 @@ import time
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-import numpy as np
 from pygame import FRect
 
 from ai.brains import Script
@@ -27,6 +26,11 @@ class Resident(NamedTuple):
     species: int
     age: float
     fitness: float
+
+
+def born_at(game: Any, agent: int) -> int:
+    """The tick up to which a body's record is that of the agent who lived in it before."""
+    return int(game.born_at[agent]) if hasattr(game, "born_at") else 0
 
 
 def reward_colour(share: float) -> Colour:
@@ -133,16 +137,19 @@ class ForagingView(View):
         draw_network(ui.canvas, area, brain, signals, groups, [cell.centerx for cell in cells])
 
 
-def _means(game: Any, agent: int, column: int, step: int) -> tuple[list[float], float]:
-    """Of equal stretches of the episode so far, and each stretch's share of the whole."""
+def _means(game: Any, agent: int, column: int, step: int) -> tuple[dict[int, float], float]:
+    """Of equal stretches of an agent's episode so far, by number; and a stretch's share."""
     stride = -(-game.length // _TRACE_POINTS)
     values = game.trace[agent, 1 : 1 + step // stride * stride, column]
-    return values.reshape(-1, stride).mean(axis=1).tolist(), stride / game.length
+    means = values.reshape(-1, stride).mean(axis=1).tolist()
+    first = -(-born_at(game, agent) // stride)
+    return dict(list(enumerate(means))[first:]), stride / game.length
 
 
 def _draw_rewards(canvas: Canvas, area: FRect, game: Any, agent: int, step: int) -> None:
     means, share = _means(game, agent, REWARD, step)
-    for index, mean in enumerate(np.clip(np.divide(means, game.rules.MOST_REWARD), -1, 1).tolist()):
+    for index, reward in means.items():
+        mean = min(max(reward / game.rules.MOST_REWARD, -1), 1)
         top, height = area.centery - max(mean, 0) * area.h / 2, abs(mean) * area.h / 2
         bar = FRect(area.x + index * share * area.w, top, share * area.w, height)
         canvas.surface.fill(theme.GOLD if mean > 0 else theme.POISON, canvas.pixels(bar))
@@ -156,9 +163,9 @@ def _draw_rewards(canvas: Canvas, area: FRect, game: Any, agent: int, step: int)
 def _draw_rates(canvas: Canvas, area: FRect, game: Any, agent: int, step: int) -> None:
     canvas.box(area, theme.NIGHT, 4)
     means, share = _means(game, agent, RATE, step)
-    height = (area.h - 6) / max([0.5, *means])
+    height = (area.h - 6) / max([0.5, *means.values()])
     points = [
         (area.x + (index + 0.5) * share * area.w, area.bottom - 3 - mean * height)
-        for index, mean in enumerate(means)
+        for index, mean in means.items()
     ]
     canvas.line(points, theme.SKY)

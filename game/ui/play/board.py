@@ -50,7 +50,7 @@ def draw_board(
                 _FOE if contest.raid else _OWN,
             )
     units.draw_units(canvas, board, contest, time)
-    for moves, colour in ((contest.preview.warbands, _FOE), (contest.preview.legions, _OWN)):
+    for moves, colour in ((contest.preview.warbands, _FOE), (contest.shown_steps, _OWN)):
         for start, end in moves.items():
             danger = colour == _FOE and end in contest.cities
             _draw_step(canvas, board, start, end, theme.EMBER if danger else colour)

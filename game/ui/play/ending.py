@@ -33,7 +33,9 @@ def draw_race(canvas: Canvas, area: FRect, contest: "Contest") -> None:
         totals = itertools.accumulate((turn.pillage for turn in turns[: contest.turn]), initial=0)
         curves.append(Curve(name, colour, list(enumerate(totals)), 2))
     result = contest.save.result
-    marks = [(result.decided_at, "decided")] if result and result.verdict != "tied" else []
+    marks = []
+    if result and result.verdict != "tied" and result.led_from > 1:
+        marks = [(result.led_from, "last change of lead")]
     draw_chart(canvas, area, curves, contest.length, marks, [], logarithmic=False)
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pygame import FRect
 
+from game.legion.settings import Rules
 from game.play.challenge import (
     LADDER,
     LENGTHS,
@@ -22,7 +23,7 @@ from game.training.recipe import random_seed
 from game.ui import layout, theme, widgets
 from game.ui.controls import Controls, Item
 from game.ui.shell import Shell
-from game.ui.showing import caption
+from game.ui.showing import caption, origin
 
 _PITCHES = {
     "duel": (
@@ -43,7 +44,7 @@ _TEST_SCORE = "game.training.evaluation:test_score"
 
 class Lobby:
     def __init__(
-        self, shell: Shell, begin: Callable[[Challenge], None], resume: Callable[[Path, Save], None]
+        self, shell: Shell, begin: Callable[[Challenge], None], resume: Callable[[Path], None]
     ) -> None:
         self._shell, self._begin, self._resume = shell, begin, resume
         self.mode, self.turns, self.command = "duel", LENGTHS[0], 2
@@ -60,7 +61,8 @@ class Lobby:
 
     def beaten(self, name: str) -> bool:
         return any(
-            (save.name, save.mode) == (name, self.mode) and save.result.verdict == "won"
+            (save.name, save.mode, save.opponent.rules.turns) == (name, self.mode, self.turns)
+            and save.result.verdict == "won"
             for save in (self.saves or {}).values()
             if save.result and not save.assisted and not save.guided
         )
@@ -116,7 +118,9 @@ class Lobby:
         )
         name, own = self.opponent[0], layout.bottom(area, 36, 8)
         shown = "Another team, or one that you trained…" if name in LADDER else short_name(name)
-        if name not in LADDER:
+        if rules := self.opponent[1].changed({"turns": Rules().turns}).conditions:
+            shown += f" ({rules})"  # so its score would not compare with the ladder's
+        elif name not in LADDER:
             self._draw_score(ui, layout.right(own, 90), *self.opponent)
         widgets.dropdown(
             ui, own, "Other team", "Any team can be the opponent", "T", shown, self._list_teams
@@ -141,11 +145,10 @@ class Lobby:
                 end = ui.canvas.text("Beaten", card.midright, theme.STRONG, theme.GOLD, "midright")
                 ui.canvas.sprite("icons/check", (end.x - 14, card.centery), 20, theme.GOLD)
             ui.canvas.text(LADDER[rival], (card.x, card.centery - 10), theme.FIGURE)
-            origin = f"{caption(rival, agent)[1]}, generation {agent.step:,}"
-            ui.canvas.text(origin, (card.x, card.centery + 12), theme.SMALL, theme.MUTED)
+            ui.canvas.text(origin(agent), (card.x, card.centery + 12), theme.SMALL, theme.MUTED)
 
     def _draw_score(self, ui: Controls, area: FRect, name: str, agent: Agent) -> None:
-        key = (f"{name} {agent.step}" * (name not in LADDER) or name, self.turns)
+        key = (name if name in LADDER else f"{name} {agent.seed} {agent.step}", self.turns)
         if key not in self.scores:
             self.scores[key] = None
             work = functools.partial(build, _TEST_SCORE, agent.changed({"turns": self.turns}))
@@ -177,7 +180,7 @@ class Lobby:
             ui, layout.right(bar, 280, 16), "Code", tip, "K", "", enter_code, "A friend's code"
         )
         for path, save in [pair for pair in (self.saves or {}).items() if not pair[1].result][:1]:
-            resume = functools.partial(self._resume, path, save)
+            resume = functools.partial(self._resume, path)
             widgets.button(
                 ui,
                 layout.left(bar, 130, 12),

@@ -1,16 +1,16 @@
 """The Play screen: the lobby, or a table."""
 
 import dataclasses
-import functools
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import pygame
 
 from game.play.challenge import LADDER, MODES, Challenge, make_challenge
-from game.play.saves import Save, list_saves
+from game.play.saves import Save, SaveFile, list_saves
 from game.refusal import Refusal
-from game.training.agents import open_built_in
+from game.training.agents import open_built_in, short_name
 from game.training.catalog import build
 from game.training.recipe import random_seed
 from game.ui import layout, widgets
@@ -36,14 +36,14 @@ class Play(Screen):
         super().__init__(shell)
         self.lobby, self.sounds = Lobby(shell, self.begin, self.resume), Sounds()
         self.table: Table | None = None
-        self._opening: Save | None = None
+        self._opening: SaveFile | None = None
 
-    def enter(self, game: Any = None, path: Path | None = None) -> None:
-        """With a challenge, a saved game and its file, or an opponent's name and agent."""
+    def enter(self, game: Any = None) -> None:
+        """With a challenge, a saved game's path, or an opponent's name and agent."""
         if isinstance(game, Challenge):
             self.begin(game)
-        elif isinstance(game, Save) and path:
-            self.resume(path, game)
+        elif isinstance(game, Path):
+            self.resume(game)
         elif game:
             self._to_lobby()
             self.lobby.choose(*game)
@@ -59,23 +59,36 @@ class Play(Screen):
             self.table.keep()
 
     def release(self, path: Path) -> None:
-        if self.table and self.table.path == path:
+        table = self.table
+        if table and (table.path == path or table.contest.save.name == short_name(str(path))):
             self._to_lobby()
 
+    def renamed(self, old: Path, new: Path) -> None:
+        name, agent = self.lobby.opponent
+        if name == str(old):
+            self.lobby.choose(str(new), agent)
+
     def begin(self, challenge: Challenge) -> None:
-        self.resume(None, Save.of(challenge.named_truly()))
+        save = Save.of(challenge.named_truly())
+        self._open(SaveFile(), lambda: save)
 
-    def resume(self, path: Path | None, save: Save) -> None:
+    def resume(self, path: Path) -> None:
+        """The file is read again, since another window may have played on."""
+        if not (self.table and self.table.path == path):
+            file = SaveFile(path)
+            self._open(file, file.read)
+
+    def _open(self, file: SaveFile, read: Callable[[], Save]) -> None:
         def receive(contest: Any) -> None:
-            if self._opening is save:
-                self.table, self._opening = Table(contest, path, self.sounds), None
+            if self._opening is file:
+                self.table = Table(self.shell, contest, file, self.sounds)
+                self._opening = None
 
-        if path and self.table and self.table.path == path:
-            return
         self._to_lobby()
-        self._opening = save
-        work = functools.partial(build, _CONTEST, save)
-        self.shell.later(work, receive, lambda: setattr(self, "_opening", None))
+        self._opening = file
+        self.shell.later(
+            lambda: build(_CONTEST, read()), receive, lambda: setattr(self, "_opening", None)
+        )
 
     def draw(self, ui: Controls) -> None:
         if not self.table:
@@ -104,7 +117,9 @@ class Play(Screen):
 
         def go_on() -> None:
             name = names[names.index(challenge.name) + climbs] if challenge.name in names else ""
-            values = {"turns": challenge.rules.turns, "command": challenge.command}
+            values = {"turns": challenge.rules.turns}
+            if challenge.mode == "coop":
+                values["command"] = challenge.command
             if climbs or challenge.guided:
                 values = {} if challenge.guided else values
                 self.begin(

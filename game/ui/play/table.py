@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 from pygame import FRect
 
 from ai.brains import Script
-from game import files
+from game.files import write_new_record
 from game.legion.grid import SIDES
 from game.play.library import replays_folder
-from game.play.saves import Order, games_folder
+from game.play.saves import Order, SaveFile
 from game.refusal import Refusal
 from game.ui import layout, theme, widgets
 from game.ui.canvas import Point
@@ -23,6 +23,7 @@ from game.ui.play import ending
 from game.ui.play.board import draw_board
 from game.ui.play.guide import advice
 from game.ui.play.hands import Hands
+from game.ui.shell import Shell
 from game.ui.showing import HEADER, draw_header
 from game.ui.sound import Sounds
 from game.ui.voting import VotingSwitch
@@ -40,14 +41,18 @@ _GOALS = {
 
 
 class Table:
-    def __init__(self, contest: "Contest", path: Path | None, sounds: Sounds) -> None:
-        self.contest, self.path, self._sounds = contest, path, sounds
+    def __init__(self, shell: Shell, contest: "Contest", file: SaveFile, sounds: Sounds) -> None:
+        self._shell, self.contest, self._file, self._sounds = shell, contest, file, sounds
         self.hands, self._view = Hands(contest), LegionView()
         self.time, self.running, self.refusal = self._rest, False, ""
         self.switch = VotingSwitch(self._act(lambda: contest.switch_voting(self.switch.voting)))
         self.switch.follow(contest.voting)
         self._heard, self._unsaved = contest.turn, False
         self._mouse: Point | None = None  # where it was at the last key, until it moves
+
+    @property
+    def path(self) -> Path | None:
+        return self._file.path
 
     @property
     def settled(self) -> bool:
@@ -65,10 +70,8 @@ class Table:
 
     def keep(self) -> None:
         if self._unsaved:
-            self.path = self.path or files.unused_path(
-                games_folder(), self.contest.save.mode, ".json"
-            )
-            files.write_record(self.path, self.contest.save)
+            if self._file.write(self.contest.save):
+                self._shell.tell("Another window has played on in this game, so yours is a copy.")
             self._unsaved = False
 
     def draw(self, ui: Controls, area: FRect, endings: ending.Buttons) -> None:
@@ -211,8 +214,8 @@ class Table:
         """An input ends all motion, so that its effect, or its refusal, shows at once."""
 
         def act() -> None:
-            self.time, self.running, self.refusal, self._unsaved = self._rest, False, "", True
-            turn = self.contest.turn
+            self.time, self.running, self.refusal = self._rest, False, ""
+            self._unsaved, turn = True, self.contest.turn
             try:
                 action(*details)
             except Refusal as refusal:
@@ -237,8 +240,8 @@ class Table:
         self.keep()
         if self.contest.save.result:
             assert self.path
-            path = files.unused_path(replays_folder(), f"{self.path.stem}-replay", ".json")
-            files.write_record(path, self.contest.replay())
+            stem, replay = f"{self.path.stem}-replay", self.contest.replay
+            self._shell.later(lambda: write_new_record(replays_folder(), stem, replay()))
 
     def _undo(self) -> None:
         self.contest.undo()
