@@ -27,12 +27,12 @@ class Adam:
     def average(self) -> Array:
         return self._memory[1]
 
-    def climb(self, gradients: Array, rates: Array, decay: float = 0) -> None:
+    def step(self, gradients: Array, rates: Array, decay: float = 0) -> None:
         """One step up the sum of the gradients' rows, with a rate for each weight."""
         if not gradients.shape[1:] == rates.shape == self.weights.shape:
             raise ValueError(f"each gradient, and the rates, need {len(self.weights)} numbers")
         self.steps += 1
-        _climb(
+        _step(
             self._memory,
             gradients,
             rates,
@@ -53,7 +53,7 @@ class Adam:
 
 
 @kernel
-def _climb(
+def _step(
     memory: Array, gradients: Array, rates: Array, decay: float, step: int, newness: float
 ) -> None:
     weights, average, means, squares = memory[0], memory[1], memory[2], memory[3]

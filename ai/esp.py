@@ -10,8 +10,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from ai.compiled import Array, inlined, kernel
+from ai.rng import fold_in, normals, randint, uniform
 from ai.settings import EspSettings
-from ai.streams import below, draw, normals, uniform
 
 _BIRTH, _DEALING, _BREEDING = range(3)
 
@@ -31,7 +31,7 @@ class Esp:
         self._edges = np.cumsum([0, *neuron_sizes], dtype=np.int64)
         self._teams = np.empty((len(neuron_sizes), settings.trials, settings.population), np.int32)
         pool = settings.initial_spread * normals(
-            draw(key, _BIRTH), settings.population * self._edges[-1]
+            fold_in(key, _BIRTH), settings.population * self._edges[-1]
         )
         self.restore(pool.astype(np.float32).reshape(settings.population, -1), 0)
 
@@ -44,7 +44,7 @@ class Esp:
         if pool.shape != (self.settings.population, self._edges[-1]):
             raise ValueError("its population does not fit its settings")
         self.pool, self.generation = pool, generation
-        _deal(self._teams, draw(draw(self._key, _DEALING), generation))
+        _deal(self._teams, fold_in(fold_in(self._key, _DEALING), generation))
 
     def centre_on(self, weights: Array) -> None:
         """Start from a known network: one copy of it, and others scattered around it."""
@@ -72,7 +72,7 @@ class Esp:
         best_rows = np.repeat(ranking[:, 0], np.diff(self._edges))
         best: Array = self.pool[best_rows, np.arange(len(best_rows))]
         chance, size = float(self.settings.mutation_chance), float(self.settings.mutation_size)
-        key = draw(draw(self._key, _BREEDING), self.generation)
+        key = fold_in(fold_in(self._key, _BREEDING), self.generation)
         _breed(self.pool, self._edges, ranking, chance, size, key)
         self.restore(self.pool, self.generation + 1)
         return best
@@ -83,9 +83,9 @@ def _deal(teams: Array, key: int) -> None:
     neurons, trials, population = teams.shape
     for neuron in range(neurons):
         for trial in range(trials):
-            order, stream = teams[neuron, trial], draw(key, neuron * trials + trial)
+            order, stream = teams[neuron, trial], fold_in(key, neuron * trials + trial)
             for member in range(population):
-                other = below(stream, member, member + 1)
+                other = randint(stream, member, member + 1)
                 order[member] = order[other]
                 order[other] = member
 
@@ -117,20 +117,20 @@ def _breed(pool: Array, edges: Array, ranking: Array, chance: float, size: float
     for neuron in range(len(ranking)):
         order, start, stop = ranking[neuron], edges[neuron], edges[neuron + 1]
         for rank in range(len(order) - 1, -1, -1):
-            stream = draw(draw(key, neuron), rank)
-            mother = pool[order[below(stream, 0, rank + 1)], start:stop]
-            father = pool[order[below(stream, 1, rank + 1)], start:stop]
+            stream = fold_in(fold_in(key, neuron), rank)
+            mother = pool[order[randint(stream, 0, rank + 1)], start:stop]
+            father = pool[order[randint(stream, 1, rank + 1)], start:stop]
             child = pool[order[rank], start:stop]
-            _cross(mother, father, child, draw(stream, 2))
-            _mutate(child, chance, size, draw(stream, 3))
+            _cross(mother, father, child, fold_in(stream, 2))
+            _mutate(child, chance, size, fold_in(stream, 3))
 
 
 @inlined
 def _cross(mother: Array, father: Array, child: Array, key: int) -> None:
     """1-point or 2-point crossover at even odds. The child may take a parent's place."""
     length = len(child)
-    cut = 1 + below(key, 0, length - 1)
-    other_cut = 1 + below(key, 1, length - 1) if below(key, 2, 2) else length
+    cut = 1 + randint(key, 0, length - 1)
+    other_cut = 1 + randint(key, 1, length - 1) if randint(key, 2, 2) else length
     low, high = min(cut, other_cut), max(cut, other_cut)
     _copy(mother, child, 0, low)
     _copy(father, child, low, high)
@@ -142,4 +142,4 @@ def _mutate(child: Array, chance: float, size: float, key: int) -> None:
     for index in range(len(child)):
         if uniform(key, 3 * index) <= chance:
             step = -size * math.log(uniform(key, 3 * index + 1))
-            child[index] += step if below(key, 3 * index + 2, 2) else -step
+            child[index] += step if randint(key, 3 * index + 2, 2) else -step

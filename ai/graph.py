@@ -13,8 +13,8 @@ from msgspec.structs import replace
 
 from ai.brains import BIAS, MAX_WEIGHT, Graph
 from ai.compiled import Array, aligned_zeros, inlined, kernel
+from ai.simd import Vector, at_least, at_most, convert, load, store, sum_across, zeros
 from ai.symmetry import Symmetry
-from ai.vectors import Vector, at_least, at_most, convert, load, store, sum_across, zeros
 from ai.voting import BALLOT, NO_ACTION, VOTE_BITS
 
 NOW, SPARE = 0, 1  # a network has two banks of values
@@ -23,7 +23,7 @@ _MAX_OUTPUT = 1000  # of a linear unit, so that votes fit 32 bits
 _ONLY = np.eye(BLOCK, dtype=np.float32)
 
 
-class Graphs(NamedTuple):
+class GraphBatch(NamedTuple):
     """Networks with the same inputs and outputs, and their working memory. One thread's."""
 
     inputs: int
@@ -36,16 +36,16 @@ class Graphs(NamedTuple):
     weights: Array  # [network, block, source node, unit]
     linked: Array  # the same: 1 where there is a link
     values: Array  # [network, bank, view]: a block of outputs, then the other nodes in order
-    blame: Array  # by column of the weights
+    deltas: Array  # by column of the weights
     ballots: Array  # [view, action]
 
 
-def make_graphs(brains: Sequence[Graph], symmetry: Symmetry, voters: int) -> Graphs:
+def make_batch(brains: Sequence[Graph], symmetry: Symmetry, voters: int) -> GraphBatch:
     """With fewer outputs than actions, each output is a switch and an action is their bits."""
     first, count, views = brains[0], len(brains), len(symmetry.sensors)
     blocks = 2 + max(brain.hidden for brain in brains) // BLOCK
     sources = 1 + first.inputs + (blocks - 1) * BLOCK
-    graphs = Graphs(
+    graphs = GraphBatch(
         inputs=first.inputs,
         outputs=first.outputs,
         recurrent=first.recurrent,
@@ -56,7 +56,7 @@ def make_graphs(brains: Sequence[Graph], symmetry: Symmetry, voters: int) -> Gra
         weights=aligned_zeros((count, blocks, sources, BLOCK), np.float32),
         linked=aligned_zeros((count, blocks, sources, BLOCK), np.float32),
         values=aligned_zeros((count, 2, views, BLOCK + sources), np.float32),
-        blame=aligned_zeros(blocks * BLOCK, np.float32),
+        deltas=aligned_zeros(blocks * BLOCK, np.float32),
         ballots=aligned_zeros((views, BALLOT), np.int32),
     )
     graphs.ballots[:] = NO_ACTION
@@ -65,11 +65,11 @@ def make_graphs(brains: Sequence[Graph], symmetry: Symmetry, voters: int) -> Gra
     return graphs
 
 
-def has_room(graphs: Graphs, brain: Graph) -> bool:
-    return BLOCK + brain.hidden <= len(graphs.blame)
+def has_room(graphs: GraphBatch, brain: Graph) -> bool:
+    return BLOCK + brain.hidden <= len(graphs.deltas)
 
 
-def load_graph(graphs: Graphs, network: int, brain: Graph) -> None:
+def load_graph(graphs: GraphBatch, network: int, brain: Graph) -> None:
     places = _places(brain)
     graphs.hidden[network] = brain.hidden
     graphs.weights[network] = graphs.linked[network] = graphs.values[network] = 0
@@ -77,13 +77,13 @@ def load_graph(graphs: Graphs, network: int, brain: Graph) -> None:
     graphs.linked[network][places] = 1
 
 
-def learned_graph(graphs: Graphs, network: int, brain: Graph) -> Graph:
+def learned_graph(graphs: GraphBatch, network: int, brain: Graph) -> Graph:
     """A loaded graph, with its weights as they are now."""
     pairs = zip(brain.links, graphs.weights[network][_places(brain)].tolist(), strict=True)
     return replace(brain, links=tuple((source, to, weight) for (source, to, _), weight in pairs))
 
 
-def signals_of(graphs: Graphs, network: int, brain: Graph) -> Array:
+def signals_of(graphs: GraphBatch, network: int, brain: Graph) -> Array:
     """[view, node]: the values at the last poll."""
     values = graphs.values[network, NOW, : graphs.voters]
     others = values[:, BLOCK : BLOCK + brain.nodes - brain.outputs]
@@ -103,7 +103,7 @@ class Net:
     def __init__(self, brain: Graph) -> None:
         if brain.q:
             raise ValueError("a Net gets no rewards, so it cannot learn; give it a graph without q")
-        graphs = make_graphs([brain], Symmetry.plain(brain.inputs, brain.outputs), 1)
+        graphs = make_batch([brain], Symmetry.plain(brain.inputs, brain.outputs), 1)
         self._brain = brain
         self._weights = graphs.weights[0]
         self._values, self._spare = graphs.values[0, :, 0]
@@ -172,7 +172,7 @@ def _propagate(
 
 
 @inlined
-def poll(graphs: Graphs, network: int, sensors: Array, bank: int) -> None:
+def forward(graphs: GraphBatch, network: int, sensors: Array, bank: int) -> None:
     """Run a network on each voting view of the sensors, and fill in the ballots."""
     weights, hidden = graphs.weights[network], graphs.hidden[network]
     for view in range(graphs.voters):
@@ -184,7 +184,7 @@ def poll(graphs: Graphs, network: int, sensors: Array, bank: int) -> None:
 
 
 @inlined
-def _fill_ballot(graphs: Graphs, view: int, outputs: Array) -> None:
+def _fill_ballot(graphs: GraphBatch, view: int, outputs: Array) -> None:
     actions = graphs.symmetry.actions[view]
     for choice in range(len(actions)):
         if graphs.outputs == len(actions):
@@ -205,10 +205,10 @@ def _slope(values: Vector) -> Vector:
 
 @inlined
 def backpropagate(
-    graphs: Graphs, network: int, action: int, target: float, rate: float, discount: float
+    graphs: GraphBatch, network: int, action: int, target: float, rate: float, discount: float
 ) -> None:
     """Move each view's present output for an action toward a target, by squared error."""
-    weights, linked, blame = graphs.weights[network], graphs.linked[network], graphs.blame
+    weights, linked, deltas = graphs.weights[network], graphs.linked[network], graphs.deltas
     hidden, rows = graphs.hidden[network], weights.shape[1]
     blocks, first_hidden = 1 + (hidden + BLOCK - 1) // BLOCK, 1 + graphs.inputs
     nothing = convert(zeros(BLOCK), np.float32)
@@ -217,19 +217,19 @@ def backpropagate(
         for output in range(graphs.outputs):
             chosen = output if graphs.symmetry.actions[view, output] == action else chosen
         error = load(_ONLY, chosen * BLOCK, BLOCK) * (target - values[chosen])
-        store(blame, 0, error if graphs.linear else error * _slope(load(values, 0, BLOCK)))
+        store(deltas, 0, error if graphs.linear else error * _slope(load(values, 0, BLOCK)))
         for block in range(1, blocks):
-            store(blame, block * BLOCK, nothing)
+            store(deltas, block * BLOCK, nothing)
         for unit in range(hidden - 1, -1, -1):
             passed, own = nothing, BLOCK + unit - unit % BLOCK
             for block in range(blocks):
                 row = load(weights, (block * rows + first_hidden + unit) * BLOCK, BLOCK)
-                passed = passed + row * load(blame, block * BLOCK, BLOCK)
+                passed = passed + row * load(deltas, block * BLOCK, BLOCK)
             share = load(_ONLY, unit % BLOCK * BLOCK, BLOCK) * discount
             share = share * _slope(load(values, first_hidden + own, BLOCK))
-            store(blame, own, load(blame, own, BLOCK) + sum_across(passed) * share)
+            store(deltas, own, load(deltas, own, BLOCK) + sum_across(passed) * share)
         for block in range(blocks):
-            step = load(blame, block * BLOCK, BLOCK) * rate
+            step = load(deltas, block * BLOCK, BLOCK) * rate
             for source in range(first_hidden + hidden):
                 at = (block * rows + source) * BLOCK
                 change = step * values[np.uint32(BLOCK + source)] * load(linked, at, BLOCK)

@@ -10,10 +10,10 @@ import numpy as np
 
 from ai.brains import Graph
 from ai.compiled import Array, aligned_zeros, implements, inlined
-from ai.graph import NOW, SPARE, Graphs, backpropagate, make_graphs, poll
-from ai.minds import respond, wake
+from ai.graph import NOW, SPARE, GraphBatch, backpropagate, forward, make_batch
+from ai.policies import act, reset
+from ai.rng import randint, uniform
 from ai.settings import Adaptation, QSettings, Voting
-from ai.streams import below, uniform
 from ai.symmetry import Symmetry
 from ai.voting import BALLOT, VOTE_BITS, tally, winner
 
@@ -24,7 +24,7 @@ _EXPLORING, _RANDOM_ACTION, _TIE, _REHEARSALS = range(4)  # draws of a tick
 
 
 class Learners(NamedTuple):
-    graphs: Graphs
+    graphs: GraphBatch
     continuous: bool
     learns: bool
     keeps_weights: bool  # from one episode to the next
@@ -63,7 +63,7 @@ class Learners(NamedTuple):
 
 
 def make_learners(brains: Sequence[Graph], symmetry: Symmetry, keeps_weights: bool) -> Learners:
-    graphs, count = make_graphs(brains, symmetry, 1), len(brains)
+    graphs, count = make_batch(brains, symmetry, 1), len(brains)
     q, adaptation = brains[0].q or QSettings(alpha=0), brains[0].adaptation or Adaptation(0)
     steps = REMEMBERED_STEPS if q.rehearsals else 1
     return Learners(
@@ -90,55 +90,61 @@ def make_learners(brains: Sequence[Graph], symmetry: Symmetry, keeps_weights: bo
     )
 
 
-@implements(wake, Learners)
-def _wake(mind: Learners, agent: int) -> None:
-    weights, at_birth = mind.graphs.weights[agent], mind.birth_weights[agent]
-    for index in range(0 if mind.keeps_weights else weights.size):
+@implements(reset, Learners)
+def _reset(policy: Learners, agent: int) -> None:
+    weights, at_birth = policy.graphs.weights[agent], policy.birth_weights[agent]
+    for index in range(0 if policy.keeps_weights else weights.size):
         weights.flat[index] = at_birth.flat[index]
-    values, counts = mind.graphs.values[agent], mind.reward_counts[agent]
+    values, counts = policy.graphs.values[agent], policy.reward_counts[agent]
     for index in range(values.size):
         values.flat[index] = 0
     for index in range(len(counts)):
         counts[index] = 0
-    mind.rates[agent], mind.ticks[agent] = mind.alpha, 0
+    policy.rates[agent], policy.ticks[agent] = policy.alpha, 0
 
 
-@implements(respond, Learners)
-def _respond(mind: Learners, agent: int, sensors: Array, reward: float, key: int) -> int:
+@implements(act, Learners)
+def _act(policy: Learners, agent: int, sensors: Array, reward: float, key: int) -> int:
     """Learns from the last step, then again from some recent ones, and then chooses."""
-    graphs, tick, last = mind.graphs, mind.ticks[agent], mind.actions.shape[1] - 1
-    senses, actions, rewards = mind.senses[agent], mind.actions[agent], mind.rewards[agent]
+    graphs, tick, last = policy.graphs, policy.ticks[agent], policy.actions.shape[1] - 1
+    senses, actions, rewards = policy.senses[agent], policy.actions[agent], policy.rewards[agent]
     for index in range(len(sensors)):
         senses[tick & last, index] = sensors[index]
     rewards[tick & last] = min(max(reward, 0.0), 1.0)
-    lessons = 1 + mind.rehearsals if mind.learns and tick > 0 else 0
-    if lessons and mind.greedy[agent]:
-        _adapt_rate(mind, agent, rewards[tick & last])
+    lessons = 1 + policy.rehearsals if policy.learns and tick > 0 else 0
+    if lessons and policy.greedy[agent]:
+        _adapt_rate(policy, agent, rewards[tick & last])
     then = tick  # the end of the step to learn from, whose start the network still shows
     for lesson in range(max(lessons, 1)):
-        if lessons and mind.rates[agent] > _NEGLIGIBLE_RATE:
-            best = _best_value(graphs, agent, senses[then & last], mind.totals) if mind.gamma else 0
-            target = (1 - mind.gamma) * rewards[then & last] + mind.gamma * best
-            taken, rate = actions[(then - 1) & last], mind.rates[agent]
-            backpropagate(graphs, agent, taken, target, rate, mind.error_discount)
+        if lessons and policy.rates[agent] > _NEGLIGIBLE_RATE:
+            best = (
+                _best_value(graphs, agent, senses[then & last], policy.totals)
+                if policy.gamma
+                else 0
+            )
+            target = (1 - policy.gamma) * rewards[then & last] + policy.gamma * best
+            taken, rate = actions[(then - 1) & last], policy.rates[agent]
+            backpropagate(graphs, agent, taken, target, rate, policy.error_discount)
         then = tick + 1
         if lesson + 1 < lessons:
-            then = tick - below(key, _REHEARSALS + lesson, min(tick, last))
-        poll(graphs, agent, senses[(then - 1) & last], NOW)
-    tally(graphs.ballots[: graphs.voters], mind.continuous, mind.totals)
+            then = tick - randint(key, _REHEARSALS + lesson, min(tick, last))
+        forward(graphs, agent, senses[(then - 1) & last], NOW)
+    tally(graphs.ballots[: graphs.voters], policy.continuous, policy.totals)
     choices = graphs.symmetry.actions.shape[1]
-    action = winner(mind.totals, choices, key, _TIE)
-    mind.greedy[agent] = not mind.learns or uniform(key, _EXPLORING) > mind.epsilon
-    if not mind.greedy[agent]:
-        action = below(key, _RANDOM_ACTION, choices)
-    actions[tick & last], mind.ticks[agent] = action, tick + 1
+    action = winner(policy.totals, choices, key, _TIE)
+    policy.greedy[agent] = not policy.learns or uniform(key, _EXPLORING) > policy.epsilon
+    if not policy.greedy[agent]:
+        action = randint(key, _RANDOM_ACTION, choices)
+    actions[tick & last], policy.ticks[agent] = action, tick + 1
     return action
 
 
 @inlined
-def _adapt_rate(mind: Learners, agent: int, reward: float) -> None:
-    standing = _rank(mind.reward_counts[agent], reward) if mind.ranks_rewards else reward
-    mind.rates[agent] += mind.capriciousness * (mind.alpha * (1 - standing) - mind.rates[agent])
+def _adapt_rate(policy: Learners, agent: int, reward: float) -> None:
+    standing = _rank(policy.reward_counts[agent], reward) if policy.ranks_rewards else reward
+    policy.rates[agent] += policy.capriciousness * (
+        policy.alpha * (1 - standing) - policy.rates[agent]
+    )
 
 
 @inlined
@@ -153,9 +159,9 @@ def _rank(counts: Array, reward: float) -> float:
 
 
 @inlined
-def _best_value(graphs: Graphs, agent: int, sensors: Array, totals: Array) -> float:
+def _best_value(graphs: GraphBatch, agent: int, sensors: Array, totals: Array) -> float:
     """The highest Q-value, as the mean of the views."""
-    poll(graphs, agent, sensors, SPARE)
+    forward(graphs, agent, sensors, SPARE)
     tally(graphs.ballots[: graphs.voters], True, totals)
     best = totals[0]
     for action in range(1, graphs.outputs):

@@ -14,8 +14,8 @@ from msgspec import Meta, Struct
 from ai.brains import Brain, Graph
 from ai.compiled import Array
 from ai.genomes import Breeder, Genes, Genome
+from ai.rng import fold_in
 from ai.settings import NeatSettings
-from ai.streams import draw
 
 _THRESHOLD_STEP = 1.1
 _SPECIES_OVER_TARGET = 3  # times; more would only make each birth slower
@@ -62,10 +62,10 @@ class RtNeat:
             raise ValueError(f"maturity must be above 0, not {maturity}")
         size = size or settings.population
         self.settings, self.maturity, self._key = settings, maturity, key
-        self.tutor: Callable[[Graph, int], Graph] | None = None  # of each newborn, with a key
+        self.teacher: Callable[[Graph, int], Graph] | None = None  # of each newborn, with a key
         self.breeder = Breeder(settings, shape, biased)
         self.ages, self.earnings = np.zeros(size), np.zeros(size)
-        self._populate([self.breeder.create(draw(key, n)) for n in range(size)])
+        self._populate([self.breeder.create(fold_in(key, n)) for n in range(size)])
 
     @property
     def brains(self) -> list[Graph]:
@@ -85,9 +85,9 @@ class RtNeat:
             raise ValueError("its network has other inputs or outputs")
         first, breed = self.breeder.from_graph(ancestor), self.breeder.breed
         serials = range(1, len(self.members))
-        self._populate([first, *(breed(first, first, n, draw(self._key, n)) for n in serials)])
+        self._populate([first, *(breed(first, first, n, fold_in(self._key, n)) for n in serials)])
 
-    def school(self) -> None:
+    def teach_all(self) -> None:
         """Start over with the present members, each taught by the tutor."""
         self._populate([member.genome for member in self.members])
 
@@ -116,13 +116,13 @@ class RtNeat:
         if body is None:
             sizes = self._species_sizes()
             body = min(judged, key=lambda b: fitness[b] / sizes[self.members[b].species])
-        key = draw(self._key, self.births)
+        key = fold_in(self._key, self.births)
         parents = self._parents([b for b in judged if b != body] or [body], fitness, key)
         fitter, other = (self.members[parent].genome for parent in parents)
         if learned:
             fitter = self.breeder.imprinted(fitter, learned(parents[0]))
             other = self.breeder.imprinted(other, learned(parents[1]))
-        genome = self.breeder.breed(fitter, other, self.births, draw(key, 0))
+        genome = self.breeder.breed(fitter, other, self.births, fold_in(key, 0))
         child = self._rear(self.births, genome)
         child.species = self.members[parents[0]].species
         elders = {member.species: member for member in self._by_age(skipping=body)[::-1]}
@@ -189,8 +189,10 @@ class RtNeat:
 
     def _rear(self, serial: int, genome: Genome) -> Member:
         """What a tutor teaches goes into the genes."""
-        if self.tutor:
-            learned = self.tutor(self.breeder.express(genome), draw(draw(self._key, serial), 1))
+        if self.teacher:
+            learned = self.teacher(
+                self.breeder.express(genome), fold_in(fold_in(self._key, serial), 1)
+            )
             genome = self.breeder.imprinted(genome, learned)
         return Member(serial, genome, self.breeder.express(genome))
 

@@ -5,8 +5,8 @@ the same totals in any order, which is what makes the symmetry perfect.
 """
 
 from ai.compiled import Array, inlined
-from ai.streams import below
-from ai.vectors import Vector, highest, lane_bits, load, lowest_bit, matches, store, zeros
+from ai.rng import randint
+from ai.simd import Vector, highest, lane_bits, load, lowest_bit, matches, store, zeros
 
 BALLOT = 8  # places on a ballot; those past the last action hold less than any action does
 NO_ACTION = -(2**27)  # low enough, yet 16 of them add up without overflow
@@ -37,6 +37,6 @@ def winner(totals: Array, actions: int, key: int, n: int) -> int:
         count = 0
         for action in range(actions):
             count += (tied >> action) & 1
-        for _ in range(below(key, n, count)):
+        for _ in range(randint(key, n, count)):
             tied &= tied - 1
     return lowest_bit(tied)

@@ -4,16 +4,16 @@ import os
 from pathlib import Path
 
 from ai.bagging import bag
+from game.options import make_group
 from game.refusal import Refusal
+from game.storage.agents import Agent, open_agent
 from game.training import evaluation
-from game.training.agents import Agent, open_agent
+from game.training.config import GameCount, Seed
 from game.training.evaluation import Evaluation
-from game.training.options import make_group
-from game.training.recipe import Chance, Sample
-from game.training.request import requested_recipe
+from game.training.request import requested_config
 from game.training.run import Run
 from game.training.runner import Runner
-from game.training.workers import Machine, cores
+from game.training.workers import WorkerCount, cores
 
 __all__ = ["Agent", "Evaluation", "Refusal", "bag", "evaluate", "load", "train"]
 
@@ -33,7 +33,7 @@ def evaluate(
     """With no seed, on the test sequence."""
     agent = agent if isinstance(agent, Agent) else load(agent)
     keys = evaluation.game_keys(
-        make_group(Chance, {"seed": seed}).seed, make_group(Sample, {"games": games}).games
+        make_group(Seed, {"seed": seed}).seed, make_group(GameCount, {"games": games}).games
     )
     return evaluation.evaluate_as_asked(agent, settings, keys, _count(workers))
 
@@ -46,8 +46,8 @@ def train(
     **settings: object,
 ) -> Agent:
     """Returns the champion. `out` becomes a run folder, which the command line can resume."""
-    recipe, threads = requested_recipe(world.lower(), method.lower(), settings), _count(workers)
-    runner = Runner(lambda: Run.start(Path(out).expanduser(), recipe, threads))
+    config, threads = requested_config(world.lower(), method.lower(), settings), _count(workers)
+    runner = Runner(lambda: Run.start(Path(out).expanduser(), config, threads))
     try:
         while runner.alive:
             runner.wait(0.1)
@@ -60,4 +60,4 @@ def train(
 
 
 def _count(workers: int | None) -> int:
-    return make_group(Machine, {"workers": workers}).workers or cores()
+    return make_group(WorkerCount, {"workers": workers}).workers or cores()

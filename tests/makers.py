@@ -5,12 +5,12 @@ from pathlib import Path
 import numpy as np
 
 from ai.brains import Layered, neuron_sizes
-from game.legion.board import make_game, make_province, to_squares
-from game.legion.rules import arrange
-from game.legion.settings import Rules
-from game.training.catalog import WORLDS
-from game.training.options import options_of
-from game.training.recipe import groups_of, make_recipe
+from game.options import options_of
+from game.training.config import groups_of, make_config
+from game.worlds.legion.board import make_game, make_province, to_squares
+from game.worlds.legion.rules import arrange
+from game.worlds.legion.settings import Rules
+from game.worlds.registry import WORLDS
 
 ROOT = Path(__file__).parents[1]
 EVERY_METHOD = [(name, method) for name, world in WORLDS.items() for method in world.methods]
@@ -36,7 +36,7 @@ def position(radius, cities, legions, warbands, **settings):
     return rules, province, game
 
 
-def tiny_recipe(world, method, **values):
+def tiny_config(world, method, **values):
     known = options_of(*groups_of(world, method))
     small = TINY | {"ticks": 60, "changes": "20,45", "table_ticks": 20, "maturity": 1.5}
     small |= {"noise": 0.1, "add_node": 0.5, "add_link": 0.5, "restart": 4}
@@ -45,7 +45,7 @@ def tiny_recipe(world, method, **values):
         if (world, method) == ("legion", "best")
         else {}
     )
-    return make_recipe(world, method, {key: small[key] for key in small if key in known} | values)
+    return make_config(world, method, {key: small[key] for key in small if key in known} | values)
 
 
 def finish(run):

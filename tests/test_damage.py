@@ -12,21 +12,21 @@ import numpy as np
 import pygame
 import pytest
 
-from game import files
+from game.options import read_toml
 from game.play.challenge import make_challenge, read_code
 from game.play.contest import Contest
 from game.play.library import open_any
 from game.play.saves import Save
 from game.refusal import Refusal
+from game.storage import files
+from game.storage.agents import Agent, open_agent
 from game.studies.plan import built_in_studies, open_study
-from game.training.agents import Agent, open_agent
+from game.training.config import make_config
 from game.training.evaluation import evaluate, game_keys, start_match
-from game.training.options import read_config
-from game.training.recipe import make_recipe
 from game.training.run import Run
 from game.ui.canvas import Canvas
-from game.ui.views import view_of
-from tests.makers import EVERY_METHOD, tiny_recipe
+from game.ui.views.view import view_of
+from tests.makers import EVERY_METHOD, tiny_config
 
 FUZZ = int(os.environ.get("FUZZ", "1"))
 ODD = [
@@ -148,7 +148,7 @@ def test_damaged_agents_replays_and_games(name):
     ],
 )
 def test_damaged_checkpoints(world, method):
-    run = Run.start(Path("run"), tiny_recipe(world, method), 1)
+    run = Run.start(Path("run"), tiny_config(world, method), 1)
     run.advance(ticks=9)
     run.save()
     run.folder.release()
@@ -197,7 +197,7 @@ def test_damaged_configs_studies_and_codes():
 
     def read_settings(chance):
         path.write_bytes(damaged_bytes(config, chance))
-        make_recipe("robots", "rtneat-q", read_config(path))
+        make_config("robots", "rtneat-q", read_toml(path))
 
     def read_study(chance):
         path.write_bytes(damaged_bytes(study, chance))

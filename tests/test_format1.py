@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from game.files import data_folder
 from game.play.challenge import read_code
 from game.play.contest import Contest
 from game.play.library import open_any
+from game.storage.files import data_folder
 from game.training.evaluation import start_match
 from game.training.folder import read_progress
 from tests.makers import ROOT

@@ -14,12 +14,12 @@ from msgspec import Meta
 
 from ai.brains import MAX_WEIGHT, Brain, Graph
 from ai.compiled import Array
+from ai.rng import fold_in, fold_in_each, normals
 from ai.settings import Settings
-from ai.streams import draw, draws, normals
-from game.training.catalog import WORLDS, build
+from game.training.config import RunConfig
 from game.training.evaluation import METHOD, TRAINING
 from game.training.progress import Outcome
-from game.training.recipe import Recipe
+from game.worlds.registry import WORLDS, build
 
 
 class Stride(Settings, frozen=True):
@@ -27,9 +27,9 @@ class Stride(Settings, frozen=True):
 
 
 class Climb:
-    def __init__(self, recipe: Recipe, workers: int) -> None:
-        self._recipe, self._world, self._step, self.games = recipe, WORLDS[recipe.world], 0, 0
-        self._weights = np.zeros((1 + recipe.rules.SENSORS, recipe.rules.ACTIONS))
+    def __init__(self, config: RunConfig, workers: int) -> None:
+        self._config, self._world, self._step, self.games = config, WORLDS[config.world], 0, 0
+        self._weights = np.zeros((1 + config.rules.SENSORS, config.rules.ACTIONS))
 
     def begin(self, ancestor: Brain | None) -> Brain:
         if ancestor:
@@ -37,20 +37,20 @@ class Climb:
         return _brain(self._weights)
 
     def advance(self, go_on: Callable[[], bool], ticks: int | None) -> Outcome:
-        recipe, kept, step = self._recipe, self._weights, self._step
-        change = normals(draw(draw(recipe.seed, METHOD), step), kept.size).reshape(kept.shape)
-        tried = (kept + recipe.learning[Stride].stride * change).clip(-MAX_WEIGHT, MAX_WEIGHT)
-        game = draws(draw(recipe.seed, TRAINING), step, step + 1)
+        config, kept, step = self._config, self._weights, self._step
+        change = normals(fold_in(fold_in(config.seed, METHOD), step), kept.size).reshape(kept.shape)
+        tried = (kept + config.learning[Stride].stride * change).clip(-MAX_WEIGHT, MAX_WEIGHT)
+        game = fold_in_each(fold_in(config.seed, TRAINING), step, step + 1)
         old, new = (
-            float(build(self._world.scorer, recipe.rules, recipe.voting, _brain(weights))(game)[0])
+            float(build(self._world.scorer, config.rules, config.voting, _brain(weights))(game)[0])
             for weights in (kept, tried)
         )
         self._weights = kept if self._world.is_better(old, new) else tried
         self._step, self.games = step + 1, self.games + 2
-        return Outcome(new, 2 * recipe.rules.length, _brain(self._weights))
+        return Outcome(new, 2 * config.rules.length, _brain(self._weights))
 
-    def change(self, recipe: Recipe) -> None:
-        self._recipe = recipe
+    def change(self, config: RunConfig) -> None:
+        self._config = config
 
     def state(self) -> dict[str, Array]:
         return {"weights": self._weights}

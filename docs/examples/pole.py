@@ -16,9 +16,9 @@ from msgspec import Meta, Struct
 
 from ai.brains import Brain, Graph
 from ai.settings import NeatSettings, Settings, Voting
-from game.training.world import Method, World
 from game.ui import theme
-from game.ui.views import View
+from game.ui.views.view import View
+from game.worlds.world import Method, World
 
 FALLEN = math.pi / 2
 

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from game.cli.flags import AGENT_HELP, Parser, settings_given, take
-from game.training.agents import check_replay_target, open_agent, save_replay
-from game.training.catalog import WORLDS
-from game.training.recipe import Chance, Sample
-from game.training.workers import Machine, cores
+from game.storage.agents import check_replay_target, open_agent, save_replay
+from game.training.config import GameCount, Seed
+from game.training.workers import WorkerCount, cores
+from game.worlds.registry import WORLDS
 
 if TYPE_CHECKING:
     from game.training.evaluation import Evaluation
@@ -19,14 +19,14 @@ def declare(parser: Parser) -> None:
     parser.add_argument("agent", metavar="AGENT", help=AGENT_HELP)
     parser.add_argument("--replay", type=Path, metavar="FILE", help="record the first game")
     parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
-    parser.add_settings("games (with no seed, the test sequence)", [Sample, Chance, Machine])
+    parser.add_settings("games (with no seed, the test sequence)", [GameCount, Seed, WorkerCount])
     parser.add_playing_settings()
 
 
 def run(given: argparse.Namespace) -> None:
     values = settings_given(given)
-    games, seed = take(values, Sample).games, take(values, Chance).seed
-    workers = take(values, Machine).workers or cores()
+    games, seed = take(values, GameCount).games, take(values, Seed).seed
+    workers = take(values, WorkerCount).workers or cores()
     trained = open_agent(given.agent)
     agent = trained.as_asked(values)
     if given.replay:

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from typing import Any, NoReturn
 
 from ai.settings import Settings, Voting
+from game.options import Option, as_typed, make_group, options_of
 from game.refusal import Refusal, unknown
-from game.training.agents import Agent, open_agent, open_named
-from game.training.catalog import WORLDS
-from game.training.options import Option, as_typed, make_group, options_of
-from game.training.recipe import Budget, Chance, groups_of
+from game.storage.agents import Agent, open_agent, open_named
+from game.training.config import Budget, Seed, groups_of
+from game.worlds.registry import WORLDS
 
 MISTAKE, INTERRUPTED = 2, 130
 AGENT_HELP = "a champion file, a run folder, or a built-in name such as paper or robots:scripted"
@@ -60,7 +60,7 @@ class Parser(argparse.ArgumentParser):
         self.add_playing_settings()
 
     def add_playing_settings(self) -> None:
-        self.add_settings("playing (an agent keeps its own rules and voting)", [Chance, Voting])
+        self.add_settings("playing (an agent keeps its own rules and voting)", [Seed, Voting])
         self.add_rules()
 
 
@@ -97,7 +97,7 @@ def open_shown(
             flag = next(iter(values), "versus")
             raise Refusal(f"{given.shown} is a replay, which --{flag} cannot change; leave it out")
         return [(given.shown, shown)], None
-    seed = take(values, Chance).seed
+    seed = take(values, Seed).seed
     first = shown.as_asked(values)
     if not given.versus:
         return [(given.shown, first)], seed

@@ -8,9 +8,9 @@ from msgspec import Meta
 
 from ai.settings import Settings
 from game.cli.flags import Parser, open_shown, settings_given, take
-from game.files import replacing
 from game.refusal import Refusal
-from game.training.agents import Agent
+from game.storage.agents import Agent
+from game.storage.files import replacing
 
 
 class Picture(Settings, frozen=True):
@@ -31,7 +31,7 @@ def run(given: argparse.Namespace) -> None:
     sides, seed = open_shown(given, values)
 
     from game.ui.export import drawn
-    from game.ui.showing import caption
+    from game.ui.game_panel import caption
 
     replays = []
     for name, shown in sides:

@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING, Any
 
 from ai.settings import Teaching, Voting
 from game.cli.flags import INTERRUPTED, Parser, settings_given, take
-from game.legion.replay import Replay
+from game.options import options_of, read_toml
 from game.refusal import Refusal
-from game.training.agents import CHAMPION_FILE, open_agent, open_file
-from game.training.catalog import WORLDS, build
-from game.training.options import options_of, read_config
-from game.training.recipe import Budget, Chance, overridden
-from game.training.request import requested_recipe
+from game.storage.agents import CHAMPION_FILE, open_agent, open_file
+from game.training.config import Budget, Seed, overridden
+from game.training.request import requested_config
 from game.training.runner import RESUME, START, Runner, stop_signals
-from game.training.workers import Machine, cores
+from game.training.workers import WorkerCount, cores
+from game.worlds.legion.replay import Replay
+from game.worlds.registry import WORLDS, build
 
 if TYPE_CHECKING:
     from game.training.run import Run
@@ -47,7 +47,7 @@ def declare(parser: Parser) -> None:
     parser.add_argument("--config", type=Path, metavar="FILE.toml", help="settings; flags override")
     parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
     parser.add_settings("budget (default: the paper's)", [Budget])
-    parser.add_settings("run", [Chance, Machine, Voting])
+    parser.add_settings("run", [Seed, WorkerCount, Voting])
     every = [method for world in WORLDS.values() for method in world.methods.values()]
     groups = dict.fromkeys(group for method in every for group in method.groups)
     parser.add_settings("methods (each takes those that apply to it)", groups)
@@ -55,10 +55,10 @@ def declare(parser: Parser) -> None:
 
 
 def run(given: argparse.Namespace) -> int:
-    config = read_config(given.config.expanduser()) if given.config else {}
+    from_file = read_toml(given.config.expanduser()) if given.config else {}
     named = {key: getattr(given, key) for key in ("world", "method") if getattr(given, key)}
-    values = overridden(config, settings_given(given) | named)
-    workers = take(values, Machine).workers or cores()
+    values = overridden(from_file, settings_given(given) | named)
+    workers = take(values, WorkerCount).workers or cores()
     plan = _resumed if given.resume else _started
     runner = Runner(plan(given, values, workers))
     _follow(runner, quiet=given.json)
@@ -78,13 +78,13 @@ def _started(
 
     world, method = (str(values.pop(key, "")).lower() for key in ("world", "method"))
     ancestor = open_agent(given.ancestor) if given.ancestor else None
-    recipe = requested_recipe(world, method, values, ancestor, taught=bool(given.teach))
-    if given.teach and Teaching not in recipe.learning:
+    config = requested_config(world, method, values, ancestor, taught=bool(given.teach))
+    if given.teach and Teaching not in config.learning:
         raise Refusal("--teach goes with legion --method rtneat")
     examples = [_example(path.expanduser()) for path in given.teach]
-    path = given.out.expanduser() if given.out else new_run_folder(recipe)
+    path = given.out.expanduser() if given.out else new_run_folder(config)
     return lambda: build(
-        START, path, recipe, workers, ancestor.network if ancestor else None, examples
+        START, path, config, workers, ancestor.network if ancestor else None, examples
     )
 
 
@@ -109,10 +109,10 @@ def _resumed(
         raise Refusal(
             "--resume goes on in the run's own folder; leave out --out, --from and --teach"
         )
-    recipe = read_progress(path).recipe
+    config = read_progress(path).config
     names = {key: str(values.pop(key)).lower() for key in ("world", "method") if key in values}
-    kept = {"world": recipe.world, "method": recipe.method, **recipe.values()}
-    for name, value in (recipe.changed(values).values() | names).items():
+    kept = {"world": config.world, "method": config.method, **config.values()}
+    for name, value in (config.changed(values).values() | names).items():
         if name not in options_of(Budget) and value != kept.get(name):
             raise Refusal(
                 f"this run's {name} is {kept.get(name)}, and only its budget can change; "
@@ -169,8 +169,8 @@ def _report(run: "Run", *, as_json: bool) -> None:
             "seconds": progress.seconds,
             **dict([("games", progress.games), progress.work]),
             "training_ticks": progress.training_ticks,
-            f"{WORLDS[progress.recipe.world].step}s": progress.step,
-            "seed": progress.recipe.seed,
+            f"{WORLDS[progress.config.world].step}s": progress.step,
+            "seed": progress.config.seed,
             "finished": run.finished,
         }
         if fresh is not None:
@@ -184,7 +184,7 @@ def _report(run: "Run", *, as_json: bool) -> None:
             score += f" on the tables that it was trained on, and {fresh:.3f} on fresh ones"
         steps = f"{progress.step:,} {progress.step_word}s"
         print(f"Champion: {path}, {score}")
-        print(f"Seed {progress.recipe.seed}, {steps}, {progress.seconds:.0f} s")
+        print(f"Seed {progress.config.seed}, {steps}, {progress.seconds:.0f} s")
     if run.folder.history_held:
         print("history.csv is open elsewhere; close it, and --resume updates it", file=sys.stderr)
     if not run.finished:

@@ -7,10 +7,10 @@ import gymnasium
 import numpy as np
 
 from ai.compiled import Array
-from game.training.catalog import find_world
+from game.options import make_group, refuse_inert, refuse_unknown, values_of
+from game.training.config import MAX_SEED
 from game.training.evaluation import game_keys
-from game.training.options import make_group, refuse_inert, refuse_unknown, values_of
-from game.training.recipe import MAX_SEED
+from game.worlds.registry import find_world
 
 
 class ResetNeeded(gymnasium.error.ResetNeeded, ValueError):
@@ -55,7 +55,7 @@ def picture(world: str, game: Any, time: float, size: int = 480) -> Array:
 
     from game.ui.canvas import Canvas
     from game.ui.theme import NIGHT
-    from game.ui.views import view_of
+    from game.ui.views.view import view_of
 
     view = view_of(world)
     canvas = Canvas(pygame.Surface((size, round(size / view.aspect))), 1)

@@ -8,7 +8,7 @@ from gymnasium import Env, spaces
 
 from ai.compiled import Array
 from game.envs.common import Games, ResetNeeded, checked_render_mode, picture, rules_of
-from game.foraging.episodes import Episodes
+from game.worlds.foraging.episodes import Episodes
 
 
 def spaces_of(rules: Any) -> tuple[Any, Any]:

@@ -12,8 +12,8 @@ from pettingzoo import AECEnv
 
 from ai.brains import Layered
 from ai.compiled import Array, Bound, exposed
-from ai.network import SIGNAL_BITS
-from ai.streams import draw
+from ai.mlp import SIGNAL_BITS
+from ai.rng import fold_in
 from game.envs.common import (
     Games,
     ResetNeeded,
@@ -23,15 +23,15 @@ from game.envs.common import (
     rules_of,
     show,
 )
-from game.legion import stepping, teams
-from game.legion.grid import ACTIONS, SENSORS
-from game.legion.position import Position
-from game.legion.replay import Turn
-from game.legion.rules import TIE_DRAWS
-from game.legion.scoring import make_team
-from game.legion.sensors import MAX_SLICE, READING_OF_SENSOR, READINGS
 from game.refusal import Refusal
-from game.training.agents import Agent
+from game.storage.agents import Agent
+from game.worlds.hexes.grid import ACTIONS, SENSORS
+from game.worlds.legion import stepping, teams
+from game.worlds.legion.position import Position
+from game.worlds.legion.replay import Turn
+from game.worlds.legion.rules import TIE_DRAWS
+from game.worlds.legion.scoring import make_team
+from game.worlds.legion.sensors import MAX_SLICE, READING_OF_SENSOR, READINGS
 
 _CHOICES = range(ACTIONS)
 _vote = exposed(teams.vote)
@@ -158,4 +158,4 @@ def _act(team: teams.NetworkTeam, observation: Array, info: Mapping[str, int]) -
     if np.shape(observation) != (SENSORS,):
         raise ValueError(f"an observation has {SENSORS} sensors")
     team.network.inputs[READING_OF_SENSOR] = np.rint(np.multiply(observation, 1 << SIGNAL_BITS))
-    return _vote(team, info["legion"], draw(draw(info["game"], TIE_DRAWS), info["turn"]))
+    return _vote(team, info["legion"], fold_in(fold_in(info["game"], TIE_DRAWS), info["turn"]))

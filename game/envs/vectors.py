@@ -10,11 +10,11 @@ from gymnasium.vector.utils import batch_space
 from ai.compiled import Array, stacked
 from game.envs import foraging, legion
 from game.envs.common import Games, ResetNeeded, checked_render_mode, rules_of
-from game.foraging.episodes import Episodes
-from game.legion.board import Game, make_game, make_province
-from game.legion.position import Position
-from game.legion.sensors import READINGS
-from game.legion.stepping import begin_all, step_all
+from game.worlds.foraging.episodes import Episodes
+from game.worlds.legion.board import Game, make_game, make_province
+from game.worlds.legion.position import Position
+from game.worlds.legion.sensors import READINGS
+from game.worlds.legion.stepping import begin_all, step_all
 
 
 class _InStep(VectorEnv[Any, Any, Any]):

@@ -12,11 +12,11 @@ import msgspec
 from msgspec import Meta
 
 from ai.settings import Settings, Voting
-from game.legion.settings import FEAR_STEPS, MAX_LEGIONS, Rules
+from game.options import make_group, options_of
 from game.refusal import Refusal, unknown
-from game.training.agents import Agent, built_in_names, list_agents, open_built_in, short_name
-from game.training.options import make_group, options_of
-from game.training.recipe import Chance
+from game.storage.agents import Agent, built_in_names, list_agents, open_built_in, short_name
+from game.training.config import Seed
+from game.worlds.legion.settings import FEAR_STEPS, MAX_LEGIONS, Rules
 
 MODES = {"duel": "Duel", "raid": "Raid", "coop": "Co-op"}
 LENGTHS = (30, 60, 200)
@@ -140,7 +140,7 @@ def read_code(typed: str) -> Challenge:
     if command:
         values["command"] = command
     name, agent = _team_of(mark)
-    return make_challenge(mode, name, agent, make_group(Chance, {"seed": seed}).seed or 0, values)
+    return make_challenge(mode, name, agent, make_group(Seed, {"seed": seed}).seed or 0, values)
 
 
 def _team_of(mark: str) -> tuple[str, Agent]:

@@ -5,16 +5,16 @@ Orders are kept by the cell of their unit, and move with it.
 
 from typing import Any, NamedTuple
 
+from ai.rng import fold_in
 from ai.settings import Voting
-from ai.streams import draw
-from game.legion.grid import STAY, Cell, cells_within, distance, length, neighbours
-from game.legion.position import Position
-from game.legion.replay import Replay, Turn, replay_of, units_at
-from game.legion.scoring import make_team
-from game.legion.teams import Team
 from game.play.saves import Order, Plan, Save, judge
 from game.refusal import Refusal
 from game.training.evaluation import game_keys, start_match
+from game.worlds.hexes.grid import STAY, Cell, cells_within, distance, length, neighbours
+from game.worlds.legion.position import Position
+from game.worlds.legion.replay import Replay, Turn, replay_of, units_at
+from game.worlds.legion.scoring import make_team
+from game.worlds.legion.teams import Team
 
 HOLD, NETWORK = Order("hold"), Order("network")
 _PATIENCE = 6  # turns that an order may bring nothing before it is brought up
@@ -293,9 +293,9 @@ class Contest:
         for turn in range(self.length):
             gates, chance = (
                 self._free_gates(position.legions + position.warbands),
-                draw(self._key, _GATE_DRAWS),
+                fold_in(self._key, _GATE_DRAWS),
             )
-            arrival = gates[draw(chance, turn) % len(gates)] if gates else None
+            arrival = gates[fold_in(chance, turn) % len(gates)] if gates else None
             if arrival:
                 position.enter(arrival)
             pillage = position.play_moves(team, turn)

@@ -8,11 +8,10 @@ from typing import Any, NamedTuple
 
 import platformdirs
 
-from game import files
 from game.play.saves import Save, games_folder, read_save, rename_opponent
 from game.refusal import Refusal
-from game.training import agents
-from game.training.agents import Agent
+from game.storage import agents, files
+from game.storage.agents import Agent
 from game.training.folder import CHECKPOINT_FILE, RunFolder
 
 KINDS = ("agent", "run", "replay", "game")

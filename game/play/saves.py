@@ -9,14 +9,14 @@ from typing import Annotated, Any, Literal, NamedTuple
 from msgspec import Meta, Struct, structs
 
 from ai.settings import Voting
-from game import files
-from game.legion.grid import Cell
-from game.legion.replay import Turn
-from game.legion.settings import MAX_LEGIONS, MAX_TURNS
 from game.play.challenge import MODES, Challenge
 from game.refusal import Refusal
-from game.training.agents import Agent, read_agent, read_long_fields
-from game.training.recipe import MAX_SEED
+from game.storage import files
+from game.storage.agents import Agent, read_agent, read_long_fields
+from game.training.config import MAX_SEED
+from game.worlds.hexes.grid import Cell
+from game.worlds.legion.replay import Turn
+from game.worlds.legion.settings import MAX_LEGIONS, MAX_TURNS
 
 _LARGE_BYTES = 1_000_000  # a larger file is added to, and not written again, at each turn
 _BY_TURN = ("played", "plans", "votings")

@@ -8,16 +8,17 @@ from typing import Any, NamedTuple
 import numpy as np
 from msgspec import Struct
 
-from game import __version__, files
-from game.foraging.replay import RATE, REWARD
-from game.legion.turning import changed_moves
+from game import __version__
 from game.refusal import Refusal
-from game.training.agents import Agent
-from game.training.catalog import TEST_GAMES, WORLDS
+from game.storage import files
+from game.storage.agents import Agent
+from game.training.config import make_config
 from game.training.evaluation import game_keys, match_of, start_match, test_score
 from game.training.folder import CHECKPOINT_FILE
-from game.training.recipe import make_recipe
 from game.training.run import Run
+from game.worlds.foraging.replay import RATE, REWARD
+from game.worlds.legion.consistency import changed_moves
+from game.worlds.registry import TEST_GAMES, WORLDS
 
 RESULT_FILE = "result.json"
 _CURVE_POINTS, _TRACE_POINTS = 100, 200
@@ -45,11 +46,11 @@ class Result(Struct, kw_only=True):
 
 def work(job: Job, folder: Path) -> None:
     """Goes on from the folder's checkpoint, if it has one. The result is written last."""
-    recipe = make_recipe(job.world, job.method, job.values)
+    config = make_config(job.world, job.method, job.values)
     run = (
         Run.resume(folder, 1)
         if (folder / CHECKPOINT_FILE).exists()
-        else Run.start(folder, recipe, 1)
+        else Run.start(folder, config, 1)
     )
     try:
         run.finish()
@@ -70,7 +71,7 @@ def work_apart(job: Job, version: str) -> dict[str, bytes]:
 def estimate(job: Job) -> tuple[float, int]:
     """A run's seconds and training ticks, from its first moments. It compiles for local workers."""
     with tempfile.TemporaryDirectory() as folder:
-        run = Run.start(Path(folder), make_recipe(job.world, job.method, job.values), 1)
+        run = Run.start(Path(folder), make_config(job.world, job.method, job.values), 1)
         enough = time.perf_counter() + 0.2
         try:
             while not run.finished and not (run.progress.step and time.perf_counter() > enough):

@@ -14,22 +14,22 @@ import msgspec
 from msgspec import Meta, Struct
 
 from ai.settings import Settings, Voting
-from game.files import ASSETS
-from game.refusal import Refusal, unknown
-from game.training.catalog import WORLDS
-from game.training.options import (
+from game.options import (
     as_typed,
     keyed,
     make_group,
     options_of,
-    read_config,
+    read_toml,
     refuse_inert,
     refuse_unknown,
     revised,
     values_of,
 )
-from game.training.recipe import Budget, Recipe, groups_of, make_recipe, overlaid, overridden
-from game.training.request import inert_settings, requested_recipe
+from game.refusal import Refusal, unknown
+from game.storage.files import ASSETS
+from game.training.config import Budget, RunConfig, groups_of, make_config, overlaid, overridden
+from game.training.request import inert_settings, requested_config
+from game.worlds.registry import WORLDS
 
 MAX_ARMS = 200
 
@@ -104,8 +104,8 @@ class Study:
         """The one that has this label, as its own or among those that it is also tested under."""
         return next(arm for arm in self.arms if label == arm.label or label in arm.also_tested)
 
-    def recipe(self, arm: Arm, seed: int) -> Recipe:
-        return make_recipe(self.world, arm.method, {**arm.settings, "seed": seed})
+    def config(self, arm: Arm, seed: int) -> RunConfig:
+        return make_config(self.world, arm.method, {**arm.settings, "seed": seed})
 
 
 def built_in_studies() -> dict[str, Path]:
@@ -116,7 +116,7 @@ def open_study(name: str, runs: object = None, budget: Mapping[str, object] | No
     path = built_in_studies().get(name, Path(name).expanduser())
     if not path.suffix and path.name == name:
         raise unknown("study", name, built_in_studies())
-    fields = read_config(path)
+    fields = read_toml(path)
     for key in fields.keys() - set(_File.__struct_fields__):
         raise unknown(f"key in {path}:", key, _File.__struct_fields__)
     for key in ("arms", "claims"):
@@ -163,9 +163,9 @@ def _arms_of(file: _File, path: Path) -> list[Arm]:
         for values in itertools.product(*(sweep[name] for name in names)):
             swept = dict(zip(names, values, strict=True))
             settings = overridden(common, swept) | own
-            recipe = make_recipe(world, method, settings)
-            inert = inert_settings(recipe).keys()
-            requested_recipe(world, method, {k: settings[k] for k in settings.keys() - inert} | own)
+            config = make_config(world, method, settings)
+            inert = inert_settings(config).keys()
+            requested_config(world, method, {k: settings[k] for k in settings.keys() - inert} | own)
             used |= {*common, *swept} - inert
             suffix = "".join(f", {name}={as_typed(value)}" for name, value in swept.items())
             tested = {label + suffix: keyed(v, path) for label, v in fields.also_tested.items()}
@@ -182,9 +182,9 @@ def _arms_of(file: _File, path: Path) -> list[Arm]:
 
 
 def _replace_budget(world: str, arm: Arm, budget: Mapping[str, object]) -> None:
-    planned = make_recipe(world, arm.method, arm.settings).budget
+    planned = make_config(world, arm.method, arm.settings).budget
     arm.settings = overlaid(arm.settings, budget)
-    asked = make_recipe(world, arm.method, arm.settings).budget
+    asked = make_config(world, arm.method, arm.settings).budget
     limits, planned_limits = values_of(asked), values_of(planned)
     # A limit of another kind may end a run at any point.
     arm.reduced = any(limits[name] < planned_limits.get(name, math.inf) for name in limits)
@@ -224,10 +224,10 @@ def _check(study: Study, path: Path) -> None:
     for arm in study.arms:
         if "seed" in arm.settings:
             raise Refusal(f"{path} sets a seed, but a study's runs have seeds 1, 2 and so on")
-        recipe = study.recipe(arm, 1)
+        config = study.config(arm, 1)
         for values in arm.also_tested.values():
-            refuse_unknown(values, (Voting, type(recipe.rules)), study.world)
-            rules, voting = revised(recipe.rules, recipe.voting, values)
+            refuse_unknown(values, (Voting, type(config.rules)), study.world)
+            rules, voting = revised(config.rules, config.voting, values)
             WORLDS[study.world].check_voting(voting)
             reasons = rules.inert() | voting.inert()
-            refuse_inert(values, reasons, values_of(rules, voting), recipe.values())
+            refuse_inert(values, reasons, values_of(rules, voting), config.values())

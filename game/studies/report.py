@@ -10,14 +10,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ai.brains import Graph
-from game import __version__, files
+from game import __version__
+from game.options import revised
+from game.storage import files
+from game.storage.agents import CHAMPION_FILE, conditions_of, open_file
 from game.studies import figures
-from game.studies.conduct import Conductor
+from game.studies.executor import StudyExecutor
 from game.studies.plan import Arm
-from game.studies.verdicts import SIGNIFICANCE, judge, mean_and_margin
-from game.training.agents import CHAMPION_FILE, conditions_of, open_file
-from game.training.catalog import TEST_GAMES, WORLDS
-from game.training.options import revised
+from game.studies.statistics import SIGNIFICANCE, judge, mean_and_margin
+from game.worlds.registry import TEST_GAMES, WORLDS
 
 REPORT_FILE, TABLE_FILE = "report.html", "results.csv"
 _EQUAL_WORK = 1.05  # a run ends with a whole step, so equal budgets can differ by a little
@@ -48,10 +49,10 @@ class Row(NamedTuple):
 
 
 class Report:
-    def __init__(self, conductor: Conductor) -> None:
-        self._conductor, self._study = conductor, conductor.study
+    def __init__(self, executor: StudyExecutor) -> None:
+        self._executor, self._study = executor, executor.study
         self._world, arms = WORLDS[self._study.world], self._study.arms
-        self._runs = {arm.label: done for arm in arms if (done := conductor.results(arm))}
+        self._runs = {arm.label: done for arm in arms if (done := executor.results(arm))}
         self._rows = {label: self._rows_of(label) for label in self._study.labels}
         self.scores = {
             self._shown(label): [row.test_score for row in rows]
@@ -76,7 +77,7 @@ class Report:
         for label in sorted(self._rows, key=lambda label: self._study.arms.index(self._arm(label))):
             writer.writerows(row._replace(label=_as_text(row.label)) for row in self._rows[label])
         for name, text in ((TABLE_FILE, table.getvalue()), (REPORT_FILE, self._page())):
-            with files.replacing(self._conductor.out / name) as file:
+            with files.replacing(self._executor.out / name) as file:
                 file.write(text.encode())
 
     def _arm(self, label: str) -> Arm:
@@ -110,8 +111,8 @@ class Report:
 
     def _conditions(self, label: str) -> str:
         arm = self._arm(label)
-        recipe = self._study.recipe(arm, 1)
-        rules, _ = revised(recipe.rules, recipe.voting, arm.also_tested.get(label, {}))
+        config = self._study.config(arm, 1)
+        rules, _ = revised(config.rules, config.voting, arm.also_tested.get(label, {}))
         return conditions_of(self._study.world, rules)
 
     def _caveats(self, better: str, worse: str) -> str:
@@ -140,8 +141,8 @@ class Report:
 
     def _sections(self) -> Iterator[tuple[str, str]]:
         logarithmic = self._world.logarithmic
-        if self._conductor.failures:
-            yield "Runs that failed", _table(["Run and cause"], zip(self._conductor.failures))
+        if self._executor.failures:
+            yield "Runs that failed", _table(["Run and cause"], zip(self._executor.failures))
         if self._study.claims:
             yield (
                 "Claims",
@@ -197,7 +198,7 @@ class Report:
             mean = np.mean([getattr(r, name) for r in self._runs[arm.label].values()], axis=0)
             if mean.any():
                 curves[arm.label + arm.note] = (
-                    np.linspace(0, self._study.recipe(arm, 1).rules.length, len(mean)),
+                    np.linspace(0, self._study.config(arm, 1).rules.length, len(mean)),
                     mean,
                 )
         return figures.lines(curves, "tick", meaning) if curves else "<p>It is always 0.</p>"
@@ -205,7 +206,7 @@ class Report:
     def _brains(self) -> dict[str, Graph]:
         return {
             arm.label + arm.note: open_file(
-                self._conductor.folder(arm, min(runs)) / CHAMPION_FILE
+                self._executor.folder(arm, min(runs)) / CHAMPION_FILE
             ).network
             for arm in self._study.arms
             if (runs := self._runs.get(arm.label))

@@ -11,11 +11,11 @@ import numpy as np
 
 from ai.cancellation import Cancelled
 from ai.compiled import Array
-from ai.streams import draw, draws
-from game.training.agents import Agent
-from game.training.catalog import TEST_GAMES, WORLDS, build
-from game.training.recipe import MAX_SEED
+from ai.rng import fold_in, fold_in_each
+from game.storage.agents import Agent
+from game.training.config import MAX_SEED
 from game.training.workers import share
+from game.worlds.registry import TEST_GAMES, WORLDS, build
 
 # A seed opens these streams, so no game serves two purposes.
 METHOD, TRAINING, VALIDATION, EVALUATION = range(4)
@@ -24,7 +24,9 @@ _TEST_SEED = MAX_SEED + 1
 
 def game_keys(seed: int | None, count: int, purpose: int = EVALUATION, first: int = 0) -> Array:
     """Games of a seed; with no seed, of the test sequence."""
-    return draws(draw(_TEST_SEED if seed is None else seed, purpose), first, first + count)
+    return fold_in_each(
+        fold_in(_TEST_SEED if seed is None else seed, purpose), first, first + count
+    )
 
 
 def start_match(agent: Agent, seed: int | None) -> Any:

@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from msgspec import Meta, Struct, structs
 
-from game import files
 from game.refusal import InUse, Refusal
-from game.training.agents import CHAMPION_FILE, read_agent, runs_folder
-from game.training.catalog import WORLDS
+from game.storage import files
+from game.storage.agents import CHAMPION_FILE, read_agent, runs_folder
+from game.training.config import RunConfig, make_config
 from game.training.progress import Change, Count, Outcome, Progress, Row
-from game.training.recipe import Recipe, make_recipe
+from game.worlds.registry import WORLDS
 
 if TYPE_CHECKING:
     from ai.compiled import Array
@@ -50,11 +50,11 @@ class _SavedProgress(Struct, forbid_unknown_fields=True):
     training_ticks: Count | None = None  # format 1 did not count them
 
 
-def new_run_folder(recipe: Recipe) -> Path:
+def new_run_folder(config: RunConfig) -> Path:
     """An empty folder among the runs that the window lists."""
-    stem = f"{recipe.world}-{recipe.method}"
-    if recipe.voting.vote != "none":
-        stem += f"-{recipe.voting.vote}"
+    stem = f"{config.world}-{config.method}"
+    if config.voting.vote != "none":
+        stem += f"-{config.voting.vote}"
     return files.reserve(runs_folder(), stem, "", Path.mkdir)
 
 
@@ -64,25 +64,25 @@ def read_progress(folder: Path) -> Progress:
     with _checkpoint(folder) as archive:
         saved = files.checked(files.decode(archive.read(_PROGRESS), path), _SavedProgress, path)
     try:
-        recipe = make_recipe(saved.world, saved.method, saved.settings)
+        config = make_config(saved.world, saved.method, saved.settings)
     except Refusal as error:
         raise Refusal(f"{path} is damaged: {error}") from error
     champion = read_agent(saved.champion, path)
     half_scored = champion.validation_score is not None and champion.test_score is None
     candidate = saved.pending.candidate if saved.pending else None
-    if champion.world != recipe.world or half_scored:
+    if champion.world != config.world or half_scored:
         raise Refusal(f"{path} is damaged: its champion is not this run's")
-    if candidate and not recipe.rules.fits(candidate):
+    if candidate and not config.rules.fits(candidate):
         raise Refusal(f"{path} is damaged: its candidate does not fit its world")
     kept = {name: getattr(saved, name) for name in _AS_THEY_ARE}
-    progress = Progress(recipe=recipe, champion=champion, **kept)
+    progress = Progress(config=config, champion=champion, **kept)
     return _from_format_1(progress) if saved.training_ticks is None else progress
 
 
 def _from_format_1(progress: Progress) -> Progress:
-    recipe = progress.recipe
-    progress.training_ticks = progress.training_games * recipe.rules.length
-    if (recipe.world, recipe.method) == ("legion", "best"):
+    config = progress.config
+    progress.training_ticks = progress.training_games * config.rules.length
+    if (config.world, config.method) == ("legion", "best"):
         # It was validated on 10 games, and must play all those that its rivals will.
         progress.champion = structs.replace(progress.champion, validation_score=None)
     return progress
@@ -157,8 +157,8 @@ class RunFolder:
     def save(self, progress: Progress, state: "Mapping[str, Array]") -> None:
         from numpy.lib.format import write_array
 
-        recipe = progress.recipe
-        settings = {"world": recipe.world, "method": recipe.method, "settings": recipe.values()}
+        config = progress.config
+        settings = {"world": config.world, "method": config.method, "settings": config.values()}
         rest = {name: getattr(progress, name) for name in ("champion", *_AS_THEY_ARE)}
         with (
             files.replacing(self.path / CHECKPOINT_FILE) as file,
@@ -183,7 +183,7 @@ def _history_table(progress: Progress) -> str:
         notes.setdefault(change.step, []).append(str(change))
     table = io.StringIO()
     writer = csv.writer(table, lineterminator="\n")
-    writer.writerow([WORLDS[progress.recipe.world].step, *Row._fields, "change"])
+    writer.writerow([WORLDS[progress.config.world].step, *Row._fields, "change"])
     for index, row in enumerate(progress.history):
         writer.writerow(
             [index + 1, *row[:-1], len(row.species) or "", "; ".join(notes.get(index, ()))]

@@ -8,24 +8,24 @@ from msgspec.structs import replace
 
 from ai.brains import Brain, Graph
 from ai.compiled import Array
+from ai.rng import fold_in
 from ai.rtneat import RtNeat
 from ai.settings import Adaptation, Inheritance, NeatSettings, QSettings, Recurrence, Wiring
-from ai.streams import draw
-from game.foraging.life import Life
-from game.foraging.replay import REWARD
+from game.training.config import RunConfig
 from game.training.evaluation import METHOD, TRAINING
 from game.training.progress import Outcome
-from game.training.recipe import Recipe
+from game.worlds.foraging.replay import REWARD
+from game.worlds.foraging.simulation import Simulation
 
 
-def _shape(recipe: Recipe) -> Graph:
-    rules, learning = recipe.rules, recipe.learning
+def _shape(config: RunConfig) -> Graph:
+    rules, learning = config.rules, config.learning
     q, loops = learning.get(QSettings), learning.get(Recurrence, Recurrence("off")).recurrent
     return Graph(
         inputs=rules.SENSORS + (learning[Wiring].reward_sensor == "on"),
         hidden=0,
         outputs=rules.ACTIONS if q else getattr(rules, "WHEELS", rules.ACTIONS),
-        recurrent=recipe.voting.vote == "none" if loops == "auto" else loops == "on",
+        recurrent=config.voting.vote == "none" if loops == "auto" else loops == "on",
         q=q,
         adaptation=learning.get(Adaptation),
     )
@@ -34,37 +34,37 @@ def _shape(recipe: Recipe) -> Graph:
 class Foraging:
     """A `Habitat`. A lone learner never breeds."""
 
-    def __init__(self, recipe: Recipe, workers: int) -> None:
-        self._recipe, self._episode, self._credited = recipe, 0, 0
-        self.breeds, self.games = NeatSettings in recipe.learning, 0
-        inheritance = recipe.learning.get(Inheritance, Inheritance()).inheritance
+    def __init__(self, config: RunConfig, workers: int) -> None:
+        self._config, self._episode, self._credited = config, 0, 0
+        self.breeds, self.games = NeatSettings in config.learning, 0
+        inheritance = config.learning.get(Inheritance, Inheritance()).inheritance
         self.keeps_weights = inheritance == "lamarckian" or not self.breeds
-        self._found(_shape(recipe))
+        self._found(_shape(config))
         self._settle()
-        self.life.live_to(0)  # compiling is not counted as training
+        self.simulation.live_to(0)  # compiling is not counted as training
 
     def begin(self, ancestor: Brain | None) -> Brain:
         if ancestor is not None:
             self.evolution.centre_on(ancestor)
             self._settle()
-        return self.life.brains[0]
+        return self.simulation.brains[0]
 
     def advance(self, go_on: Callable[[], bool], ticks: int | None) -> Outcome | None:
-        life = self.life
-        end = min(life.tick + (ticks or life.length), life.length)
-        while life.tick < end:
-            due = self._replacements_by(life.tick)
-            birth = bisect.bisect(range(end), due, lo=life.tick, key=self._replacements_by)
-            life.live_while(go_on, birth)
-            for _ in range(self._replacements_by(life.tick) - due):
+        simulation = self.simulation
+        end = min(simulation.tick + (ticks or simulation.length), simulation.length)
+        while simulation.tick < end:
+            due = self._replacements_by(simulation.tick)
+            birth = bisect.bisect(range(end), due, lo=simulation.tick, key=self._replacements_by)
+            simulation.live_while(go_on, birth)
+            for _ in range(self._replacements_by(simulation.tick) - due):
                 self._replace(None)
-            if life.tick < birth:
+            if simulation.tick < birth:
                 break
-        return self._end_episode() if life.tick == life.length else None
+        return self._end_episode() if simulation.tick == simulation.length else None
 
-    def change(self, recipe: Recipe) -> None:
-        self._recipe = recipe
-        self.life.change(recipe.rules, recipe.voting)
+    def change(self, config: RunConfig) -> None:
+        self._config = config
+        self.simulation.change(config.rules, config.voting)
         self.evolution.reopen()
 
     def cull(self, serial: int) -> bool:
@@ -78,76 +78,82 @@ class Foraging:
         if not self.breeds:
             return []
         evolution = self.evolution
-        ages = evolution.ages + max(self.life.tick - self._credited, 0)
-        fitness = (evolution.earnings + self.life.earned) / np.maximum(ages, 1)
+        ages = evolution.ages + max(self.simulation.tick - self._credited, 0)
+        fitness = (evolution.earnings + self.simulation.earned) / np.maximum(ages, 1)
         facts = zip(evolution.members, ages.tolist(), fitness.tolist(), strict=True)
         return [(member.serial, member.species, age, fit) for member, age, fit in facts]
 
     def news(self) -> str:
-        tick, evolution = self.life.tick, self.evolution
-        wait = evolution.maturity - self._episode * self.life.length - tick
+        tick, evolution = self.simulation.tick, self.evolution
+        wait = evolution.maturity - self._episode * self.simulation.length - tick
         if self.breeds and wait > 0:
             return f"first birth in {wait:,.0f} ticks"
         births = f", {evolution.births - len(evolution.members):,} born" * self.breeds
         return f"tick {tick:,}{births}"
 
     def state(self) -> dict[str, Array]:
-        counts = np.array([self._credited, self.life.brains[0].recurrent])
-        return {"evolution": self.evolution.state(), "counts": counts, **self.life.state()}
+        counts = np.array([self._credited, self.simulation.brains[0].recurrent])
+        return {"evolution": self.evolution.state(), "counts": counts, **self.simulation.state()}
 
     def restore(self, state: Mapping[str, Array], step: int) -> None:
         self._episode, (self._credited, recurrent) = step, map(int, state["counts"])
         # Whether loops may evolve was settled by the voting with which the run began.
-        self._found(replace(_shape(self._recipe), recurrent=bool(recurrent)))
+        self._found(replace(_shape(self._config), recurrent=bool(recurrent)))
         self.evolution.restore(state["evolution"])
         self._settle()
-        self.life.restore(state)
-        if not 0 <= self._credited <= self.life.tick:
+        self.simulation.restore(state)
+        if not 0 <= self._credited <= self.simulation.tick:
             raise ValueError("its clock is wrong")
-        self.life.born_at[:] = np.maximum(self._credited - self.evolution.ages, 0)
+        self.simulation.born_at[:] = np.maximum(self._credited - self.evolution.ages, 0)
 
     def _found(self, shape: Graph) -> None:
-        recipe = self._recipe
-        settings = recipe.learning.get(NeatSettings, NeatSettings())
+        config = self._config
+        settings = config.learning.get(NeatSettings, NeatSettings())
         self.evolution = RtNeat(
             settings,
             shape,
-            draw(recipe.seed, METHOD),
-            maturity=settings.maturity * recipe.rules.length,
-            biased=recipe.learning[Wiring].bias == "on",
+            fold_in(config.seed, METHOD),
+            maturity=settings.maturity * config.rules.length,
+            biased=config.learning[Wiring].bias == "on",
             size=None if self.breeds else 1,
         )
 
     def _settle(self) -> None:
-        recipe = self._recipe
-        self.life = Life(recipe.rules, recipe.voting, self.evolution.brains, self.keeps_weights)
+        config = self._config
+        self.simulation = Simulation(
+            config.rules, config.voting, self.evolution.brains, self.keeps_weights
+        )
         self._begin_episode()
 
     def _begin_episode(self) -> None:
-        self.life.begin(draw(draw(self._recipe.seed, TRAINING), self._episode))
+        self.simulation.begin(fold_in(fold_in(self._config.seed, TRAINING), self._episode))
 
     def _replacements_by(self, tick: int) -> int:
-        return self.breeds * self.evolution.replacements_by(self._episode * self.life.length + tick)
+        return self.breeds * self.evolution.replacements_by(
+            self._episode * self.simulation.length + tick
+        )
 
     def _credit(self) -> None:
         """Only at births and at an episode's end, so that pauses cannot change any rounding."""
-        life = self.life
-        self.evolution.credit(slice(None), life.earned, life.tick - self._credited)
-        life.earned[:], self._credited = 0, life.tick
+        simulation = self.simulation
+        self.evolution.credit(slice(None), simulation.earned, simulation.tick - self._credited)
+        simulation.earned[:], self._credited = 0, simulation.tick
 
     def _replace(self, body: int | None) -> None:
         self._credit()
-        body = self.evolution.replace(body, self.life.learned if self.keeps_weights else None)
+        body = self.evolution.replace(body, self.simulation.learned if self.keeps_weights else None)
         if body is not None:
-            self.life.adopt(body, self.evolution.members[body].brain)
+            self.simulation.adopt(body, self.evolution.members[body].brain)
 
     def _end_episode(self) -> Outcome:
         self._credit()
-        life, body = self.life, self.evolution.nominate() if self.breeds else 0
-        candidate = None if body is None else life.heir(body)
-        score = float(life.trace[:, 1:, REWARD].mean())
-        self.games += len(life.brains)
+        simulation, body = self.simulation, self.evolution.nominate() if self.breeds else 0
+        candidate = None if body is None else simulation.heir(body)
+        score = float(simulation.trace[:, 1:, REWARD].mean())
+        self.games += len(simulation.brains)
         self._episode, self._credited = self._episode + 1, 0
         self._begin_episode()
         species = self.evolution.census() if self.breeds else ()
-        return Outcome(score, len(life.brains) * life.length, candidate, not self.breeds, species)
+        return Outcome(
+            score, len(simulation.brains) * simulation.length, candidate, not self.breeds, species
+        )

@@ -11,32 +11,32 @@ import numpy as np
 from ai.adam import Adam
 from ai.brains import MAX_WEIGHT, Brain, Graph
 from ai.compiled import Array
+from ai.rng import fold_in, normals
 from ai.settings import StrategySettings
-from ai.streams import draw, normals
-from game.foraging.appraisers import wiring
-from game.foraging.life import Life
+from game.training.config import RunConfig
 from game.training.evaluation import METHOD, TRAINING
 from game.training.progress import Outcome
-from game.training.recipe import Recipe
+from game.worlds.foraging.bandit_policy import wiring
+from game.worlds.foraging.simulation import Simulation
 
 
 class ForagingBest:
     """A `Habitat`, whose agents all end with each episode."""
 
-    def __init__(self, recipe: Recipe, workers: int) -> None:
-        self._recipe, self._settings, self.games = recipe, recipe.learning[StrategySettings], 0
-        self._ends = wiring(*recipe.rules.APPRAISER)
+    def __init__(self, config: RunConfig, workers: int) -> None:
+        self._config, self._settings, self.games = config, config.learning[StrategySettings], 0
+        self._ends = wiring(*config.rules.BANDIT_SHAPE)
         self._origin = np.zeros(len(self._ends))  # the weights that each search starts from
         self._adam, self._episode = Adam(self._origin), 0
-        self.life = Life(
-            recipe.rules,
-            recipe.voting,
+        self.simulation = Simulation(
+            config.rules,
+            config.voting,
             [self._brain(self._adam.weights)] * self._settings.population,
         )
         self._begin_episode()
         # Compile now, so that it is not counted as training.
-        self.life.live_to(0)
-        Adam(np.zeros(1)).climb(np.zeros((1, 1), np.float32), np.zeros(1))
+        self.simulation.live_to(0)
+        Adam(np.zeros(1)).step(np.zeros((1, 1), np.float32), np.zeros(1))
 
     def begin(self, ancestor: Brain | None) -> Brain:
         if ancestor is not None:
@@ -49,13 +49,13 @@ class ForagingBest:
         return self._brain(self._adam.average)
 
     def advance(self, go_on: Callable[[], bool], ticks: int | None) -> Outcome | None:
-        life, adam = self.life, self._adam
-        life.live_while(go_on, life.tick + (ticks or life.length))
-        if life.tick < life.length:
+        simulation, adam = self.simulation, self._adam
+        simulation.live_while(go_on, simulation.tick + (ticks or simulation.length))
+        if simulation.tick < simulation.length:
             return None
-        scores = life.earned / life.length
+        scores = simulation.earned / simulation.length
         gradients = (scores - scores.mean())[:, None] * self._changes
-        adam.climb(
+        adam.step(
             gradients.astype(np.float32), np.full(len(self._ends), self._settings.learning_rate)
         )
         self.games += len(scores)
@@ -68,10 +68,10 @@ class ForagingBest:
         gap = 10 if self._episode < 100 else 50
         due = adam.steps % gap == 0 or self._episode.bit_count() == 1
         candidate = self._brain(adam.average) if due else None
-        return Outcome(float(scores.mean()), len(scores) * life.length, candidate)
+        return Outcome(float(scores.mean()), len(scores) * simulation.length, candidate)
 
-    def change(self, recipe: Recipe) -> None:
-        self.life.change(recipe.rules, recipe.voting)
+    def change(self, config: RunConfig) -> None:
+        self.simulation.change(config.rules, config.voting)
 
     def residents(self) -> list[tuple[int, int, float, float]]:
         return []
@@ -80,10 +80,10 @@ class ForagingBest:
         return False
 
     def news(self) -> str:
-        return f"tick {self.life.tick:,}"
+        return f"tick {self.simulation.tick:,}"
 
     def state(self) -> dict[str, Array]:
-        return self._adam.state() | self.life.state() | {"origin": self._origin}
+        return self._adam.state() | self.simulation.state() | {"origin": self._origin}
 
     def restore(self, state: Mapping[str, Array], step: int) -> None:
         self._adam.restore(state)
@@ -92,24 +92,24 @@ class ForagingBest:
             raise ValueError("its first weights are out of range")
         self._episode = step
         self._begin_episode()
-        self.life.restore(state)
+        self.simulation.restore(state)
 
     def _begin_episode(self) -> None:
-        count, seed, episode = self._settings.population, self._recipe.seed, self._episode
-        half = normals(draw(draw(seed, METHOD), episode), -(-count // 2) * len(self._ends)).reshape(
-            -1, len(self._ends)
-        )
+        count, seed, episode = self._settings.population, self._config.seed, self._episode
+        half = normals(
+            fold_in(fold_in(seed, METHOD), episode), -(-count // 2) * len(self._ends)
+        ).reshape(-1, len(self._ends))
         self._changes = np.vstack([half, -half])[:count]
         for body, change in enumerate(self._changes):
-            self.life.adopt(
+            self.simulation.adopt(
                 body, self._brain(self._adam.weights + self._settings.mutation_size * change)
             )
-        self.life.begin(draw(draw(seed, TRAINING), episode))
-        starts = self.life.trace[:, 0]
+        self.simulation.begin(fold_in(fold_in(seed, TRAINING), episode))
+        starts = self.simulation.trace[:, 0]
         starts[len(half) :] = starts[: count - len(half)]  # so that a pair differs by no luck
 
     def _brain(self, weights: Array) -> Graph:
-        inputs, outputs = self._recipe.rules.APPRAISER
+        inputs, outputs = self._config.rules.BANDIT_SHAPE
         pairs = zip(self._ends, weights.clip(-MAX_WEIGHT, MAX_WEIGHT).tolist(), strict=True)
         return Graph(
             inputs, 0, outputs, tuple((*ends, weight) for ends, weight in pairs), appraises=True

@@ -6,21 +6,21 @@ from collections.abc import Callable, Mapping
 import numpy as np
 from msgspec.structs import replace
 
+from ai.actor_critic import Hyperparameters, make_rollout
 from ai.adam import Adam
 from ai.brains import Brain, Layered, neuron_sizes, weights_for
 from ai.compiled import Array
-from ai.network import as_played
-from ai.policy_gradient import Lesson, make_tape
+from ai.mlp import as_played
+from ai.rng import fold_in, normals
 from ai.settings import GradientSettings
-from ai.streams import draw, normals
-from game.legion.board import make_game, make_province
-from game.legion.grid import ACTIONS, SENSORS, SURVEY_SIZES
-from game.legion.practice import practise
-from game.legion.teams import make_network_team
+from game.training.config import RunConfig
 from game.training.evaluation import METHOD, TRAINING
 from game.training.progress import Outcome
-from game.training.recipe import Recipe
 from game.training.workers import share
+from game.worlds.hexes.grid import ACTIONS, SENSORS, WIDE_SIZES
+from game.worlds.legion.board import make_game, make_province
+from game.worlds.legion.rollouts import play_rollout
+from game.worlds.legion.teams import make_network_team
 
 _UPDATES = 100  # in a round
 # Some starts stop trying other moves before they have learned any. They then start over.
@@ -34,15 +34,15 @@ _RATE_SHARES = (1.0, 0.2, 0.07)  # the same, and into the critic; later layers s
 class LegionBest:
     _adam: Adam
 
-    def __init__(self, recipe: Recipe, workers: int) -> None:
-        self._recipe, self._settings = recipe, recipe.learning[GradientSettings]
-        self._inputs = sum(SURVEY_SIZES) if self._settings.sensors == "wide" else SENSORS
-        hidden, self._turns = self._settings.hidden, min(recipe.rules.turns, _PRACTICE_TURNS)
+    def __init__(self, config: RunConfig, workers: int) -> None:
+        self._config, self._settings = config, config.learning[GradientSettings]
+        self._inputs = sum(WIDE_SIZES) if self._settings.sensors == "wide" else SENSORS
+        hidden, self._turns = self._settings.hidden, min(config.rules.turns, _PRACTICE_TURNS)
         self._size, first = (
             sum(neuron_sizes(self._inputs, hidden, ACTIONS)),
             hidden * (self._inputs + 1),
         )
-        self._parts = parts = [first, self._size - first, 1, hidden + 2]  # as a `Tape` has them
+        self._parts = parts = [first, self._size - first, 1, hidden + 2]  # as a `Rollout` has them
         self._begin_attempt(0)
         weights = self._adam.weights
         self._shares = np.repeat([*_RATE_SHARES[:2], 0, _RATE_SHARES[2]], parts)
@@ -54,7 +54,7 @@ class LegionBest:
         self._jobs = [self._make_job() for _ in range(min(workers, self._settings.batch))]
         # Compile now, so that it is not counted as training.
         self._jobs[0](0, 1)
-        Adam(weights).climb(self._gradients, self._shares)
+        Adam(weights).step(self._gradients, self._shares)
 
     def begin(self, ancestor: Brain | None) -> Brain:
         if ancestor is not None:
@@ -67,20 +67,20 @@ class LegionBest:
         settings, adam = self._settings, self._adam
         while (done := share(self._jobs, self._done, settings.batch, go_on)) == settings.batch:
             rates = self._shares * settings.learning_rate * self._youth**0.5
-            adam.climb(self._gradients, rates, settings.weight_decay)
+            adam.step(self._gradients, rates, settings.weight_decay)
             self._done = 0
             self._count_games()
             if adam.steps % _UPDATES == 0:
                 frozen = adam.steps == _UPDATES and self._certainty.min() > _FROZEN
                 if frozen and not self._inherited:
                     self._begin_attempt(self._attempt + 1)
-                short = replace(self._recipe.rules, turns=self._turns)
+                short = replace(self._config.rules, turns=self._turns)
                 score = short.score(float(self._pillage.mean()))
                 return Outcome(score, self._pillage.size * self._turns, self._brain())
         self._done = done
         return None
 
-    def change(self, recipe: Recipe) -> None:
+    def change(self, config: RunConfig) -> None:
         """Its voting is fixed, so nothing can change."""
 
     def state(self) -> dict[str, Array]:
@@ -115,33 +115,40 @@ class LegionBest:
         return self._attempt * _UPDATES + self._adam.steps
 
     def _begin_attempt(self, attempt: int) -> None:
-        key = draw(self._recipe.seed, METHOD) ^ attempt
+        key = fold_in(self._config.seed, METHOD) ^ attempt
         weights = normals(key, sum(self._parts)) * np.repeat([*_FIRST_SPREADS, 0, 0], self._parts)
         weights[self._inputs : self._parts[0] : self._inputs + 1] += _FIRST_BIAS
         self._attempt, self._adam = attempt, Adam(weights, self._settings.averaged)
 
     def _count_games(self) -> None:
         turns = self._updates * self._settings.batch * self._turns
-        self.games = turns // self._recipe.rules.turns
+        self.games = turns // self._config.rules.turns
 
     def _make_job(self) -> Callable[[int, int], None]:
-        rules, settings = self._recipe.rules, self._settings
-        team = make_network_team(rules, self._brain(), self._recipe.voting)
-        tape, rewards = make_tape(team.network, self._turns * rules.legions), np.zeros(self._turns)
-        play = functools.partial(practise, make_province(rules), make_game(rules), team, tape)
+        rules, settings = self._config.rules, self._settings
+        team = make_network_team(rules, self._brain(), self._config.voting)
+        rollout, rewards = (
+            make_rollout(team.network, self._turns * rules.legions),
+            np.zeros(self._turns),
+        )
+        play = functools.partial(
+            play_rollout, make_province(rules), make_game(rules), team, rollout
+        )
 
         def job(first: int, last: int) -> None:
             adam, entropy = self._adam, settings.entropy * self._youth
-            lesson = Lesson(float(settings.gamma), float(settings.trace_decay), entropy)
+            hyperparameters = Hyperparameters(
+                float(settings.gamma), float(settings.trace_decay), entropy
+            )
             for game in range(first, last):
                 key, gradient = (
-                    draw(draw(draw(self._recipe.seed, TRAINING), self._updates), game),
+                    fold_in(fold_in(fold_in(self._config.seed, TRAINING), self._updates), game),
                     self._gradients[game],
                 )
                 self._pillage[adam.steps % _UPDATES, game] = play(
-                    lesson, adam.weights, key, rewards, gradient
+                    hyperparameters, adam.weights, key, rewards, gradient
                 )
-                self._certainty[game] = tape.chances.max(axis=1).mean()
+                self._certainty[game] = rollout.probabilities.max(axis=1).mean()
 
         return job
 

@@ -9,28 +9,28 @@ from ai.brains import Brain, Layered, neuron_sizes, weights_for
 from ai.cancellation import in_stretches
 from ai.compiled import Array
 from ai.esp import Esp
-from ai.network import as_played
+from ai.mlp import as_played
+from ai.rng import fold_in, fold_in_each
 from ai.settings import EspSettings
-from ai.streams import draw, draws
-from game.legion.board import Game, make_game, make_province
-from game.legion.grid import ACTIONS, SENSORS
-from game.legion.play import STRETCH, play_networks
-from game.legion.teams import NetworkTeam, make_network_team
+from game.training.config import RunConfig
 from game.training.evaluation import METHOD, TRAINING
 from game.training.progress import Outcome
-from game.training.recipe import Recipe
 from game.training.workers import share
+from game.worlds.hexes.grid import ACTIONS, SENSORS
+from game.worlds.legion.board import Game, make_game, make_province
+from game.worlds.legion.teams import NetworkTeam, make_network_team
+from game.worlds.legion.turn import STRETCH, play_networks
 
 
 class LegionEsp:
-    def __init__(self, recipe: Recipe, workers: int) -> None:
-        settings = recipe.learning[EspSettings]
+    def __init__(self, config: RunConfig, workers: int) -> None:
+        settings = config.learning[EspSettings]
         self._workers, self._hidden = workers, settings.hidden
         sizes = neuron_sizes(SENSORS, self._hidden, ACTIONS)
-        self._esp = Esp(settings, sizes, draw(recipe.seed, METHOD))
+        self._esp = Esp(settings, sizes, fold_in(config.seed, METHOD))
         self._pillage = np.zeros(self._esp.size, np.int64)
         self._done = self.games = 0
-        self.change(recipe)
+        self.change(config)
         # Compile now, so that it is not counted as training.
         self._jobs[0](0, 0)
         Esp(EspSettings(population=2, trials=1), [2], 0).tell(self._pillage[:2])
@@ -47,19 +47,19 @@ class LegionEsp:
         self._done = reached % self._esp.size
         if reached < self._esp.size:
             return None
-        population_score = self._recipe.rules.score(float(self._pillage.mean()))
-        ticks = self._esp.size * self._recipe.rules.turns
+        population_score = self._config.rules.score(float(self._pillage.mean()))
+        ticks = self._esp.size * self._config.rules.turns
         return Outcome(population_score, ticks, self._brain(self._esp.tell(self._pillage)))
 
-    def change(self, recipe: Recipe) -> None:
+    def change(self, config: RunConfig) -> None:
         """Scores under two kinds of voting do not compare, so the generation starts over."""
-        self._recipe, self._done = recipe, 0
+        self._config, self._done = config, 0
         shape = self._brain(self._esp.pool[0])
         self._jobs = [
             functools.partial(
                 self._play,
-                make_game(recipe.rules),
-                make_network_team(recipe.rules, shape, recipe.voting),
+                make_game(config.rules),
+                make_network_team(config.rules, shape, config.voting),
             )
             for _ in range(self._workers)
         ]
@@ -80,12 +80,14 @@ class LegionEsp:
         self._pillage[: self._done] = pillage
 
     def _play(self, game: Game, team: NetworkTeam, first: int, last: int) -> None:
-        esp, recipe = self._esp, self._recipe
-        trials = draws(draw(draw(recipe.seed, TRAINING), esp.generation), 0, esp.settings.trials)
+        esp, config = self._esp, self._config
+        trials = fold_in_each(
+            fold_in(fold_in(config.seed, TRAINING), esp.generation), 0, esp.settings.trials
+        )
         keys = trials[np.arange(first, last) // esp.settings.population]
         weights, pillage = esp.networks(first, last), self._pillage[first:last]
-        province = make_province(recipe.rules)
-        for some, start, end in in_stretches(len(keys), recipe.rules.turns, STRETCH):
+        province = make_province(config.rules)
+        for some, start, end in in_stretches(len(keys), config.rules.turns, STRETCH):
             play_networks(
                 province, game, team, weights[some], keys[some], start, end, pillage[some]
             )

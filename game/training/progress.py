@@ -7,11 +7,11 @@ from typing import Annotated, Any, NamedTuple
 from msgspec import Meta, Struct, structs
 
 from ai.brains import Brain
+from game.options import as_typed
 from game.refusal import Refusal
-from game.training.agents import Agent
-from game.training.catalog import WORLDS, step_word
-from game.training.options import as_typed
-from game.training.recipe import MAX_STEPS, Recipe
+from game.storage.agents import Agent
+from game.training.config import MAX_STEPS, RunConfig
+from game.worlds.registry import WORLDS, step_word
 
 Count = Annotated[int, Meta(ge=0, le=2**53)]
 MAX_SCORE = 1e100
@@ -63,7 +63,7 @@ class Change(NamedTuple):
 class Progress(Struct, kw_only=True):
     """How far a run has come, apart from its population."""
 
-    recipe: Recipe
+    config: RunConfig
     champion: Agent  # without scores while it has yet to play under the present settings
     pending: Outcome | None = None  # a step whose candidate has yet to be validated
     training_ticks: int = 0  # of the steps in the history
@@ -84,7 +84,7 @@ class Progress(Struct, kw_only=True):
     @property
     def fraction_done(self) -> float:
         """Of the budget. Games count at the ends of steps, so a run ends at the same one."""
-        budget = self.recipe.budget
+        budget = self.config.budget
         spent = [
             (self.step, budget.steps or MAX_STEPS),
             (self.history[-1].games if self.history else 0, budget.games),
@@ -105,12 +105,12 @@ class Progress(Struct, kw_only=True):
 
     @property
     def step_word(self) -> str:
-        return step_word(self.recipe.world, self.recipe.method)
+        return step_word(self.config.world, self.config.method)
 
     def with_budget(self, values: Mapping[str, object]) -> "Progress":
         """A new total replaces the old one, unless the run has already spent it."""
-        revised = structs.replace(self, recipe=self.recipe.changed(values))
-        if revised.recipe.budget != self.recipe.budget and revised.fraction_done >= 1:
+        revised = structs.replace(self, config=self.config.changed(values))
+        if revised.config.budget != self.config.budget and revised.fraction_done >= 1:
             raise Refusal(
                 f"this run has already had {self.step:,} {self.step_word}s, {self.games:,} games "
                 f"and {self.seconds:,.1f} seconds, and a budget is its total; give a larger one"
@@ -120,8 +120,8 @@ class Progress(Struct, kw_only=True):
     @property
     def work(self) -> tuple[str, int]:
         """All that any agent has played, and its unit."""
-        if WORLDS[self.recipe.world].foraging:
-            return "ticks", self.games * self.recipe.rules.length
+        if WORLDS[self.config.world].foraging:
+            return "ticks", self.games * self.config.rules.length
         return "games", self.games
 
     def note(self, values: dict[str, Any], before: dict[str, Any]) -> None:

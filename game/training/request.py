@@ -3,21 +3,21 @@
 from collections.abc import Mapping
 
 from ai.settings import Teaching
+from game.options import options_of, refuse_inert
 from game.refusal import Refusal
-from game.training.agents import Agent
-from game.training.catalog import WORLDS, find_method, find_world
-from game.training.options import options_of, refuse_inert
-from game.training.recipe import Recipe, groups_of, make_recipe
+from game.storage.agents import Agent
+from game.training.config import RunConfig, groups_of, make_config
+from game.worlds.registry import WORLDS, find_method, find_world
 
 
-def requested_recipe(
+def requested_config(
     world: str | None,
     method: str | None,
     values: Mapping[str, object],
     ancestor: Agent | None = None,
     *,
     taught: bool = False,
-) -> Recipe:
+) -> RunConfig:
     """An ancestor gives the world, the method and the settings that were left out."""
     if ancestor:
         world = world or ancestor.world
@@ -35,15 +35,15 @@ def requested_recipe(
     if find_method(world, method).voting:
         inherited.pop("vote", None)
         inherited.pop("symmetry", None)
-    recipe = make_recipe(world, method, inherited | dict(values))
-    usual = make_recipe(world, method, {"seed": recipe.seed}).values() | inherited
-    refuse_inert(values, inert_settings(recipe, taught=taught), recipe.values(), usual)
-    return recipe
+    config = make_config(world, method, inherited | dict(values))
+    usual = make_config(world, method, {"seed": config.seed}).values() | inherited
+    refuse_inert(values, inert_settings(config, taught=taught), config.values(), usual)
+    return config
 
 
-def inert_settings(recipe: Recipe, *, taught: bool = False) -> dict[str, str]:
+def inert_settings(config: RunConfig, *, taught: bool = False) -> dict[str, str]:
     """The settings that have no effect on this run, each with the reason."""
-    reasons: dict[str, str] = recipe.voting.inert() | recipe.rules.inert()
-    if Teaching in recipe.learning and not taught:
+    reasons: dict[str, str] = config.voting.inert() | config.rules.inert()
+    if Teaching in config.learning and not taught:
         reasons |= dict.fromkeys(options_of(Teaching), "without games to learn from (--teach)")
     return reasons

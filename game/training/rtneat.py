@@ -9,30 +9,30 @@ import numpy as np
 
 from ai.brains import Brain, Graph
 from ai.compiled import Array
+from ai.rng import fold_in, fold_in_each
 from ai.rtneat import RtNeat
 from ai.settings import NeatSettings
-from ai.streams import draw, draws
-from game.training.catalog import WORLDS, build
+from game.training.config import RunConfig
 from game.training.evaluation import METHOD, TRAINING
 from game.training.progress import MAX_SCORE, Outcome
-from game.training.recipe import Recipe
 from game.training.workers import share
+from game.worlds.registry import WORLDS, build
 
 
 class GameByGame:
-    def __init__(self, recipe: Recipe, workers: int) -> None:
+    def __init__(self, config: RunConfig, workers: int) -> None:
         settings, shape = (
-            recipe.learning[NeatSettings],
-            Graph(recipe.rules.SENSORS, 0, recipe.rules.ACTIONS),
+            config.learning[NeatSettings],
+            Graph(config.rules.SENSORS, 0, config.rules.ACTIONS),
         )
-        key = draw(recipe.seed, METHOD)
+        key = fold_in(config.seed, METHOD)
         self._evolution = RtNeat(settings, shape, key, maturity=settings.maturity)
-        self._recipe, self._world, self._workers = recipe, WORLDS[recipe.world], workers
+        self._config, self._world, self._workers = config, WORLDS[config.world], workers
         self._scores = np.zeros(settings.population)
         self._generation = self._played = self._replaced = self.games = 0
         brain = self._evolution.members[0].brain
         # Compile now, so that it is not counted as training.
-        build(self._world.scorer, recipe.rules, recipe.voting, brain)(draws(0, 0, 0))
+        build(self._world.scorer, config.rules, config.voting, brain)(fold_in_each(0, 0, 0))
 
     def begin(self, ancestor: Brain | None) -> Brain:
         if ancestor is not None:
@@ -56,11 +56,11 @@ class GameByGame:
         self._generation, self._played, self._replaced = self._generation + 1, 0, 0
         body = evolution.nominate()
         candidate = None if body is None else evolution.members[body].brain
-        played = size * self._recipe.rules.length
+        played = size * self._config.rules.length
         return Outcome(float(self._scores.mean()), played, candidate, species=evolution.census())
 
-    def change(self, recipe: Recipe) -> None:
-        self._recipe = recipe
+    def change(self, config: RunConfig) -> None:
+        self._config = config
         self._evolution.reopen()
 
     def state(self) -> dict[str, Array]:
@@ -79,10 +79,10 @@ class GameByGame:
         return -scores if self._world.lower_is_better else scores
 
     def _play(self, first: int, last: int) -> None:
-        recipe = self._recipe
-        keys = draws(draw(recipe.seed, TRAINING), self._generation, self._generation + 1)
+        config = self._config
+        keys = fold_in_each(fold_in(config.seed, TRAINING), self._generation, self._generation + 1)
         for body in range(first, last):
             brain = self._evolution.members[body].brain
-            self._scores[body] = build(self._world.scorer, recipe.rules, recipe.voting, brain)(
+            self._scores[body] = build(self._world.scorer, config.rules, config.voting, brain)(
                 keys
             )[0]

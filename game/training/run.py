@@ -11,9 +11,9 @@ from msgspec import structs
 from ai.brains import Brain
 from ai.cancellation import Cancelled, check
 from game.refusal import Refusal
+from game.storage.agents import Agent
 from game.training import evaluation
-from game.training.agents import Agent
-from game.training.catalog import TEST_GAMES, WORLDS, build, find_method
+from game.training.config import RunConfig
 from game.training.folder import (
     RunFolder,
     damaged,
@@ -21,8 +21,8 @@ from game.training.folder import (
     read_state,
 )
 from game.training.progress import Change, Outcome, Progress, Row
-from game.training.recipe import Recipe
 from game.training.trainer import Habitat, Teachable, Trainer
+from game.worlds.registry import TEST_GAMES, WORLDS, build, find_method
 
 SAVE_EVERY_SECONDS = 10.0
 
@@ -32,16 +32,16 @@ class Run:
 
     progress: Progress
 
-    def __init__(self, folder: RunFolder, recipe: Recipe, workers: int) -> None:
-        self.folder, self._world = folder, WORLDS[recipe.world]
+    def __init__(self, folder: RunFolder, config: RunConfig, workers: int) -> None:
+        self.folder, self._world = folder, WORLDS[config.world]
         # Scoring a forager takes less time than starting threads would.
         self._workers = 1 if self._world.foraging else workers
-        method = find_method(recipe.world, recipe.method)
-        self.trainer: Trainer = build(method.trainer, recipe, workers)
+        method = find_method(config.world, config.method)
+        self.trainer: Trainer = build(method.trainer, config, workers)
         count = method.validation_games
         if method.validation_ticks:
-            count = min(count, method.validation_ticks // recipe.rules.length)
-        self._validation_keys = evaluation.game_keys(recipe.seed, count, evaluation.VALIDATION)
+            count = min(count, method.validation_ticks // config.rules.length)
+        self._validation_keys = evaluation.game_keys(config.seed, count, evaluation.VALIDATION)
         self._test_keys = evaluation.game_keys(None, TEST_GAMES)
         self._saved_at = time.perf_counter()
 
@@ -49,23 +49,23 @@ class Run:
     def start(
         cls,
         path: Path,
-        recipe: Recipe,
+        config: RunConfig,
         workers: int,
         ancestor: Brain | None = None,
         examples: Sequence[object] = (),
     ) -> "Run":
         with _claim(path, new=True) as folder:
-            run = cls(folder, recipe, workers)
+            run = cls(folder, config, workers)
             try:
-                first = _candidate(recipe, run.trainer.begin(ancestor), 0)
+                first = _candidate(config, run.trainer.begin(ancestor), 0)
             except ValueError as error:
                 raise Refusal(
-                    f"{recipe.method} cannot start from that champion: {error}; "
+                    f"{config.method} cannot start from that champion: {error}; "
                     "give --from alone, to go on by its own method and settings"
                 ) from error
             if examples:
                 cast(Teachable, run.trainer).teach(examples)
-            run.progress = Progress(recipe=recipe, champion=first)
+            run.progress = Progress(config=config, champion=first)
             run._ready()
             return run
 
@@ -73,7 +73,7 @@ class Run:
     def resume(cls, path: Path, workers: int, budget: Mapping[str, object] | None = None) -> "Run":
         with _claim(path, new=False) as folder:
             progress = read_progress(path).with_budget(budget or {})
-            run = cls(folder, progress.recipe, workers)
+            run = cls(folder, progress.config, workers)
             try:
                 run.trainer.restore(read_state(path), progress.step + bool(progress.pending))
             except (KeyError, ValueError, TypeError, IndexError) as error:
@@ -114,17 +114,17 @@ class Run:
     def change(self, values: Mapping[str, object]) -> None:
         """Change some of the world's live settings from here on. The champion is scored anew."""
         progress = self.progress
-        recipe = progress.recipe.changed(values)
-        before, after = progress.recipe.values(), recipe.values()
+        config = progress.config.changed(values)
+        before, after = progress.config.values(), config.values()
         changed = {key: after.get(key) for key in values if after.get(key) != before.get(key)}
         for name in changed.keys() - set(self._world.live):
             raise Refusal(f"{name} cannot change during a run; start a new one")
         if changed:
-            progress.recipe = recipe
+            progress.config = config
             progress.note(changed, {key: before.get(key) for key in changed})
-            self.trainer.change(recipe)
+            self.trainer.change(config)
             champion = progress.champion
-            progress.champion = _candidate(recipe, champion.network, champion.step)
+            progress.champion = _candidate(config, champion.network, champion.step)
             with contextlib.suppress(Cancelled):
                 self._score_champion()
 
@@ -135,7 +135,7 @@ class Run:
 
     def scored(self, brain: Brain) -> Agent:
         """Any brain as an agent of this run, with its test score. Another thread may ask."""
-        agent = _candidate(self.progress.recipe, brain, self.progress.step)
+        agent = _candidate(self.progress.config, brain, self.progress.step)
         return structs.replace(agent, test_score=evaluation.test_score(agent))
 
     def save(self) -> None:
@@ -149,7 +149,7 @@ class Run:
     def _train(self, go_on: Callable[[], bool], ticks: int | None) -> Outcome | None:
         progress = self.progress
         deadline = self._saved_at + SAVE_EVERY_SECONDS
-        if (seconds := progress.recipe.budget.seconds) is not None:
+        if (seconds := progress.config.budget.seconds) is not None:
             deadline = min(deadline, time.perf_counter() + seconds - progress.seconds)
         outcome = self.trainer.advance(lambda: go_on() and time.perf_counter() < deadline, ticks)
         progress.training_games = self.trainer.games
@@ -158,7 +158,7 @@ class Run:
     def _end_step(self, outcome: Outcome) -> None:
         progress = self.progress
         if outcome.candidate:
-            candidate = _candidate(progress.recipe, outcome.candidate, progress.step + 1)
+            candidate = _candidate(progress.config, outcome.candidate, progress.step + 1)
             self._consider(candidate, unopposed=outcome.unopposed)
         validation, test = progress.champion.validation_score, progress.champion.test_score
         assert validation is not None
@@ -183,14 +183,14 @@ class Run:
         progress.scoring_games += len(self._validation_keys)
 
 
-def _candidate(recipe: Recipe, brain: Brain, step: int | None) -> Agent:
+def _candidate(config: RunConfig, brain: Brain, step: int | None) -> Agent:
     return Agent(
-        world=recipe.world,
-        method=recipe.method,
-        seed=recipe.seed,
+        world=config.world,
+        method=config.method,
+        seed=config.seed,
         step=step,
-        rules=recipe.rules,
-        voting=recipe.voting,
+        rules=config.rules,
+        voting=config.voting,
         network=brain,
     )
 

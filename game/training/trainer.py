@@ -5,15 +5,15 @@ from typing import Any, Protocol
 
 from ai.brains import Brain
 from ai.compiled import Array
-from game.foraging.life import Life
+from game.training.config import RunConfig
 from game.training.progress import Outcome
-from game.training.recipe import Recipe
+from game.worlds.foraging.simulation import Simulation
 
 
 class Trainer(Protocol):
     games: int  # played so far; other threads may read it
 
-    def __init__(self, recipe: Recipe, workers: int) -> None:
+    def __init__(self, config: RunConfig, workers: int) -> None:
         """Make the first population, and compile all that stepping needs."""
 
     def begin(self, ancestor: Brain | None) -> Brain:
@@ -28,7 +28,7 @@ class Trainer(Protocol):
         Where agents live tick by tick, `ticks` is the most to live now.
         """
 
-    def change(self, recipe: Recipe) -> None:
+    def change(self, config: RunConfig) -> None:
         """Take up the settings that may change during a run."""
 
     def state(self) -> dict[str, Array]:
@@ -41,7 +41,7 @@ class Trainer(Protocol):
 class Habitat(Trainer, Protocol):
     """A trainer in a foraging world. The window may read it while it lives."""
 
-    life: Life
+    simulation: Simulation
 
     def news(self) -> str: ...
 

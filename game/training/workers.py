@@ -17,7 +17,7 @@ Job = Callable[[int, int], None]  # does the pieces from the first up to the las
 _CHUNK_SECONDS = 0.02  # long enough to hide Python's cost, short enough to stop at once
 
 
-class Machine(Settings, frozen=True):
+class WorkerCount(Settings, frozen=True):
     workers: (
         Annotated[int, Meta(ge=1, le=256, description="threads to use; results are the same")]
         | None

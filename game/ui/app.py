@@ -13,15 +13,16 @@ from game.play import library
 from game.play.saves import Save
 from game.refusal import Refusal
 from game.training.runner import stop_signals
-from game.ui import overlays, theme
+from game.ui import theme
 from game.ui.canvas import Canvas, picture
 from game.ui.controls import Controls
-from game.ui.home import Home
-from game.ui.library import Library
-from game.ui.play.screen import Play
+from game.ui.screens.home import Home
+from game.ui.screens.library import Library
+from game.ui.screens.play.screen import Play
+from game.ui.screens.train.screen import Train
+from game.ui.screens.watch import Watch
 from game.ui.shell import Shell
-from game.ui.train import Train
-from game.ui.watch import Watch
+from game.ui.widgets import overlays
 
 SIZE, MIN_SIZE = (1280, 720), (1024, 640)
 FRAME_RATE = 60

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 import pygame
 from pygame import FRect, Rect, Surface
 
-from game.files import ASSETS
+from game.storage.files import ASSETS
 from game.ui.theme import BODY, TEXT, Colour, Style
 
 Point = tuple[float, float] | pygame.Vector2

@@ -9,8 +9,8 @@ from PIL import Image
 
 from game.ui import layout, theme
 from game.ui.canvas import Canvas
-from game.ui.showing import HEADER, draw_header
-from game.ui.views import view_of
+from game.ui.game_panel import HEADER, draw_header
+from game.ui.views.view import view_of
 
 Side = tuple[tuple[str, str], Any]  # a caption and a replay
 

@@ -12,9 +12,10 @@ from pygame import FRect
 
 from ai.cancellation import cancelled_by
 from game.refusal import in_words
-from game.ui import layout, theme, widgets
+from game.ui import layout, theme
 from game.ui.controls import Action, Controls
 from game.ui.theme import Colour
+from game.ui.widgets import basic as widgets
 
 
 class Screen:

@@ -6,7 +6,7 @@ import functools
 import numpy as np
 import pygame
 
-from game import files
+from game.storage import files
 
 _RATE = 44_100
 _TUNES = {  # notes of a pitch in Hz, or 0 for noise, and their seconds

@@ -10,19 +10,19 @@ from ai.brains import Graph
 from ai.compiled import kernel
 from ai.genomes import Breeder
 from ai.graph import Net, learned_graph
-from ai.minds import respond
+from ai.policies import act
 from ai.q_learning import make_learners
 from ai.settings import Adaptation, NeatSettings, QSettings, Voting
 from ai.symmetry import Symmetry
-from game.foraging import robots
-from game.foraging.episode import wake_up
+from game.worlds.foraging import robots
+from game.worlds.foraging.episode import reset_agents
 
 GROWING = NeatSettings(add_node=0.4, add_link=0.9, mutation_size=0.1)
 
 
 @kernel
-def step(mind, sensors, reward, key):
-    return respond(mind, 0, sensors, reward, key)
+def step(policy, sensors, reward, key):
+    return act(policy, 0, sensors, reward, key)
 
 
 def evolved(shape, births, seed):
@@ -35,9 +35,9 @@ def evolved(shape, births, seed):
 
 
 def learner(brain, symmetry=None, vote="none"):
-    mind = make_learners([brain], symmetry or Symmetry.plain(brain.inputs, brain.outputs), False)
-    wake_up(mind, 0, 1)
-    return mind.voting_by(Voting(vote))
+    policy = make_learners([brain], symmetry or Symmetry.plain(brain.inputs, brain.outputs), False)
+    reset_agents(policy, 0, 1)
+    return policy.voting_by(Voting(vote))
 
 
 def weights_of(graphs, network, brain):
@@ -74,9 +74,9 @@ def test_a_learning_step_follows_the_numerical_gradient(outputs, gamma):
     q = QSettings(gamma=gamma, error_discount=1, outputs=outputs)
     breeder, genome = evolved(Graph(4, 0, 3, q=q), 40, 1)
     brain, (before, after) = breeder.express(genome), np.float32([[0.2, 1, 0, 0.7], [1, 0, 0.5, 0]])
-    mind = learner(brain)
-    action = step(mind, before, 0.5, 1)
-    step(mind, after, 0.9, 2)
+    policy = learner(brain)
+    action = step(policy, before, 0.5, 1)
+    step(policy, after, 0.9, 2)
     target = (1 - gamma) * 0.9 + gamma * max(plain_outputs(brain, after.tolist()))
 
     def loss(index, nudge):
@@ -86,7 +86,7 @@ def test_a_learning_step_follows_the_numerical_gradient(outputs, gamma):
         ) ** 2 / 2
 
     slopes = [(loss(i, 1e-5) - loss(i, -1e-5)) / 2e-5 for i in range(len(brain.links))]
-    moved = np.subtract(weights_of(mind.graphs, 0, brain), [link[2] for link in brain.links])
+    moved = np.subtract(weights_of(policy.graphs, 0, brain), [link[2] for link in brain.links])
     assert brain.hidden > 8
     assert np.count_nonzero(np.abs(slopes) > 1e-4) > 10
     assert moved == pytest.approx(-0.5 * np.array(slopes), abs=2e-5)
@@ -96,22 +96,22 @@ def test_the_discount_halves_the_error_at_each_link_back():
     def moves(discount):
         links = ((1, 2, 0.5), (2, 3, 0.5), (3, 4, 0.5))
         brain = Graph(1, 2, 1, links, q=QSettings(error_discount=discount))
-        mind = learner(brain)
+        policy = learner(brain)
         for _ in range(2):
-            step(mind, np.float32([1]), 1.0, 1)
-        return np.array(weights_of(mind.graphs, 0, brain)) - 0.5
+            step(policy, np.float32([1]), 1.0, 1)
+        return np.array(weights_of(policy.graphs, 0, brain)) - 0.5
 
     assert moves(0.5) / moves(1) == pytest.approx([0.25, 0.5, 1], rel=1e-2)
 
 
 def rates_after(rewards, epsilon=0, **adaptation):
-    mind = learner(
+    policy = learner(
         Graph(1, 0, 2, q=QSettings(epsilon=epsilon), adaptation=Adaptation(**adaptation))
     )
     rates = []
     for tick, reward in enumerate([0.5, *rewards]):
-        step(mind, np.float32([1]), float(reward), tick)
-        rates.append(mind.rates[0])
+        step(policy, np.float32([1]), float(reward), tick)
+        rates.append(policy.rates[0])
     return rates
 
 
@@ -132,10 +132,10 @@ def test_a_learned_reward_model_ranks_a_reward_among_those_seen():
 def test_rehearsing_one_step_equals_learning_it_again():
     def weight(rehearsals, ticks):
         brain = Graph(1, 0, 1, ((1, 2, 0.0),), q=QSettings(rehearsals=rehearsals))
-        mind = learner(brain)
+        policy = learner(brain)
         for tick in range(ticks):
-            step(mind, np.float32([1]), 1.0, tick)
-        return weights_of(mind.graphs, 0, brain)
+            step(policy, np.float32([1]), 1.0, tick)
+        return weights_of(policy.graphs, 0, brain)
 
     assert weight(rehearsals=3, ticks=2) == weight(rehearsals=0, ticks=5) != weight(0, 2)
 

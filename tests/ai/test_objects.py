@@ -19,7 +19,7 @@ from ai.graph import Net
 from ai.rtneat import RtNeat
 from ai.settings import EspSettings, NeatSettings, QSettings, Voting
 from game import api
-from game.legion.settings import Rules
+from game.worlds.legion.settings import Rules
 from tests.makers import ROOT
 
 SUM = Graph(2, 0, 1, ((1, 3, 1.0), (2, 3, 1.0)))
@@ -43,7 +43,7 @@ def test_copies_work_as_their_originals(duplicate):
     totals = api.bag(np.cumsum, [[0, 1], [1, 0]], [[0, 1], [1, 0]])
     assert duplicate(totals)([1, 2]).tolist() == [4, 5]
     adam = duplicate(Adam(np.zeros(1)))
-    adam.climb(np.ones((1, 1), np.float32), np.ones(1))
+    adam.step(np.ones((1, 1), np.float32), np.ones(1))
     assert adam.weights[0] > 0
     evolution = RtNeat(NeatSettings(add_node=0.5), SUM, 1)
     search(evolution, 30)

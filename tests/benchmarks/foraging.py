@@ -11,8 +11,8 @@ from neat.nn import FeedForwardNetwork
 from ai.brains import Graph
 from ai.genomes import Breeder
 from ai.settings import NeatSettings
-from game.files import data_folder
-from game.training.agents import open_agent
+from game.storage.agents import open_agent
+from game.storage.files import data_folder
 from tests.benchmarks.tools import header, result, row, timed
 
 TRAIN = ("train", "robots", "--method", "rtneat-qwalr")

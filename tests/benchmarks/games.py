@@ -6,7 +6,7 @@ import statistics
 import subprocess
 from pathlib import Path
 
-from game.files import data_folder
+from game.storage.files import data_folder
 from tests.benchmarks.tools import header, result, row, timed
 
 ROUNDS = 3

@@ -154,7 +154,7 @@ def browse_in_window(entries):
 def watch_the_end():
     """Jump to the last turns, and draw 60 frames of them."""
     watch = user().watch
-    wait(lambda: watch.showings[0].game)
+    wait(lambda: watch.panels[0].game)
     watch.playback.seek(watch.playback.length - 4)
     user().frames(60)
 

@@ -3,7 +3,7 @@
 import json
 import sys
 
-from game.files import data_folder
+from game.storage.files import data_folder
 from tests.benchmarks.tools import header, row, timed
 
 TRAIN = ("train_by_command", "train_in_python", "train_in_window")

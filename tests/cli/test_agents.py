@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 from scipy import stats
 
-from game.training.agents import built_in_names, open_agent
+from game.storage.agents import built_in_names, open_agent
 from tests.makers import ROOT
 
 

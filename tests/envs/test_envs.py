@@ -9,8 +9,8 @@ from pettingzoo.test import api_test, seed_test
 from docs.examples.outside_learner import learn
 from game import api
 from game.envs import LegionEnv, policy
-from game.foraging.replay import ACTION
 from game.training.evaluation import start_match
+from game.worlds.foraging.replay import ACTION
 from tests.makers import ROOT
 
 NAMES = {"fruit": "LegionLab/Fruit-v0", "robots": "LegionLab/Robots-v0"}

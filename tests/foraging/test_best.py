@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
+from ai.bandit_memory import DOUBTED, STANDING, UNBEATEN, UNTRIED, forget, make_memories, remember
+from ai.bandit_memory import recall as _recall
 from ai.compiled import exposed, kernel
-from ai.memory import DOUBTED, STANDING, UNBEATEN, UNTRIED, forget, make_memories, remember
-from ai.memory import recall as _recall
-from game.training.agents import open_agent
+from game.storage.agents import open_agent
 from game.training.evaluation import evaluate, game_keys
 
 

@@ -6,11 +6,11 @@ import pytest
 
 from ai.brains import Graph, Script
 from ai.settings import Voting
-from game.foraging.life import Life, Scorer
-from game.foraging.match import Match
-from game.foraging.replay import ACTION, FRUIT, REWARD, scene_at
-from game.foraging.settings import FruitRules, RobotRules
-from game.training.agents import open_agent
+from game.storage.agents import open_agent
+from game.worlds.foraging.match import Match
+from game.worlds.foraging.replay import ACTION, FRUIT, REWARD, scene_at
+from game.worlds.foraging.settings import FruitRules, RobotRules
+from game.worlds.foraging.simulation import Scorer, Simulation
 
 OFF, SCRIPT = Voting("none"), Script("scripted")
 LEARNER = open_agent("robots:rtneat-qwalr").network
@@ -34,14 +34,14 @@ def plain_sensors(x, y, heading, bushes):
 
 @pytest.mark.parametrize("key", range(4))
 def test_robots_sense_move_and_earn_as_in_a_plain_oracle(key):
-    life = Life(RobotRules(), OFF, [LEARNER])
-    life.begin(key)
-    x, y, heading = life.trace[0, 0, :3]
+    simulation = Simulation(RobotRules(), OFF, [LEARNER])
+    simulation.begin(key)
+    x, y, heading = simulation.trace[0, 0, :3]
     assert (x, y) == (50, 50)
     for tick in range(1000):
-        life.live_to(tick + 1)
-        scene, row = scene_at(life.scenes, tick), life.trace[0, tick + 1]
-        assert life.look_inside(0)[1][1:13] == pytest.approx(
+        simulation.live_to(tick + 1)
+        scene, row = scene_at(simulation.scenes, tick), simulation.trace[0, tick + 1]
+        assert simulation.look_inside(0)[1][1:13] == pytest.approx(
             plain_sensors(x, y, heading, scene.bushes), abs=1e-6
         )
         turn, pace = {0: (0, 0), 1: (-1, 1), 2: (1, 1), 3: (0, 2)}[row[ACTION]]
@@ -106,11 +106,11 @@ def test_a_match_wound_back_lives_its_edits_again():
 
 def test_a_larger_newcomer_leaves_the_others_lives_unchanged():
     def lived(newcomer):
-        life = Life(RobotRules(), OFF, [LEARNER, LEARNER])
-        life.begin(1)
-        life.live_to(200)
-        life.adopt(0, newcomer)
-        life.live_to(400)
-        return life.trace[1].tolist()
+        simulation = Simulation(RobotRules(), OFF, [LEARNER, LEARNER])
+        simulation.begin(1)
+        simulation.live_to(200)
+        simulation.adopt(0, newcomer)
+        simulation.live_to(400)
+        return simulation.trace[1].tolist()
 
     assert lived(Graph(12, 30, 4, q=LEARNER.q, adaptation=LEARNER.adaptation)) == lived(LEARNER)

@@ -6,12 +6,12 @@ from msgspec.structs import astuple
 
 from ai.brains import Graph
 from ai.settings import Voting
-from game.legion.match import Match
-from game.legion.play import decide
-from game.legion.scoring import Scorer, make_team
-from game.legion.settings import Rules
-from game.training.agents import open_agent
+from game.storage.agents import open_agent
 from game.training.evaluation import game_keys
+from game.worlds.legion.match import Match
+from game.worlds.legion.scoring import Scorer, make_team
+from game.worlds.legion.settings import Rules
+from game.worlds.legion.turn import decide
 from tests import oracle
 from tests.makers import position, random_brain
 

@@ -5,28 +5,28 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from ai.actor_critic import Hyperparameters, make_rollout
 from ai.brains import Layered, neuron_sizes
-from ai.policy_gradient import Lesson, make_tape
 from ai.settings import Voting
-from game.legion.board import make_game, make_province
-from game.legion.examples import examples_of
-from game.legion.grid import SURVEY_SIZES, SURVEYED, cells_within
-from game.legion.match import Match
-from game.legion.practice import practise
-from game.legion.settings import Rules
-from game.legion.survey import SURVEY_VIEWS
-from game.legion.teams import make_network_team
-from game.training.agents import open_agent
+from game.storage.agents import open_agent
+from game.training.config import make_config
 from game.training.folder import read_state
-from game.training.recipe import make_recipe
 from game.training.run import Run
+from game.worlds.hexes.grid import WIDE_KINDS, WIDE_SIZES, cells_within
+from game.worlds.legion.board import make_game, make_province
+from game.worlds.legion.demonstrations import examples_of
+from game.worlds.legion.match import Match
+from game.worlds.legion.rollouts import play_rollout
+from game.worlds.legion.settings import Rules
+from game.worlds.legion.teams import make_network_team
+from game.worlds.legion.wide_sensors import WIDE_VIEWS
 from tests import oracle
 from tests.makers import finish
 
-INPUTS = sum(SURVEY_SIZES)
+INPUTS = sum(WIDE_SIZES)
 
 
-def plain_survey(radius, cities, legions, legion, warbands):
+def plain_wide_sensors(radius, cities, legions, legion, warbands):
     here, distance = legions[legion], oracle.distance
     free = [cell for cell in legions if cell not in cities]
     unguarded = [city for city in cities if city not in legions]
@@ -40,7 +40,7 @@ def plain_survey(radius, cities, legions, legion, warbands):
         [c for c in unguarded if all(distance(c, at) >= distance(c, here) for at in free)],
     ]
     values = []
-    for objects, reach in zip(kinds, SURVEYED.values(), strict=False):
+    for objects, reach in zip(kinds, WIDE_KINDS.values(), strict=False):
         values += [min(total // 128, 2048) for total in oracle.slices(here, objects, 1)]
         near = sorted(cells_within(reach), key=lambda cell: distance(cell, (0, 0)))
         values += [512 * ((here[0] + q, here[1] + r) in objects) for q, r in near]
@@ -59,7 +59,9 @@ def test_the_wider_sensors_agree_with_a_plain_version(rules):
         legions = now.legions[:legion] + before.legions[legion:]
         alive = [cell for cell in [*before.barbarians, now.arrival] if cell and cell not in legions]
         sensed = match.decision(turn, legion).signals[0, 1 : 1 + INPUTS] * 512
-        assert sensed.tolist() == plain_survey(rules.radius, match.cities, legions, legion, alive)
+        assert sensed.tolist() == plain_wide_sensors(
+            rules.radius, match.cities, legions, legion, alive
+        )
 
 
 def test_the_gradient_is_that_of_the_drawn_actions_and_their_entropy():
@@ -67,21 +69,30 @@ def test_the_gradient_is_that_of_the_drawn_actions_and_their_entropy():
     weights = np.zeros(count + 1 + hidden + 2, np.float32)  # a critic of 0 adds nothing to it
     weights[:count] = np.random.default_rng(1).integers(-60, 61, count) / 256
     team = make_network_team(rules, Layered(INPUTS, hidden, 7, (0,) * count, True), Voting())
-    tape, gradient = make_tape(team.network, 25), np.zeros_like(weights)
-    lesson, rewards = Lesson(0.9, 0.8, 0.3), np.zeros(5)
-    practise(
-        make_province(rules), make_game(rules), team, tape, lesson, weights, 3, rewards, gradient
+    rollout, gradient = make_rollout(team.network, 25), np.zeros_like(weights)
+    hyperparameters, rewards = Hyperparameters(0.9, 0.8, 0.3), np.zeros(5)
+    play_rollout(
+        make_province(rules),
+        make_game(rules),
+        team,
+        rollout,
+        hyperparameters,
+        weights,
+        3,
+        rewards,
+        gradient,
     )
 
     def objective(flat):
         first, second = flat[: hidden * (INPUTS + 1)].reshape(hidden, -1), flat[-35:].reshape(7, -1)
         totals = np.zeros((25, 7))
-        for sensors, actions in zip(*SURVEY_VIEWS, strict=True):
-            units = np.maximum(tape.inputs[:, sensors] / 512 @ first[:, :-1].T + first[:, -1], 0)
+        for sensors, actions in zip(*WIDE_VIEWS, strict=True):
+            units = np.maximum(rollout.inputs[:, sensors] / 512 @ first[:, :-1].T + first[:, -1], 0)
             totals[:, actions] += 1 / (1 + np.exp(-(units @ second[:, :-1].T + second[:, -1])))
         logs = 2 * totals - np.log(np.exp(2 * totals).sum(axis=1, keepdims=True))
         return (
-            tape.advantages @ logs[np.arange(25), tape.actions] - 0.3 * (np.exp(logs) * logs).sum()
+            rollout.advantages @ logs[np.arange(25), rollout.actions]
+            - 0.3 * (np.exp(logs) * logs).sum()
         )
 
     flat = weights[:count].astype(float)
@@ -90,12 +101,12 @@ def test_the_gradient_is_that_of_the_drawn_actions_and_their_entropy():
     )
     assert np.linalg.norm(gradient[:count] - slopes) < 0.08 * np.linalg.norm(slopes)
     returns = [sum(r * 0.72**n for n, r in enumerate(rewards[turn:4])) for turn in range(5)]
-    assert tape.advantages[::5] == pytest.approx(returns)
+    assert rollout.advantages[::5] == pytest.approx(returns)
 
 
 def test_best_learns_within_a_few_hundred_games(tmp_path):
-    recipe = make_recipe("legion", "best", {"seed": 1, "hidden": 16, "batch": 4, "generations": 3})
-    assert finish(Run.start(tmp_path, recipe, 2)).progress.champion.test_score < 15
+    config = make_config("legion", "best", {"seed": 1, "hidden": 16, "batch": 4, "generations": 3})
+    assert finish(Run.start(tmp_path, config, 2)).progress.champion.test_score < 15
 
 
 def test_examples_hold_what_each_legion_sensed_and_did():
@@ -121,8 +132,8 @@ def test_teaching_helps_and_survives_resuming(command):
 
 
 def test_a_start_that_freezes_begins_again(tmp_path):
-    recipe = make_recipe("legion", "best", {"seed": 6, "generations": 1})
-    frozen = finish(Run.start(tmp_path, recipe, 2)).progress
+    config = make_config("legion", "best", {"seed": 6, "generations": 1})
+    frozen = finish(Run.start(tmp_path, config, 2)).progress
     assert frozen.history[0].population_score > 85
     resumed = finish(Run.resume(tmp_path, 2, {"generations": 4})).progress
     assert resumed.champion.test_score < 15

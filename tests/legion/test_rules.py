@@ -5,13 +5,13 @@ import pytest
 from ai.brains import Layered, Script
 from ai.compiled import exposed
 from ai.settings import Voting
-from game.legion.board import to_squares
-from game.legion.grid import ACTION_NAMES
-from game.legion.match import Match
-from game.legion.play import decide, play_moves
-from game.legion.scoring import make_team
-from game.legion.sensors import READING_OF_SENSOR
-from game.legion.settings import Rules
+from game.worlds.hexes.grid import ACTION_NAMES
+from game.worlds.legion.board import to_squares
+from game.worlds.legion.match import Match
+from game.worlds.legion.scoring import make_team
+from game.worlds.legion.sensors import READING_OF_SENSOR
+from game.worlds.legion.settings import Rules
+from game.worlds.legion.turn import decide, play_moves
 from tests.makers import position, random_brain
 
 PLAY_MOVES = exposed(play_moves)

@@ -4,7 +4,7 @@ from game.play import saves
 from game.play.challenge import make_challenge, read_code
 from game.play.contest import Contest
 from game.play.saves import Order, Save, SaveFile
-from game.training.agents import open_agent
+from game.storage.agents import open_agent
 
 
 def begin(mode="duel", name="paper", **values):

@@ -13,7 +13,7 @@ from scipy import stats
 from game.cli import main
 from game.studies import figures
 from game.studies.plan import built_in_studies, open_study
-from game.studies.verdicts import judge, mean_and_margin
+from game.studies.statistics import judge, mean_and_margin
 from tests.makers import ROOT
 
 STUDY = """
@@ -59,7 +59,7 @@ def test_verdicts_agree_with_scipy_and_flip_with_the_data():
 def test_built_in_studies_have_the_papers_size(name):
     study = open_study(name)
     assert (study.runs, any(arm.reduced for arm in study.arms)) == (31, False)
-    assert study.recipe(study.arms[0], 1).budget.steps == (5000 if name == "bagging" else 60)
+    assert study.config(study.arms[0], 1).budget.steps == (5000 if name == "bagging" else 60)
     assert all(arm.reduced for arm in open_study(name, budget={"generations": 2}).arms)
 
 

@@ -9,7 +9,7 @@ from ai import cancellation
 from game import api
 from game.training.evaluation import start_match
 from game.training.run import Run
-from tests.makers import finish, tiny_recipe
+from tests.makers import finish, tiny_config
 
 
 class After:
@@ -35,9 +35,9 @@ def test_a_long_game_is_played_in_parts_to_the_same_score(name, rules):
 
 @pytest.mark.parametrize("method", ["esp", "rtneat"])
 def test_a_run_cancelled_in_training_or_validation_resumes_exactly(method):
-    recipe = tiny_recipe("legion", method, turns=250, population=4, generations=3)
-    whole = finish(Run.start(Path("whole"), recipe, 1)).progress
-    run, seen = Run.start(Path("cut"), recipe, 1), set()
+    config = tiny_config("legion", method, turns=250, population=4, generations=3)
+    whole = finish(Run.start(Path("whole"), config, 1)).progress
+    run, seen = Run.start(Path("cut"), config, 1), set()
     for looks in itertools.cycle([3, 200, 5, 25, 40]):
         with cancellation.cancelled_by(After(looks)):
             run.advance()

@@ -4,10 +4,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from game.training.agents import open_agent, open_file
-from game.training.recipe import make_recipe
+from game.storage.agents import open_agent, open_file
+from game.training.config import make_config
 from game.training.run import Run
-from tests.makers import finish, tiny_recipe
+from tests.makers import finish, tiny_config
 
 
 @pytest.mark.parametrize("inheritance", ["darwinian", "lamarckian"])
@@ -21,8 +21,8 @@ def test_a_resumed_run_with_edits_equals_an_unbroken_one(tmp_path, inheritance):
     }
 
     def train(name, resuming):
-        recipe = tiny_recipe("robots", "rtneat-qwalr", inheritance=inheritance, rehearsals=1)
-        run = Run.start(tmp_path / name, recipe, 1)
+        config = tiny_config("robots", "rtneat-qwalr", inheritance=inheritance, rehearsals=1)
+        run = Run.start(tmp_path / name, config, 1)
         for beat in range(28):
             edits.get(beat, id)(run)
             run.advance(ticks=13)
@@ -45,28 +45,28 @@ def test_a_resumed_run_with_edits_equals_an_unbroken_one(tmp_path, inheritance):
 
 def test_darwinian_agents_start_each_episode_from_birth_and_lamarckian_ones_do_not(tmp_path):
     for inheritance in ("darwinian", "lamarckian"):
-        recipe = tiny_recipe("fruit", "rtneat-q", inheritance=inheritance)
-        life = finish(Run.start(tmp_path / inheritance, recipe, 1)).trainer.life
+        config = tiny_config("fruit", "rtneat-q", inheritance=inheritance)
+        simulation = finish(Run.start(tmp_path / inheritance, config, 1)).trainer.simulation
         drift = sum(
-            np.abs(np.subtract(life.learned(n).links, life.brains[n].links)).sum()
+            np.abs(np.subtract(simulation.learned(n).links, simulation.brains[n].links)).sum()
             for n in range(12)
         )
         assert (drift > 0.1) == (inheritance == "lamarckian")
 
 
 def test_a_lone_learners_champion_is_itself_as_it_ended(tmp_path):
-    run = finish(Run.start(tmp_path / "run", tiny_recipe("fruit", "q"), 1))
-    assert run.progress.champion.network == run.trainer.life.learned(0)
-    assert run.progress.champion.network != run.trainer.life.brains[0]
+    run = finish(Run.start(tmp_path / "run", tiny_config("fruit", "q"), 1))
+    assert run.progress.champion.network == run.trainer.simulation.learned(0)
+    assert run.progress.champion.network != run.trainer.simulation.brains[0]
 
 
 def test_the_papers_ordering_on_fruit(tmp_path):
     def mean(method):
-        recipes = [
-            make_recipe("fruit", method, {"seed": s, "schedule": "fresh", "episodes": 20})
+        configs = [
+            make_config("fruit", method, {"seed": s, "schedule": "fresh", "episodes": 20})
             for s in range(3)
         ]
-        runs = [finish(Run.start(tmp_path / f"{method}{r.seed}", r, 1)) for r in recipes]
+        runs = [finish(Run.start(tmp_path / f"{method}{r.seed}", r, 1)) for r in configs]
         return np.mean([run.progress.champion.test_score for run in runs])
 
     assert mean("qwalr") > mean("q")

@@ -15,7 +15,7 @@ import pytest
 from game.training import run
 from game.training.folder import read_progress
 from game.training.run import Run
-from tests.makers import EVERY_METHOD, ROOT, finish, tiny_recipe
+from tests.makers import EVERY_METHOD, ROOT, finish, tiny_config
 
 FUZZ = int(os.environ.get("FUZZ", "1"))
 PROGRAM = """
@@ -36,7 +36,7 @@ posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals"
 
 @pytest.fixture
 def folder(tmp_path, world, method):
-    Run.start(tmp_path / "cut", tiny_recipe(world, method), 1).folder.release()
+    Run.start(tmp_path / "cut", tiny_config(world, method), 1).folder.release()
     return tmp_path / "cut"
 
 
@@ -62,7 +62,7 @@ def training(folder, *launcher):
 def assert_unharmed(folder, world, method):
     total = {"generations": read_progress(folder).step + 2}
     resumed = finish(Run.resume(folder, 1, total)).progress
-    unbroken = finish(Run.start(Path("whole"), tiny_recipe(world, method, **total), 1)).progress
+    unbroken = finish(Run.start(Path("whole"), tiny_config(world, method, **total), 1)).progress
     assert (resumed.champion, resumed.history) == (unbroken.champion, unbroken.history)
     assert not list(folder.glob("*.unfinished"))
 

@@ -8,16 +8,16 @@ import pytest
 from game import api
 from game.training.folder import read_progress
 from game.training.run import Run
-from tests.makers import EVERY_METHOD, finish, tiny_recipe
+from tests.makers import EVERY_METHOD, finish, tiny_config
 
 ROBOTS = ["train", "robots", "--method", "rtneat-q", "--seed", 1, "--ticks", 50, "--out", "run"]
 
 
 @pytest.mark.parametrize(("world", "method"), [p for p in EVERY_METHOD if p[1][0] != "q"])
 def test_a_champion_is_never_worse_on_validation_than_its_ancestor(world, method):
-    ancestor = finish(Run.start(Path("old"), tiny_recipe(world, method), 1)).progress.champion
+    ancestor = finish(Run.start(Path("old"), tiny_config(world, method), 1)).progress.champion
     values = {"learning_rate": 1, "generations": 4} if method == "best" else {}
-    run = Run.start(Path("new"), tiny_recipe(world, method, **values), 1, ancestor.network)
+    run = Run.start(Path("new"), tiny_config(world, method, **values), 1, ancestor.network)
     scores = [ancestor.validation_score]
     scores += [row.validation_score for row in finish(run).progress.history]
     assert scores == sorted(scores, reverse=world == "legion")
@@ -38,8 +38,8 @@ def test_best_never_starts_an_ancestor_over(command):
 
 def test_an_ancestor_gives_its_method_unless_another_is_named(command, refused):
     command("train", "legion", "--from", "paper-dvb", "--population", 2, "--games", 1, "--out", "a")
-    recipe = read_progress(Path("a")).recipe
-    assert (recipe.method, recipe.voting.vote) == ("esp", "dvb")
+    config = read_progress(Path("a")).config
+    assert (config.method, config.voting.vote) == ("esp", "dvb")
     assert "another kind" in refused("train", "--method", "best", "--from", "paper", "--out", "b")
     assert not Path("b").exists()
 

@@ -6,16 +6,16 @@ import time
 import pytest
 
 from game.refusal import Refusal
+from game.storage.agents import open_agent
 from game.training import run as run_module
-from game.training.agents import open_agent
+from game.training.config import make_config
 from game.training.evaluation import evaluate, game_keys
 from game.training.folder import read_progress
-from game.training.recipe import make_recipe
 from game.training.run import Run
 from game.training.runner import Runner
-from tests.makers import EVERY_METHOD, TINY, finish, tiny_recipe
+from tests.makers import EVERY_METHOD, TINY, finish, tiny_config
 
-RECIPE = make_recipe("legion", "esp", TINY)
+CONFIG = make_config("legion", "esp", TINY)
 
 
 def outcome(run):
@@ -24,9 +24,9 @@ def outcome(run):
 
 @pytest.mark.parametrize(("world", "method"), EVERY_METHOD)
 def test_workers_and_interruptions_do_not_change_a_run(tmp_path, world, method):
-    recipe = tiny_recipe(world, method)
-    unbroken = finish(Run.start(tmp_path / "one", recipe, 1))
-    run = Run.start(tmp_path / "two", recipe, 2)
+    config = tiny_config(world, method)
+    unbroken = finish(Run.start(tmp_path / "one", config, 1))
+    run = Run.start(tmp_path / "two", config, 2)
     for stop in itertools.count():
         calls = itertools.count()
         run.advance(lambda calls=calls, stop=stop: next(calls) < 1 + stop % 5)
@@ -41,27 +41,27 @@ def test_workers_and_interruptions_do_not_change_a_run(tmp_path, world, method):
 
 
 def test_another_seed_gives_another_champion(tmp_path):
-    runs = [finish(Run.start(tmp_path / str(s), RECIPE.changed({"seed": s}), 1)) for s in (1, 2)]
+    runs = [finish(Run.start(tmp_path / str(s), CONFIG.changed({"seed": s}), 1)) for s in (1, 2)]
     assert runs[0].progress.champion.network != runs[1].progress.champion.network
 
 
 def test_esp_learns(tmp_path):
-    recipe = make_recipe("legion", "esp", {"seed": 1, "population": 150, "generations": 40})
-    history = finish(Run.start(tmp_path / "run", recipe, 2)).progress.history
+    config = make_config("legion", "esp", {"seed": 1, "population": 150, "generations": 40})
+    history = finish(Run.start(tmp_path / "run", config, 2)).progress.history
     assert history[0].test_score > 80
     assert history[-1].test_score < 25
 
 
 def test_test_games_choose_nothing(tmp_path, monkeypatch):
-    plain = finish(Run.start(tmp_path / "plain", RECIPE, 1)).progress.champion
+    plain = finish(Run.start(tmp_path / "plain", CONFIG, 1)).progress.champion
     monkeypatch.setattr(run_module.evaluation, "_TEST_SEED", 77)
-    other = finish(Run.start(tmp_path / "other", RECIPE, 1)).progress.champion
+    other = finish(Run.start(tmp_path / "other", CONFIG, 1)).progress.champion
     assert other.network == plain.network
     assert other.test_score != plain.test_score
 
 
 def test_a_change_of_voting_is_recorded_and_the_champion_scored_anew(tmp_path):
-    run = Run.start(tmp_path / "run", RECIPE, 1)
+    run = Run.start(tmp_path / "run", CONFIG, 1)
     run.advance()
     run.change({"vote": "none"})
     champion = run.progress.champion
@@ -73,7 +73,7 @@ def test_a_change_of_voting_is_recorded_and_the_champion_scored_anew(tmp_path):
 
 
 def test_a_run_has_one_writer(tmp_path):
-    run = Run.start(tmp_path / "run", RECIPE, 1)
+    run = Run.start(tmp_path / "run", CONFIG, 1)
     with pytest.raises(Refusal, match="in use by another program"):
         Run.resume(tmp_path / "run", 1)
     assert finish(run).finished
@@ -83,7 +83,7 @@ def test_a_full_disk_keeps_the_last_checkpoint(tmp_path, monkeypatch):
     def full(descriptor):
         raise OSError(28, "No space left on device")
 
-    run = Run.start(tmp_path / "run", RECIPE, 1)
+    run = Run.start(tmp_path / "run", CONFIG, 1)
     before = {path.name: path.read_bytes() for path in run.folder.path.glob("[!.]*")}
     monkeypatch.setattr(os, "fsync", full)
     assert "No space left" in str(Runner(lambda: run).wait())
@@ -92,7 +92,7 @@ def test_a_full_disk_keeps_the_last_checkpoint(tmp_path, monkeypatch):
 
 
 def test_a_paused_runner_saves_and_rests_until_it_is_stopped(tmp_path):
-    run = Run.start(tmp_path / "run", RECIPE.changed({"generations": 10**6}), 1)
+    run = Run.start(tmp_path / "run", CONFIG.changed({"generations": 10**6}), 1)
     runner = Runner(lambda: run)
     while not run.progress.step:
         time.sleep(0.001)

@@ -1,8 +1,8 @@
 import pytest
 
-from game.foraging.replay import scene_at
-from game.training.agents import list_runs, open_agent, saved_agents_folder
+from game.storage.agents import list_runs, open_agent, saved_agents_folder
 from game.training.folder import read_progress
+from game.worlds.foraging.replay import scene_at
 
 
 @pytest.fixture
@@ -17,30 +17,30 @@ def robots(user):
 
 def start(user):
     user.click("Start")
-    user.until(lambda: user.train.stage.showing.name == "Population", 1 / 60)
-    life = user.train.runner.run.trainer.life
-    user.until(lambda: life.tick > 3, 1 / 60)
-    return life
+    user.until(lambda: user.train.preview.panel.name == "Population", 1 / 60)
+    simulation = user.train.runner.run.trainer.simulation
+    user.until(lambda: simulation.tick > 3, 1 / 60)
+    return simulation
 
 
 def test_edits_before_start_count(user, robots):
     user.press("backspace")
     user.click("blueberry reward", 0.99)
-    life = start(user)
-    assert len(life.scenes[0].bushes) == 5
-    assert life.rules.rewards[0] == 2
+    simulation = start(user)
+    assert len(simulation.scenes[0].bushes) == 5
+    assert simulation.rules.rewards[0] == 2
 
 
 def test_bushes_and_rewards_change_under_a_living_population(user, robots):
-    life = start(user)
+    simulation = start(user)
 
     def settled(condition):
-        user.until(lambda: condition(scene_at(life.scenes, life.tick)), 1 / 60)
+        user.until(lambda: condition(scene_at(simulation.scenes, simulation.tick)), 1 / 60)
         user.frames(2, 0.1)
 
     user.press("space")
-    user.until(lambda: robots.stage.playback.time == life.tick, 0.1)
-    before = scene_at(life.scenes, life.tick)
+    user.until(lambda: robots.preview.playback.time == simulation.tick, 0.1)
+    before = scene_at(simulation.scenes, simulation.tick)
     user.drag(user.control("Stage: Bush 1").area.center, user.control("Stage").area.center)
     settled(lambda scene: scene.bushes[0] == (50, 50, 0))
     user.press("3")
@@ -58,15 +58,15 @@ def test_bushes_and_rewards_change_under_a_living_population(user, robots):
 
 
 def test_a_robot_can_be_saved_and_culled(user, robots, command):
-    life = start(user)
+    simulation = start(user)
     user.press("l", "l")
     user.click("Save")
     user.until(lambda: "Saved" in user.message)
     saved = str(next(saved_agents_folder().iterdir()))
-    assert open_agent(saved).network == life.brains[1]
+    assert open_agent(saved).network == simulation.brains[1]
     assert command("evaluate", saved)["mean"] == open_agent(saved).test_score
     user.click("Cull")
-    user.until(lambda: robots.stage.showing.view.residents[1].serial == 8)
+    user.until(lambda: robots.preview.panel.view.residents[1].serial == 8)
 
 
 def test_the_pace_does_not_change_the_champion(user, robots, command):
@@ -84,10 +84,10 @@ def test_two_foragers_are_watched_edited_and_inspected(user, world):
     user.app.shell.go("watch", [("one", open_agent(f"{world}:rtneat-qwalr"))], 1)
     user.frames()
     user.choose("Rival", f"{world}:scripted")
-    user.until(lambda: all(showing.game for showing in user.watch.showings))
+    user.until(lambda: all(panel.game for panel in user.watch.panels))
     user.click("Timeline")
     user.press("h", "l", "end", "l", "left", "home")
-    games = [showing.recording()() for showing in user.watch.showings]
+    games = [panel.recording()() for panel in user.watch.panels]
     assert games[0].scenes == games[1].scenes
     assert games[0].rules.rewards is not None
     assert games[0].score < games[1].score
@@ -99,11 +99,13 @@ def test_flat_out_a_lone_learner_is_shown_and_saved_as_it_has_learned(user):
     user.choose("Method", "QwALR")
     user.fill(episodes=10**6)
     user.click("Start")
-    user.until(lambda: user.train.runner.run and user.train.runner.run.trainer.life.tick > 50, 0.1)
+    user.until(
+        lambda: user.train.runner.run and user.train.runner.run.trainer.simulation.tick > 50, 0.1
+    )
     user.press("f", "l", "s")
     user.until(lambda: "Saved" in user.message)
     saved = open_agent(str(next(saved_agents_folder().iterdir())))
-    assert saved.network != user.train.runner.run.trainer.life.brains[0]
+    assert saved.network != user.train.runner.run.trainer.simulation.brains[0]
 
 
 def test_an_edit_after_a_run_is_for_the_next_one(user, robots):

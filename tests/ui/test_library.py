@@ -7,7 +7,7 @@ import pytest
 
 from game.play import library
 from game.play.library import Entry
-from game.training.agents import list_runs, open_agent, open_file
+from game.storage.agents import list_runs, open_agent, open_file
 from game.training.run import Run
 from tests.makers import TINY_FLAGS
 
@@ -27,17 +27,17 @@ def run(user, command):
 
 def test_a_run_is_watched_resumed_and_played_against(user, run):
     user.click("Watch")
-    assert user.watch.showings[0].agent == open_agent(str(run))
+    assert user.watch.panels[0].agent == open_agent(str(run))
     show(user)
     user.click("Play against")
     user.click("Start")
-    user.until(lambda: user.play.table)
-    assert user.play.table.contest.save.opponent.network == open_agent(str(run)).network
+    user.until(lambda: user.play.match)
+    assert user.play.match.contest.save.opponent.network == open_agent(str(run)).network
     show(user)
     user.click("Resume")
     user.click("Duel")
-    user.until(lambda: user.play.table)
-    assert user.play.table.contest.challenge.name == run.name
+    user.until(lambda: user.play.match)
+    assert user.play.match.contest.challenge.name == run.name
 
 
 def test_renaming_and_exporting_overwrite_nothing(user, run, command, monkeypatch, tmp_path):

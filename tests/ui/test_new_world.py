@@ -8,12 +8,12 @@ import pytest
 from PIL import Image
 
 from docs.examples import climb, pole
-from game.studies.conduct import Conductor
+from game.studies.executor import StudyExecutor
 from game.studies.job import work
 from game.studies.plan import open_study
 from game.studies.report import Report
-from game.training.catalog import WORLDS
-from game.training.world import Method
+from game.worlds.registry import WORLDS
+from game.worlds.world import Method
 from tests.makers import ROOT
 
 
@@ -50,10 +50,10 @@ def test_it_takes_a_new_method(command, monkeypatch):
 
 def test_it_has_studies():
     Path("own.toml").write_text('world = "pole"\nmethods = ["rtneat"]\nruns = 2')
-    conductor = Conductor(open_study("own.toml", None, {"generations": 2}), Path("out"))
-    for arm, seed in conductor.unfinished():  # here, since no other process has it registered
-        work(conductor.job(arm, seed), conductor.folder(arm, seed))
-    Report(conductor).write()
+    executor = StudyExecutor(open_study("own.toml", None, {"generations": 2}), Path("out"))
+    for arm, seed in executor.unfinished():  # here, since no other process has it registered
+        work(executor.job(arm, seed), executor.folder(arm, seed))
+    Report(executor).write()
     assert len(Path("out/results.csv").read_text().splitlines()) == 3
 
 
@@ -63,7 +63,7 @@ def test_it_has_the_screens(user):
     user.fill(generations=3)
     user.click("Start")
     user.until(lambda: user.train.current and not user.train.runner)
-    user.until(lambda: user.train.stage.showing and user.train.stage.showing.has_network, 0.1)
+    user.until(lambda: user.train.preview.panel and user.train.preview.panel.has_network, 0.1)
     user.click("Watch")
     user.until(lambda: user.watch.playback.time > 5, 0.1)
     user.click_at(user.app.ui.canvas.area.center)

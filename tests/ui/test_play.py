@@ -4,14 +4,14 @@ import pygame
 import pytest
 from msgspec.structs import replace
 
-from game.legion.grid import distance, length, neighbours
 from game.play.challenge import make_challenge
 from game.play.library import replays_folder
 from game.play.saves import games_folder, list_saves
-from game.training.agents import open_agent, open_file
+from game.storage.agents import open_agent, open_file
 from game.training.folder import read_state
-from game.ui.legion.terrain import Map
 from game.ui.sound import waveform
+from game.ui.views.legion.terrain import Map
+from game.worlds.hexes.grid import distance, length, neighbours
 from tests.makers import random_brain
 
 
@@ -21,27 +21,27 @@ def begin(user, mode, name="paper", seed=11, **values):
 
 
 def table_of(user):
-    user.until(lambda: user.play.table)
-    return user.play.table
+    user.until(lambda: user.play.match)
+    return user.play.match
 
 
 def click_cell(user, cell, button=1):
-    board = Map(user.control("Board").area, user.play.table.contest.rules.radius)
+    board = Map(user.control("Board").area, user.play.match.contest.rules.radius)
     user.click_at(board.centre(cell), button)
 
 
 def finish(user, play_turn):
-    table = user.play.table
-    while not table.contest.save.result:
-        play_turn(table.contest)
-        turn = table.contest.turn
+    match = user.play.match
+    while not match.contest.save.result:
+        play_turn(match.contest)
+        turn = match.contest.turn
         user.press("space")
-        assert table.contest.turn == turn + 1, table.refusal
-    user.until(lambda: table.settled and not user.app.shell.busy, 0.1)
+        assert match.contest.turn == turn + 1, match.refusal
+    user.until(lambda: match.settled and not user.app.shell.busy, 0.1)
     replay = open_file(next(replays_folder().iterdir()))
-    result = table.contest.save.result
-    assert replay.score == table.contest.rules.score(result.pillage)
-    assert list_saves()[table.path].result == result
+    result = match.contest.save.result
+    assert replay.score == match.contest.rules.score(result.pillage)
+    assert list_saves()[match.path].result == result
     return result
 
 
@@ -50,29 +50,29 @@ def garrison_and_hunt(user):
         for _ in contest.idle_units:
             goals = {cell for here, order in contest.orders.items() for cell in (here, order.cell)}
             free = [c for c in contest.cities + contest.now.barbarians if c not in goals]
-            click_cell(user, (free or [user.play.table.hands.selected])[0], button=3)
+            click_cell(user, (free or [user.play.match.player.selected])[0], button=3)
 
     return play_turn
 
 
 @pytest.mark.parametrize("name", ["paper", "paper-dvb", "scripted"])
 def test_a_player_who_always_follows_the_hint_ties(user, name):
-    table = begin(user, "duel", name, turns=30 if name == "paper" else 8)
+    match = begin(user, "duel", name, turns=30 if name == "paper" else 8)
 
     def follow(contest):
         for cell in contest.own_units:
-            while table.hands.selected != cell:
+            while match.player.selected != cell:
                 user.press("n")
             user.press("h")
-            click_cell(user, table.hands.hint)
+            click_cell(user, match.player.hint)
 
     assert finish(user, follow).verdict == "tied"
-    assert table.contest.save.played == table.contest.rival.turns
-    assert table.contest.save.assisted
+    assert match.contest.save.played == match.contest.rival.turns
+    assert match.contest.save.assisted
 
 
 def test_a_duel_by_mouse_climbs_the_ladder(user, monkeypatch):
-    monkeypatch.setattr("game.ui.play.lobby.random_seed", lambda: 11)
+    monkeypatch.setattr("game.ui.screens.play.lobby.random_seed", lambda: 11)
     user.click("Play")
     user.click("Start")
     table_of(user)
@@ -85,11 +85,11 @@ def test_a_duel_by_mouse_climbs_the_ladder(user, monkeypatch):
 
 
 def test_a_raid_is_played_to_its_end(user):
-    table = begin(user, "raid")
+    match = begin(user, "raid")
     user.press("space")
-    assert "border" in table.refusal
-    click_cell(user, (0, 0) if (0, 0) not in table.contest.own_units else (1, 0))
-    assert "on the border" in table.refusal
+    assert "border" in match.refusal
+    click_cell(user, (0, 0) if (0, 0) not in match.contest.own_units else (1, 0))
+    assert "on the border" in match.refusal
 
     def raid(contest):
         click_cell(user, gate := contest.gates[contest.turn])
@@ -98,72 +98,72 @@ def test_a_raid_is_played_to_its_end(user):
         click_cell(user, gate if contest.turn % 2 else contest.cities[0])
 
     finish(user, raid)
-    contest = table.contest
+    contest = match.contest
     assert all(length(*turn.arrival) == 8 for turn in contest.save.played + contest.rival.turns)
     held = contest.save.played[1]
     assert held.arrival in held.barbarians or held.arrival in held.legions
     user.click("Replay")
-    assert [showing.game.turns for showing in user.watch.showings] == [
+    assert [panel.game.turns for panel in user.watch.panels] == [
         contest.save.played,
         contest.rival.turns,
     ]
 
 
 def test_coop_with_every_legion_left_to_the_network_equals_the_network_alone(user):
-    table = begin(user, "coop", command=2)
-    click_cell(user, table.contest.now.legions[4])
-    assert table.hands.selected == table.contest.now.legions[1]
+    match = begin(user, "coop", command=2)
+    click_cell(user, match.contest.now.legions[4])
+    assert match.player.selected == match.contest.now.legions[1]
     user.press("n", "g", "g")
     assert finish(user, id).verdict == "tied"
-    assert not table.contest.save.assisted
+    assert not match.contest.save.assisted
 
 
 def test_the_keyboard_alone_plays_by_the_keys_places(user):
-    table = begin(user, "duel")
-    first, second = table.contest.now.legions[:2]
+    match = begin(user, "duel")
+    first, second = match.contest.now.legions[:2]
     side = next(s for s, cell in enumerate(neighbours(first)) if length(*cell) < 7)
     user.press_place(*"dewazx"[side] * 2, "s", "s")
     user.press("space", "space")
-    assert table.contest.now.legions[:2] == [neighbours(neighbours(first)[side])[side], second]
+    assert match.contest.now.legions[:2] == [neighbours(neighbours(first)[side])[side], second]
 
 
 def test_running_on_stops_when_something_needs_attention(user):
-    table = begin(user, "duel")
-    garrison_and_hunt(user)(table.contest)
+    match = begin(user, "duel")
+    garrison_and_hunt(user)(match.contest)
     user.press("return")
-    user.until(lambda: not table.running, 0.1)
-    assert 1 < table.contest.turn < 30
-    assert table.contest.attention()
+    user.until(lambda: not match.running, 0.1)
+    assert 1 < match.contest.turn < 30
+    assert match.contest.attention()
 
 
 def test_illegal_orders_are_refused_with_the_reason(user):
-    table = begin(user, "duel")
-    first = table.hands.selected
+    match = begin(user, "duel")
+    first = match.player.selected
     user.click("Hold")
     click_cell(user, first, button=3)
-    assert "Another legion" in table.refusal
+    assert "Another legion" in match.refusal
     click_cell(user, (8, 1))
-    assert "outside the province" in table.refusal
-    assert list(table.contest.orders) == [first]
+    assert "outside the province" in match.refusal
+    assert list(match.contest.orders) == [first]
 
 
 @pytest.mark.parametrize("key", ["u", "h", "v"])
 def test_help_marks_the_game_as_assisted(user, key):
-    table = begin(user, "duel")
-    before = table.contest.now
+    match = begin(user, "duel")
+    before = match.contest.now
     user.press("space")
-    assert not table.contest.save.assisted
+    assert not match.contest.save.assisted
     user.press(key)
-    assert table.contest.save.assisted
-    assert (table.contest.now == before) == (key == "u")
-    assert (table.contest.rival.votings[-1].vote == "none") == (key == "v")
+    assert match.contest.save.assisted
+    assert (match.contest.now == before) == (key == "u")
+    assert (match.contest.rival.votings[-1].vote == "none") == (key == "v")
 
 
 def test_a_game_survives_closing_the_window_and_a_damaged_neighbour(user):
-    table = begin(user, "duel")
+    match = begin(user, "duel")
     user.press("space", "v", "space", "b")
     user.app.shell.close()
-    damaged = json.loads(table.path.read_text())
+    damaged = json.loads(match.path.read_text())
     damaged["played"][0]["legions"][0] = [99, 99]
     (games_folder().parent / "bad.json").write_text(json.dumps(damaged))
     (games_folder() / "torn.json").write_text("{")
@@ -175,7 +175,7 @@ def test_a_game_survives_closing_the_window_and_a_damaged_neighbour(user):
     user.until(lambda: user.app.ui.find("Continue"))
     user.click("Continue")
     again = table_of(user).contest
-    assert (again.save, again.rival.turns) == (table.contest.save, table.contest.rival.turns)
+    assert (again.save, again.rival.turns) == (match.contest.save, match.contest.rival.turns)
     user.send(pygame.DROPFILE, file=str(games_folder().parent / "bad.json"))
     user.until(lambda: "off the map" in user.message)
 
@@ -239,6 +239,6 @@ def test_a_game_that_cannot_be_saved_can_still_be_left(user):
     games_folder().parent.mkdir()
     games_folder().write_text("in the way")
     user.press("b", "escape", "n")
-    assert user.play.table
+    assert user.play.match
     user.press("escape", "y")
-    assert not user.play.table
+    assert not user.play.match

@@ -13,7 +13,7 @@ TEXTS = ["", "1", "3", "0.5", "-1", "abc", "1,1,1", "é/:", "20"]
 @pytest.mark.parametrize("screen", ["watch", "train", "play", "library"])
 def test_nothing_breaks_the_window(user, screen, monkeypatch, tmp_path):
     monkeypatch.setattr(platformdirs, "user_downloads_path", lambda: tmp_path / "out")
-    monkeypatch.setattr("game.ui.watch._export_apart", lambda stem, sides: stem)
+    monkeypatch.setattr("game.ui.screens.watch._export_apart", lambda stem, sides: stem)
     chance, ui, used = random.Random(screen), user.app.ui, set()
     for _ in range(300 * int(os.environ.get("FUZZ", "1"))):
         if user.app.shell.screen == "home" or chance.random() < 0.01:

@@ -1,6 +1,6 @@
 import pytest
 
-from game.training.agents import list_runs, open_agent
+from game.storage.agents import list_runs, open_agent
 from game.training.folder import read_progress
 from game.training.legion_esp import LegionEsp
 from tests.makers import TINY, TINY_FLAGS
@@ -28,15 +28,15 @@ def test_the_window_and_the_command_line_find_the_same_champion(user, train, com
     command("train", "legion", "--method", "esp", *TINY_FLAGS, "--generations", 9, "--out", "run")
     assert open_agent(str(list_runs()[0])) == open_agent("run")
     user.click("Watch")
-    assert user.watch.showings[0].agent == open_agent("run")
+    assert user.watch.panels[0].agent == open_agent("run")
 
 
 def test_v_changes_the_game_shown_and_vote_changes_the_run(user, train):
     user.fill(generations=10**6)
     start(user)
-    user.until(lambda: train.stage.showing and train.stage.showing.has_network)
+    user.until(lambda: train.preview.panel and train.preview.panel.has_network)
     user.press("v")
-    assert train.stage.showing.agent.voting.vote == "none"
+    assert train.preview.panel.agent.voting.vote == "none"
     assert not train.current.progress.changes
     user.click("vote")
     user.press("x")

@@ -4,12 +4,12 @@ import multiprocessing
 
 import pytest
 
-from game.files import data_folder
 from game.play.challenge import make_challenge
 from game.play.saves import Order, list_saves
-from game.training.agents import open_agent, runs_folder, save_agent
-from game.ui.foraging import view
-from game.ui.showing import describe
+from game.storage.agents import open_agent, runs_folder, save_agent
+from game.storage.files import data_folder
+from game.ui.game_panel import describe
+from game.ui.views.foraging import view
 
 
 def settle(user):
@@ -18,11 +18,11 @@ def settle(user):
 
 def watch(user, name, **rules):
     user.app.shell.go("watch", [(name, open_agent(name).changed(rules))], 1)
-    user.until(lambda: user.watch.showings[0].game)
+    user.until(lambda: user.watch.panels[0].game)
 
 
 def test_home_shows_a_team_that_evolved(user):
-    assert user.home._showing.agent.method == "esp"
+    assert user.home._panel.agent.method == "esp"
 
 
 def test_a_champion_is_described_in_its_methods_words():
@@ -34,14 +34,14 @@ def test_a_champion_is_described_in_its_methods_words():
 def test_side_by_side_neither_has_seen_the_tables(user):
     watch(user, "fruit:rtneat")
     user.choose("Rival", "fruit:rtneat-q")
-    assert [showing.agent.rules.schedule for showing in user.watch.showings] == ["fresh"] * 2
+    assert [panel.agent.rules.schedule for panel in user.watch.panels] == ["fresh"] * 2
     user.choose("Rival", "Nobody")
-    assert user.watch.showings[0].agent.rules.schedule == "cycle"
+    assert user.watch.panels[0].agent.rules.schedule == "cycle"
 
 
 def test_a_rung_is_beaten_only_at_the_length_that_was_played(user):
     user.app.shell.go("play", make_challenge("duel", "best", open_agent("best"), 1, {"turns": 2}))
-    user.until(lambda: user.play.table)
+    user.until(lambda: user.play.match)
     user.press("space", "space")
     (save,) = list_saves().values()
     save.result = save.result._replace(verdict="won")
@@ -59,8 +59,8 @@ def test_a_renamed_team_has_its_new_name_everywhere(user):
     user.until(lambda: user.control("Play against").click)
     user.click("Play against")
     user.click("Start")
-    user.until(lambda: user.play.table)
-    user.play.table.contest.give(user.play.table.hands.selected, Order("hold"))
+    user.until(lambda: user.play.match)
+    user.play.match.contest.give(user.play.match.player.selected, Order("hold"))
     user.press("space")
     user.app.shell.go("library")
     user.frames()
@@ -70,18 +70,18 @@ def test_a_renamed_team_has_its_new_name_everywhere(user):
     user.app.shell.go("play")
     user.frames()
     user.click("Start")
-    user.until(lambda: user.play.table)
-    assert user.play.table.contest.challenge.title == "Ninth"
+    user.until(lambda: user.play.match)
+    assert user.play.match.contest.challenge.title == "Ninth"
 
 
 def test_a_newborns_charts_begin_at_its_birth(user):
     watch(user, "robots:rtneat-qwalr")
-    life = user.watch.showings[0].game
-    life.live_to(450)
-    life.adopt(0, life.brains[0])
-    life.live_to(900)
-    means, share = view._means(life, 0, view.REWARD, 900)
-    assert min(means) * share * life.length == pytest.approx(450)
+    simulation = user.watch.panels[0].game
+    simulation.live_to(450)
+    simulation.adopt(0, simulation.brains[0])
+    simulation.live_to(900)
+    means, share = view._means(simulation, 0, view.REWARD, 900)
+    assert min(means) * share * simulation.length == pytest.approx(450)
 
 
 def test_two_quick_gifs_are_two_files(user):
@@ -103,9 +103,9 @@ def test_the_window_outlives_a_killed_gif_process_and_any_background_error(user)
 
 def test_a_jump_along_a_long_game_is_spread_over_frames(user, monkeypatch):
     watch(user, "idle")
-    game = user.watch.showings[0].game
+    game = user.watch.panels[0].game
     with monkeypatch.context() as patch:
-        patch.setattr("game.ui.showing._PLAYING_SECONDS", -1)
+        patch.setattr("game.ui.game_panel._PLAYING_SECONDS", -1)
         user.press("end")
         assert len(game.turns) < 10
     user.until(lambda: len(game.turns) == 200)

@@ -4,15 +4,15 @@ import pygame
 import pytest
 from PIL import Image
 
-from game.files import data_folder
-from game.training.agents import open_agent, open_file
+from game.storage.agents import open_agent, open_file
+from game.storage.files import data_folder
 
 
 @pytest.fixture
 def watch(user):
     user.click("Watch")
     user.fill(Seed=7)
-    user.until(lambda: user.watch.showings[0].inspectable)
+    user.until(lambda: user.watch.panels[0].inspectable)
     return user.watch
 
 
@@ -26,7 +26,7 @@ def test_the_window_plays_the_game_that_evaluate_scores(user, watch, command):
 
 def test_v_acts_on_the_next_move(user, watch):
     user.frames(15, 0.1)
-    game, turn = watch.showings[0].game, watch.playback.next_step
+    game, turn = watch.panels[0].game, watch.playback.next_step
     played = game.turns[:turn]
     user.press("v")
     user.frames(10, 0.1)
@@ -48,25 +48,25 @@ def test_time_can_be_paused_stepped_and_scrubbed(user, watch):
 
 
 def test_a_click_on_a_legion_opens_its_votes(user, watch):
-    showing = watch.showings[0]
-    user.click_at(showing.view.places(user.control("Game 1").area, showing.game, 0)[3])
+    panel = watch.panels[0]
+    user.click_at(panel.view.places(user.control("Game 1").area, panel.game, 0)[3])
     assert watch.selected == (0, 3)
     assert user.control("Votes")
 
 
 def test_two_teams_play_one_game(user, watch):
     user.choose("Rival", "scripted")
-    user.until(lambda: all(showing.game for showing in watch.showings))
-    first, second = (showing.game.replay() for showing in watch.showings)
+    user.until(lambda: all(panel.game for panel in watch.panels))
+    first, second = (panel.game.replay() for panel in watch.panels)
     assert first.cities == second.cities
     assert first.turns != second.turns
     user.choose("Rival", "Itself, voting the other way")
-    assert [showing.agent.voting.vote for showing in watch.showings] == ["cvb", "none"]
+    assert [panel.agent.voting.vote for panel in watch.panels] == ["cvb", "none"]
 
 
 def test_g_saves_a_gif(user):
     user.app.shell.go("watch", [("short", open_agent("paper").changed({"turns": 3}))])
-    user.until(lambda: user.watch.showings[0].game)
+    user.until(lambda: user.watch.panels[0].game)
     user.press("g")
     user.until(lambda: "Saved" in user.message)
     with Image.open(data_folder() / "pictures/short-1.gif") as gif:

@@ -1,0 +1,153 @@
+"""Settings one by one, as a user gives them: a flag, a config key or a control in the window."""
+
+import contextlib
+import functools
+import re
+import tomllib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
+
+from msgspec import structs
+
+from ai.settings import Settings, Voting
+from game.refusal import Refusal, unknown
+from game.storage.files import read_bytes
+
+MAX_CONFIG_BYTES = 1_000_000
+_DEEP_KEY = re.compile(r"""(\.[ \t"']*+[\w-]++[ \t"']*+){30}""")  # costs tomllib its length squared
+
+Group = TypeVar("Group", bound=Settings)
+
+
+@dataclass(frozen=True)
+class Option:
+    name: str
+    description: str
+    default: Any
+    choices: tuple[str, ...] = ()
+    low: float = 0
+    high: float = 0
+    whole: bool = False
+    counts: range | None = None  # how many numbers, for a list
+
+    @property
+    def accepts(self) -> str:
+        if self.choices:
+            return f"one of {', '.join(self.choices)}"
+        number, limits = f"{'whole ' * self.whole}number", f"from {self.low:,} to {self.high:,}"
+        if self.counts:
+            return f"{'up to ' * (len(self.counts) > 1)}{self.counts[-1]} {number}s {limits}"
+        return f"a {number} {limits}"
+
+    def read(self, given: object) -> Any:
+        """The value that was meant, whether typed or from a file."""
+        if given is None and self.default is None:
+            return None
+        text = str(given).strip().lower()
+        word = {"true": "on", "false": "off"}.get(text, text)
+        if word in self.choices:
+            return word
+        with contextlib.suppress(ArithmeticError):
+            parts = re.findall(r"[^\s,;()\[\]]+", text)
+            if self.counts and len(parts) in self.counts:
+                return tuple(map(self._number, parts))
+            if not self.choices and not self.counts:
+                return self._number(text)
+        raise Refusal(f"{self.name} must be {self.accepts}, not {str(given)[:40]!r}")
+
+    def _number(self, text: str) -> float:
+        number = Decimal(text.replace("\N{MINUS SIGN}", "-"))
+        if number.is_nan() or not self.low <= float(number) <= self.high:
+            raise ArithmeticError
+        if self.whole and number != int(number):
+            raise ArithmeticError
+        return int(number) if self.whole else float(number)
+
+
+def as_typed(value: object) -> str:
+    if isinstance(value, tuple | list):
+        return ",".join(f"{number:g}" for number in value)
+    return "" if value is None else str(value)
+
+
+@functools.cache
+def options_of(*groups: type[Settings]) -> dict[str, Option]:
+    return {field.name: _option(field) for group in groups for field in structs.fields(group)}
+
+
+def _option(field: structs.FieldInfo) -> Option:
+    declared = get_args(field.type)[0] if field.default is None else field.type
+    if get_origin(declared) is not Annotated:
+        raise TypeError(f"declare {field.name} as Annotated[float, Meta(ge, le, description)]")
+    kind, meta = get_args(declared)
+    named, counts = (field.name, meta.description, field.default), None
+    if get_origin(kind) is Literal:
+        return Option(*named, choices=get_args(kind))
+    if get_origin(kind) is tuple:
+        counts = range(meta.min_length or 0, meta.max_length + 1)
+        kind, meta = get_args(get_args(kind)[0])
+    return Option(*named, low=meta.ge, high=meta.le, whole=kind is int, counts=counts)
+
+
+def refuse_unknown(values: Iterable[str], groups: Iterable[type[Settings]], owner: str) -> None:
+    known = options_of(*groups)
+    for name in values:
+        if name not in known:
+            raise unknown(f"setting for {owner}:", name, known)
+
+
+def refuse_inert(
+    asked: Iterable[str],
+    reasons: Mapping[str, str],
+    values: Mapping[str, object],
+    usual: Mapping[str, object],
+) -> None:
+    """A setting without effect is refused, unless it only repeats its usual value."""
+    for name in asked:
+        if name in reasons and values.get(name) != usual.get(name):
+            raise Refusal(f"{name} has no effect {reasons[name]}; leave it out")
+
+
+def make_group(group: type[Group], values: Mapping[str, object]) -> Group:
+    """One group's settings, from those of the values that belong to it."""
+    options = options_of(group)
+    try:
+        return group(**{key: options[key].read(values[key]) for key in options if key in values})
+    except ValueError as error:
+        raise Refusal(str(error)) from error
+
+
+def values_of(*groups: Settings) -> dict[str, Any]:
+    pairs = (pair for group in groups for pair in structs.asdict(group).items())
+    return {name: value for name, value in pairs if value is not None}
+
+
+def revised(rules: Group, voting: Voting, values: Mapping[str, object]) -> tuple[Group, Voting]:
+    values = {**values_of(rules, voting), **values}
+    return make_group(type(rules), values), make_group(Voting, values)
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        text = read_bytes(path, MAX_CONFIG_BYTES).decode("utf-8-sig")
+        if _DEEP_KEY.search(text):
+            raise ValueError("a key has too many dots")
+        config = tomllib.loads(text)
+    except UnicodeDecodeError as error:
+        raise Refusal(f"{path} is not UTF-8 text; save it as UTF-8") from error
+    except (ValueError, RecursionError) as error:
+        raise Refusal(
+            f'{path} is not TOML: {error}. Write lines like vote = "cvb" or noise = 0.5'
+        ) from error
+    return keyed(config, path)
+
+
+def keyed(table: Mapping[str, Any], path: Path) -> dict[str, Any]:
+    """With the keys spelled as settings are named."""
+    values = {key.lower().replace("-", "_"): value for key, value in table.items()}
+    if len(values) < len(table):
+        raise Refusal(f"{path} spells one setting in two ways; keep one")
+    return values

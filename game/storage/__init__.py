@@ -1,0 +1,1 @@
+"""What users keep: agents, replays and their files."""

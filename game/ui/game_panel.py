@@ -1,0 +1,203 @@
+"""One game on screen: an agent playing, or a replay."""
+
+import functools
+import math
+from collections.abc import Callable, Hashable, Mapping
+from time import perf_counter
+from typing import Any
+
+from pygame import FRect
+
+from ai.brains import Script
+from game.options import revised
+from game.storage.agents import Agent, short_name
+from game.ui import layout, theme
+from game.ui.canvas import Canvas, Point
+from game.ui.controls import Action, Control, Controls
+from game.ui.shell import Shell
+from game.ui.views.foraging.editor import Edit
+from game.ui.views.view import Editable, view_of
+from game.ui.widgets import basic as widgets
+from game.worlds.registry import WORLDS, build, step_word
+
+HEADER = 44
+COMPILING = "Compiling the game. Only the first start takes long."
+_PLAYING_SECONDS = 0.05  # in a frame; a longer jump along the timeline takes several
+_START_MATCH = "game.training.evaluation:start_match"
+
+
+def caption(name: str, shown: Any) -> tuple[str, str]:
+    """A game's title, and the line under it."""
+    if not isinstance(shown, Agent):
+        return short_name(name), "replay"
+    if isinstance(shown.network, Script):
+        return short_name(name), "script"
+    world = WORLDS[shown.world]
+    method = world.methods.get(shown.method or "")
+    return short_name(name), ", ".join(
+        ([method.title] if method else []) + [str(shown.voting)] * world.has_views
+    )
+
+
+def describe(shown: Any) -> str:
+    if not isinstance(shown, Agent):
+        return "A replay: positions alone, so there is no network to look inside."
+    if isinstance(shown.network, Script):
+        return "A written script, as a yardstick. It has no network."
+    text = f"{origin(shown)}."
+    if shown.test_score is not None:
+        rules = f", with {shown.conditions}" if shown.conditions else ""
+        text += f" Test score {shown.test_score:.2f}{rules}."
+    return text
+
+
+def origin(agent: Agent) -> str:
+    """How a champion was made, in its method's own words."""
+    method, word = caption("", agent)[1], step_word(agent.world, agent.method)
+    if agent.trained_for is not None:
+        return f"{method}, trained for {agent.trained_for:,} {word}s"
+    return method if agent.step is None else f"{method}, found in {word} {agent.step:,}"
+
+
+def draw_header(
+    canvas: Canvas, area: FRect, title: tuple[str, str], facts: list[tuple[str, str]]
+) -> None:
+    """A game's name on the left, and its figures on the right."""
+    for label, figure in reversed(facts):
+        width = max(canvas.measure(label, theme.SMALL)[0], 11.5 * len(figure))
+        if area.w - width < 130:
+            break
+        cell = layout.right(area, width, 16)
+        canvas.text(figure, (cell.right, cell.y + 12), theme.FIGURE, anchor="midright")
+        canvas.text(label, (cell.right, cell.y + 32), theme.SMALL, theme.MUTED, "midright")
+    canvas.text(title[0], (area.x, area.y + 12), theme.FIGURE, width=area.w)
+    canvas.text(title[1], (area.x, area.y + 32), theme.SMALL, theme.GOLD, width=area.w)
+
+
+class GamePanel:
+    """An agent's game is made on another thread, since the first one has to be compiled."""
+
+    def __init__(
+        self, shell: Shell, name: str, shown: Any, seed: int | None, slot: Hashable = None
+    ) -> None:
+        """`shown` is an agent, or a game that is already there. `slot` is as for `Shell.later`."""
+        self._slot, self.failed = slot, False
+        self.name, self.shown, self._shell, self.subtitle = name, shown, shell, ""
+        self.agent = shown if isinstance(shown, Agent) else None
+        self.view = view_of(shown.world)
+        self._editor = self.view if isinstance(self.view, Editable) else None
+        self.game: Any = None if self.agent else shown
+        self.inspectable = self.view.inspects_all and not self.agent
+        if self.agent:
+            start = functools.partial(build, _START_MATCH, shown, seed)
+            shell.later(start, self._receive, lambda: setattr(self, "failed", True), slot=slot)
+
+    @property
+    def has_network(self) -> bool:
+        brains = [self.agent.network] if self.agent else getattr(self.game, "brains", [])
+        return bool(brains) and not isinstance(brains[0], Script)
+
+    @property
+    def has_inspector(self) -> bool:
+        return bool(self.view.agent) and (self.has_network or self.view.inspects_all)
+
+    @property
+    def count(self) -> int:
+        """Of the agents in the game."""
+        return len(self.view.places(FRect(0, 0, 500, 500), self.game, 0))
+
+    def revise(self, values: Mapping[str, object], step: int) -> None:
+        """Play on from a step with other voting, rewards or bushes."""
+        if self.agent:
+            self.agent = self.shown = self.agent.changed(values)
+        if hasattr(self.game, "revise"):
+            played = revised(self.game.rules, self.game.voting, values)
+            if played != (self.game.rules, self.game.voting):
+                self.game.revise(*played, min(step, getattr(self.game, "tick", step)))
+
+    def recording(self) -> Callable[[], Any]:
+        """A function that gives the whole game as a replay. Any thread may call it."""
+        game = self.game
+        if hasattr(game, "recording"):
+            return game.recording()
+        return game.replay if self.agent else lambda: game
+
+    def prepare(self, time: float) -> float:
+        """Play as far as a frame at this time will draw. Returns the time that can be drawn."""
+        game = self.game
+        if not hasattr(game, "play_to"):
+            return time
+        goal, deadline = min(int(time) + 1, game.length), perf_counter() + _PLAYING_SECONDS
+        stride = 1 + game.length // 1000
+        while getattr(game, "tick", goal) + stride < goal:
+            if perf_counter() > deadline:
+                return game.tick - 1
+            game.play_to(game.tick + stride)
+        game.play_to(goal)
+        return time
+
+    def draw(
+        self,
+        ui: Controls,
+        area: FRect,
+        time: float,
+        name: str,
+        selected: int | None,
+        select: Callable[[int | None], None],
+        edit: Edit | None,
+    ) -> None:
+        def click(point: Point) -> None:
+            gaps = [math.dist(point, at) for at in self.view.places(stage, self.game, time)]
+            select(gaps.index(min(gaps)) if min(gaps) < 36 else None)
+
+        if self.failed:
+            ui.canvas.text("This game could not be played.", area.center, anchor="center")
+            return
+        if not self.game:
+            widgets.waiting(ui, area, COMPILING)
+            return
+        time = self.prepare(time)
+        stage = layout.fitted(
+            FRect(area.x, area.y + HEADER, area.w, area.h - HEADER), self.view.aspect
+        )
+        title, subtitle = caption(self.name, self.shown)
+        header, facts = (
+            FRect(stage.x, stage.y - HEADER, stage.w, HEADER),
+            self.view.facts(self.game, int(time)),
+        )
+        draw_header(ui.canvas, header, (title, self.subtitle or subtitle), facts)
+        self.view.draw(ui.canvas, stage, self.game, time, selected if self.inspectable else None)
+        if self.has_inspector:
+            ui.add(Control(name, stage, click=click))
+        if edit and self._editor:
+            for handle in self._editor.handles(stage, self.game, time, edit, click):
+                handle.name = f"{name}: {handle.name}"
+                ui.add(handle)
+
+    def draw_editor(self, ui: Controls, area: FRect, time: float, edit: Edit) -> None:
+        """Takes its strip off the bottom of the area."""
+        if self._editor and self.game:
+            time = self.prepare(time)
+            bar = layout.bottom(area, self._editor.editor_height, 8)
+            self._editor.draw_editor(ui, bar.inflate(min(620 - bar.w, 0), 0), self.game, time, edit)
+
+    def draw_inspector(
+        self, ui: Controls, area: FRect, time: float, selected: int, close: Action
+    ) -> None:
+        if not self.inspectable:
+            widgets.waiting(ui, area, "Compiling the inspector")
+            return
+        box = FRect(area.right - 26, area.y, 26, 26)
+        widgets.icon_button(ui, box, "close", "Stop looking inside", "Z", close)
+        self.view.draw_inspector(ui, area, self.game, int(self.prepare(time)), selected)
+
+    def _receive(self, game: Any) -> None:
+        assert self.agent
+        self.game, self.inspectable = game, self.view.inspects_all
+        game.revise(self.agent.rules, self.agent.voting, 0)
+        self.prepare(0)
+        if self.has_inspector and not self.inspectable:
+            prepare = functools.partial(self.view.prepare_inspector, game)
+            self._shell.later(
+                prepare, lambda _: setattr(self, "inspectable", True), slot=self._slot
+            )

@@ -1,0 +1,1 @@
+"""One module, or one package, for each screen."""

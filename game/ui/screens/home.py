@@ -1,0 +1,72 @@
+"""The menu, beside a game that plays on."""
+
+import functools
+from typing import Any
+
+from pygame import FRect
+
+from game import __version__
+from game.storage.agents import open_built_in
+from game.training.config import random_seed
+from game.ui import layout, theme
+from game.ui.controls import Controls
+from game.ui.game_panel import COMPILING, GamePanel
+from game.ui.shell import Screen
+from game.ui.widgets import basic as widgets
+from game.ui.widgets.playback import Playback
+
+_EVOLVED = "paper"  # by selection and mutation alone, as the tagline says
+_DOORS = (
+    ("Watch", "eye", "W", "See trained agents at work, and look inside their heads"),
+    ("Train", "curve", "T", "Train legions or robots of your own, live"),
+    ("Play", "unit", "P", "Duel a trained team, raid it, or fight beside it"),
+    ("Library", "books", "L", "Your agents, runs, replays and games"),
+)
+
+
+class Home(Screen):
+    _panel: GamePanel | None = None
+
+    def enter(self, *details: Any) -> None:
+        if not self._panel:
+            self._new_game()
+
+    def update(self, seconds: float) -> None:
+        if self._panel and self._panel.game:
+            self._playback.update(seconds)
+            if self._playback.ended:
+                self._new_game()
+
+    def draw(self, ui: Controls) -> None:
+        canvas, area = ui.canvas, layout.inset(ui.canvas.area, 24)
+        menu = layout.left(area, max(area.w - area.h * 1.11, 470)).inflate(-80, 0)
+        if self._panel and self._panel.game:
+            self._panel.prepare(self._playback.time)
+            stage = layout.fitted(area, self._panel.view.aspect)
+            self._panel.view.draw(canvas, stage, self._panel.game, self._playback.time, None)
+        else:
+            widgets.waiting(ui, area, COMPILING)
+        footer = layout.bottom(menu, 34)
+        self.draw_help_button(ui, layout.left(footer, 34, 8))
+        widgets.button(
+            ui, layout.left(footer, 70, 14), "Quit", "Save and close", "Q", self.shell.quit
+        )
+        canvas.text(f"Version {__version__}", footer.midleft, theme.SMALL, theme.FAINT)
+
+        menu = FRect(menu.x, menu.centery - 80 - 46 * len(_DOORS), 400, 500)
+        canvas.text("Legion Lab", layout.top(menu, 84, 8).midleft, theme.BANNER, theme.GOLD)
+        tagline = "Nobody told these legions how to defend a province. They evolved."
+        canvas.paragraph(tagline, layout.top(menu, 40, 22).topleft, 330, colour=theme.MUTED)
+        for index, (name, icon, key, tip) in enumerate(_DOORS):
+            door = layout.left(layout.top(menu, 52, 6), 330)
+            enter = functools.partial(self.shell.go, name.lower())
+            widgets.button(
+                ui, door, name, tip, key, enter, icon=icon, primary=not index, style=theme.FIGURE
+            )
+            canvas.text(tip, layout.top(menu, 18, 14).midleft, theme.SMALL, theme.MUTED)
+
+    def _new_game(self) -> None:
+        agent = open_built_in(_EVOLVED)
+        self._panel = GamePanel(self.shell, _EVOLVED, agent, random_seed())
+        self._playback = Playback(self._panel.view.steps_a_second)
+        self._playback.restart(agent.rules.length)

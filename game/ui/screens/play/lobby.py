@@ -1,0 +1,210 @@
+"""Choosing a game: its mode, its length, and an opponent from the ladder or the user's own."""
+
+import functools
+from collections.abc import Callable
+from pathlib import Path
+
+from pygame import FRect
+
+from game.play.challenge import (
+    LADDER,
+    LENGTHS,
+    MODES,
+    Challenge,
+    guided_challenge,
+    make_challenge,
+    read_code,
+)
+from game.play.saves import Save, list_saves
+from game.storage.agents import Agent, list_agents, open_built_in, short_name
+from game.training.config import random_seed
+from game.ui import layout, theme
+from game.ui.controls import Controls, Item
+from game.ui.game_panel import caption, origin
+from game.ui.shell import Shell
+from game.ui.widgets import basic as widgets
+from game.worlds.legion.settings import Rules
+from game.worlds.registry import build
+
+_PITCHES = {
+    "duel": (
+        "legion",
+        "You and the team defend the same province, side by side. Less pillage wins.",
+    ),
+    "raid": (
+        "warband",
+        "Lead the barbarians against the team, find its blind spots, and beat the par.",
+    ),
+    "coop": (
+        "city",
+        "Lead some legions while the network leads the rest. Do better than it does alone.",
+    ),
+}
+_TEST_SCORE = "game.training.evaluation:test_score"
+
+
+class Lobby:
+    def __init__(
+        self, shell: Shell, begin: Callable[[Challenge], None], resume: Callable[[Path], None]
+    ) -> None:
+        self._shell, self._begin, self._resume = shell, begin, resume
+        self.mode, self.turns, self.command = "duel", LENGTHS[0], 2
+        self._ladder = {name: open_built_in(name) for name in LADDER}
+        self.opponent = next(iter(self._ladder.items()))
+        self.saves: dict[Path, Save] | None = None
+        self.scores: dict[tuple[str, int], float | None] = {}
+
+    def refresh(self) -> None:
+        self._shell.later(list_saves, lambda saves: setattr(self, "saves", saves), slot=self)
+
+    def choose(self, name: str, agent: Agent) -> None:
+        self.opponent = (name, agent)
+
+    def beaten(self, name: str) -> bool:
+        return any(
+            (save.name, save.mode, save.opponent.rules.turns) == (name, self.mode, self.turns)
+            and save.result.verdict == "won"
+            for save in (self.saves or {}).values()
+            if save.result and not save.assisted and not save.guided
+        )
+
+    def draw(self, ui: Controls, area: FRect) -> None:
+        area = area.inflate(min(1256 - area.w, 0), min(660 - area.h, 0))
+        self._draw_bar(ui, widgets.panel(ui, layout.bottom(area, 64, theme.GAP)).inflate(0, 6))
+        self._draw_modes(ui, widgets.panel(ui, layout.left(area, area.w * 0.4, theme.GAP)))
+        self._draw_ladder(ui, widgets.panel(ui, area))
+
+    def _draw_modes(self, ui: Controls, area: FRect) -> None:
+        widgets.heading(ui, area, "Mode")
+        for (mode, (sprite, pitch)), key in zip(_PITCHES.items(), "DRO", strict=True):
+            choose = functools.partial(setattr, self, "mode", mode)
+            card = widgets.card(
+                ui,
+                layout.top(area, 104, 8),
+                MODES[mode],
+                f"Play a {MODES[mode]}",
+                key,
+                choose,
+                mode == self.mode,
+            )
+            widgets.tile(ui, layout.left(card, card.h, 14), sprite)
+            ui.canvas.text(MODES[mode], layout.top(card, 34).midleft, theme.TITLE)
+            widgets.note(ui, card, pitch)
+        widgets.heading(ui, area, "Length")
+        lengths, choose_turns = (
+            {n: f"{n} turns" for n in LENGTHS},
+            functools.partial(setattr, self, "turns"),
+        )
+        widgets.choice(
+            ui,
+            layout.top(area, 32, 8),
+            "Length",
+            "How long the game is",
+            "L",
+            lengths,
+            self.turns,
+            choose_turns,
+        )
+        if self.mode == "coop":
+            widgets.heading(ui, area, "Legions that you command")
+            counts, tip = {n: str(n) for n in range(1, 5)}, "How many legions are yours"
+            choose_count = functools.partial(setattr, self, "command")
+            widgets.choice(
+                ui, layout.top(area, 32), "Command", tip, "Y", counts, self.command, choose_count
+            )
+
+    def _draw_ladder(self, ui: Controls, area: FRect) -> None:
+        widgets.heading(
+            ui, area, f"The ladder · test score over {self.turns} turns, lower is stronger"
+        )
+        name, own = self.opponent[0], layout.bottom(area, 36, 8)
+        shown = "Another team, or one that you trained…" if name in LADDER else short_name(name)
+        if rules := self.opponent[1].changed({"turns": Rules().turns}).conditions:
+            shown += f" ({rules})"  # so its score would not compare with the ladder's
+        elif name not in LADDER:
+            self._draw_score(ui, layout.right(own, 90), *self.opponent)
+        widgets.dropdown(
+            ui, own, "Other team", "Any team can be the opponent", "T", shown, self._list_teams
+        )
+        height = area.h / len(LADDER) - 6
+        for rung, (rival, agent) in reversed(list(enumerate(self._ladder.items(), 1))):
+            choose, tip = functools.partial(self.choose, rival, agent), f"Play the {LADDER[rival]}"
+            card = widgets.card(
+                ui,
+                layout.top(area, height, 6),
+                LADDER[rival],
+                tip,
+                str(rung),
+                choose,
+                rival == name,
+            )
+            ui.canvas.text(
+                str(rung), layout.left(card, 36, 6).center, theme.TITLE, theme.MUTED, "center"
+            )
+            self._draw_score(ui, layout.right(card, 80), rival, agent)
+            if self.beaten(rival):
+                end = ui.canvas.text("Beaten", card.midright, theme.STRONG, theme.GOLD, "midright")
+                ui.canvas.sprite("icons/check", (end.x - 14, card.centery), 20, theme.GOLD)
+            ui.canvas.text(LADDER[rival], (card.x, card.centery - 10), theme.FIGURE)
+            ui.canvas.text(origin(agent), (card.x, card.centery + 12), theme.SMALL, theme.MUTED)
+
+    def _draw_score(self, ui: Controls, area: FRect, name: str, agent: Agent) -> None:
+        key = (name if name in LADDER else f"{name} {agent.seed} {agent.step}", self.turns)
+        if key not in self.scores:
+            self.scores[key] = None
+            work = functools.partial(build, _TEST_SCORE, agent.changed({"turns": self.turns}))
+            self._shell.later(work, functools.partial(self.scores.__setitem__, key))
+        text = "…" if self.scores[key] is None else f"{self.scores[key]:.2f}"
+        ui.canvas.text(text, (area.right - 6, area.centery), theme.FIGURE, anchor="midright")
+
+    def _draw_bar(self, ui: Controls, bar: FRect) -> None:
+        def enter_code(text: str) -> None:
+            if text.strip():
+                self._begin(read_code(text))
+
+        new = self.saves == {}
+        start, learn = layout.right(bar, 150, 8), layout.right(bar, 170, 16)
+        widgets.button(
+            ui,
+            start,
+            "Start",
+            "Begin this game",
+            "Space",
+            self._start,
+            icon="play",
+            primary=not new,
+        )
+        tip, guided = "A guided first game, in two minutes", lambda: self._begin(guided_challenge())
+        widgets.button(ui, learn, "Learn to play", tip, "G", guided, icon="bulb", primary=new)
+        tip = "Type or paste a friend's code to play the same game"
+        widgets.entry(
+            ui, layout.right(bar, 280, 16), "Code", tip, "K", "", enter_code, "A friend's code"
+        )
+        for path, save in [pair for pair in (self.saves or {}).items() if not pair[1].result][:1]:
+            resume = functools.partial(self._resume, path)
+            widgets.button(
+                ui,
+                layout.left(bar, 130, 12),
+                "Continue",
+                "Go on with your last game",
+                "C",
+                resume,
+                icon="forward",
+            )
+            ui.canvas.text(str(save), bar.midleft, colour=theme.MUTED, width=bar.w)
+
+    def _list_teams(self) -> list[Item]:
+        return [
+            Item(
+                short_name(name),
+                caption(name, agent)[1],
+                functools.partial(self.choose, name, agent),
+            )
+            for name, agent in list_agents().items()
+            if agent.world == "legion" and name not in LADDER
+        ]
+
+    def _start(self) -> None:
+        name, agent = self.opponent
+        values = {"turns": self.turns} | ({"command": self.command} if self.mode == "coop" else {})
+        self._begin(make_challenge(self.mode, name, agent, random_seed(), values))

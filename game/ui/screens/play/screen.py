@@ -1,0 +1,177 @@
+"""The Play screen: the lobby, or a table."""
+
+import dataclasses
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import pygame
+
+from game.play.challenge import LADDER, MODES, Challenge, make_challenge
+from game.play.saves import Save, SaveFile, list_saves
+from game.refusal import Refusal
+from game.storage.agents import open_built_in, short_name
+from game.training.config import random_seed
+from game.ui import layout
+from game.ui.controls import Controls, Question
+from game.ui.game_panel import COMPILING
+from game.ui.screens.play.ending import Buttons, rival_name
+from game.ui.screens.play.lobby import Lobby
+from game.ui.screens.play.match_screen import MatchScreen
+from game.ui.shell import Screen, Shell
+from game.ui.sound import Sounds
+from game.ui.widgets import basic as widgets
+from game.worlds.registry import build
+
+_CONTEST = "game.play.contest:Contest"
+_MOST_TAUGHT = 50  # Duels, the newest
+
+
+def _replays_of_duels() -> list[Any]:
+    duels = [save for save in list_saves().values() if save.mode == "duel" and save.result]
+    return [build(_CONTEST, save).replay() for save in duels[:_MOST_TAUGHT]]
+
+
+class Play(Screen):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self.lobby, self.sounds = Lobby(shell, self.begin, self.resume), Sounds()
+        self.match: MatchScreen | None = None
+        self._opening: SaveFile | None = None
+
+    def enter(self, game: Any = None) -> None:
+        """With a challenge, a saved game's path, or an opponent's name and agent."""
+        if isinstance(game, Challenge):
+            self.begin(game)
+        elif isinstance(game, Path):
+            self.resume(game)
+        elif game:
+            self._to_lobby()
+            self.lobby.choose(*game)
+        elif not self.match:
+            self._to_lobby()
+
+    def update(self, seconds: float) -> None:
+        if self.match:
+            self.match.update(seconds)
+
+    def close(self) -> None:
+        if self.match:
+            self.match.keep()
+
+    def release(self, path: Path) -> None:
+        match = self.match
+        if match and (match.path == path or match.contest.save.name == short_name(str(path))):
+            self._to_lobby()
+
+    def renamed(self, old: Path, new: Path) -> None:
+        name, agent = self.lobby.opponent
+        if name == str(old):
+            self.lobby.choose(str(new), agent)
+
+    def begin(self, challenge: Challenge) -> None:
+        save = Save.of(challenge.named_truly())
+        self._open(SaveFile(), lambda: save)
+
+    def resume(self, path: Path) -> None:
+        """The file is read again, since another window may have played on."""
+        if not (self.match and self.match.path == path):
+            file = SaveFile(path)
+            self._open(file, file.read)
+
+    def _open(self, file: SaveFile, read: Callable[[], Save]) -> None:
+        def receive(contest: Any) -> None:
+            if self._opening is file:
+                self.match = MatchScreen(self.shell, contest, file, self.sounds)
+                self._opening = None
+
+        self._to_lobby()
+        self._opening = file
+        self.shell.later(
+            lambda: build(_CONTEST, read()), receive, lambda: setattr(self, "_opening", None)
+        )
+
+    def draw(self, ui: Controls) -> None:
+        if not self.match:
+            area = self.draw_frame(ui, "Play")
+            if self._opening:
+                widgets.waiting(ui, area, COMPILING)
+            else:
+                self.lobby.draw(ui, area)
+            return
+        challenge = self.match.contest.challenge
+        area = self.draw_frame(
+            ui, MODES[challenge.mode], challenge.stance, ("Leave", lambda: self._leave(ui))
+        )
+        corner = layout.right(layout.top(layout.inset(ui.canvas.area, 12), 34), 172)
+        tip = "Copy the code with which a friend plays this same game"
+        widgets.button(
+            ui, layout.left(corner, 130), "Copy code", tip, "C", self._copy_code, icon="copy"
+        )
+        self.match.draw(ui, area, self._endings(self.match))
+
+    def _endings(self, match: MatchScreen) -> Buttons:
+        contest, challenge = match.contest, match.contest.challenge
+        names = list(LADDER)
+        won = contest.save.result and contest.save.result.verdict == "won"
+        climbs = bool(won) and challenge.name in names[:-1] and not challenge.guided
+
+        def go_on() -> None:
+            name = names[names.index(challenge.name) + climbs] if challenge.name in names else ""
+            values = {"turns": challenge.rules.turns}
+            if challenge.mode == "coop":
+                values["command"] = challenge.command
+            if climbs or challenge.guided:
+                values = {} if challenge.guided else values
+                self.begin(
+                    make_challenge(challenge.mode, name, open_built_in(name), random_seed(), values)
+                )
+            else:
+                self.begin(dataclasses.replace(challenge, seed=random_seed()))
+
+        def watch() -> None:
+            rival = contest.rival.replay() if challenge.mode == "duel" else contest.rival
+            self.shell.go("watch", [("You", contest.replay()), (rival_name(contest), rival)])
+
+        def teach() -> None:
+            self.shell.later(
+                _replays_of_duels, lambda replays: self.shell.go("train", None, replays)
+            )
+
+        buttons: dict[str, Any] = {
+            "Next opponent" if climbs else "New game": (
+                "play",
+                "Play in a new province",
+                "N",
+                go_on,
+            ),
+            "Rematch": ("again", "Play this same game again", "R", lambda: self.begin(challenge)),
+            "Replay": ("eye", "Watch both sides again", "W", watch),
+        }
+        if challenge.mode == "duel":
+            tip = "Evolve a team that learns from the moves of your Duels"
+            buttons["Train a team on my play"] = ("curve", tip, "T", teach)
+        return buttons
+
+    def _copy_code(self) -> None:
+        assert self.match
+        code = self.match.contest.challenge.code
+        try:
+            pygame.scrap.put_text(code)
+        except pygame.error as error:
+            raise Refusal(f"The clipboard is busy. The code is {code}") from error
+        self.shell.tell(f"Copied {code}")
+
+    def _leave(self, ui: Controls) -> None:
+        def abandon() -> None:
+            self.match = None
+
+        try:
+            self._to_lobby()
+        except Refusal as refusal:
+            ui.question = Question(f"The game is not saved: {refusal}", "Leave anyway", abandon)
+
+    def _to_lobby(self) -> None:
+        self.close()
+        self.match = self._opening = None
+        self.lobby.refresh()

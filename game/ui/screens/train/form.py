@@ -1,0 +1,155 @@
+"""The settings of a run, as controls made from their own declarations."""
+
+import contextlib
+import functools
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from pygame import FRect
+
+from ai.settings import Voting
+from game.options import Option, as_typed, options_of, values_of
+from game.refusal import Refusal
+from game.storage.agents import conditions_of
+from game.training.config import SEEDS, STEP_NAMES, Budget, RunConfig, groups_of, make_config
+from game.training.request import inert_settings
+from game.ui import layout, theme
+from game.ui.controls import Controls, Item
+from game.ui.widgets import basic as widgets
+from game.worlds.registry import WORLDS, step_word
+
+Change = Callable[[dict[str, Any]], None]
+
+
+class _Field(NamedTuple):
+    option: Option
+    label: str
+    blank: str  # what it shows with no value
+    unused: str = ""  # why it has no effect at present
+
+
+class Form:
+    """`values` are checked one by one as they are typed, and together in `config`."""
+
+    def __init__(self) -> None:
+        self._last_checked: tuple[object, RunConfig | None] = (None, None)
+        self.choose(next(iter(WORLDS)))
+
+    def choose(self, world: str, method: str | None = None) -> None:
+        """Take a world and a method, with the paper's settings."""
+        self.show(make_config(world, method or next(iter(WORLDS[world].methods)), {}))
+        self.set(dict.fromkeys(SEEDS))
+
+    def show(self, config: RunConfig) -> None:
+        self.world, self.method = config.world, config.method
+        self.values: dict[str, Any] = config.values()
+
+    def config(self) -> RunConfig:
+        return make_config(self.world, self.method, self.values)
+
+    def describes(self, config: RunConfig) -> bool:
+        """Whether these are a run's settings, but for its budget and a seed left to chance."""
+        theirs, free = config.values(), {*options_of(Budget), *SEEDS - self.values.keys()}
+        same = all(
+            self.values.get(key) == theirs.get(key) for key in {*theirs, *self.values} - free
+        )
+        return same and (self.world, self.method) == (config.world, config.method)
+
+    def compares_with(self, other: RunConfig) -> bool:
+        """Whether a run's curve is over the same games and the same kind of step as this one's."""
+        config = self._checked()
+        if not config or step_word(self.world, self.method) != step_word(other.world, other.method):
+            return False
+        return conditions_of(self.world, config.rules) == conditions_of(other.world, other.rules)
+
+    def set(self, values: Mapping[str, Any], *, checked: bool = False) -> None:
+        merged = {
+            key: value for key, value in {**self.values, **values}.items() if value is not None
+        }
+        if not merged.keys() & options_of(Budget):
+            merged |= values_of(make_config(self.world, self.method, {}).budget)
+        if checked:
+            make_config(self.world, self.method, merged)
+        self.values = merged
+
+    def draw(self, ui: Controls, area: FRect, change: Change | None, last_seed: int | None) -> None:
+        """While a run lives, `change` takes the few settings that it can still change."""
+        world, free = WORLDS[self.world], change is None
+        halves = layout.top(area, theme.ROW, 8)
+        worlds, methods = (self._list_worlds, self._list_methods) if free else (None, None)
+        box, method = layout.left(halves, 92, 4), world.methods[self.method]
+        widgets.dropdown(ui, box, "World", "The world to train in", "W", world.title, worlds)
+        widgets.dropdown(ui, halves, "Method", method.summary, "E", method.title, methods)
+        reset = functools.partial(self.choose, self.world, self.method) if free else None
+        row, tip = (
+            layout.bottom(area, 28, 8),
+            "Put every setting back: to the paper's value, in the papers' methods",
+        )
+        widgets.button(ui, row, "Default settings", tip, "P", reset, icon="again")
+        hidden = {*STEP_NAMES, "training_ticks"} - {f"{world.step}s", *self.values}
+        hidden |= options_of(Voting).keys() - set(world.live)
+        drawn = "random" if last_seed is None else str(last_seed) if change else f"was {last_seed}"
+        inert = self._inert()
+        with widgets.scrolling(ui, area, "Settings") as rows:
+            for group in groups_of(self.world, self.method):
+                for name, option in options_of(group).items():
+                    if name in hidden:
+                        continue
+                    edit = self.set if free else change if name in world.live else None
+                    blank = "not pinned" if option.counts else "no limit"
+                    label = name.replace("_", " ")
+                    if name in STEP_NAMES:
+                        label = f"{step_word(self.world, self.method)}s"
+                    field = _Field(option, label, drawn if name in SEEDS else blank)
+                    if name in inert:
+                        field, edit = field._replace(unused=f"No effect {inert[name]}"), None
+                    _draw_option(ui, layout.top(rows, 24, 3), field, self.values.get(name), edit)
+                layout.top(rows, 3)
+
+    def _inert(self) -> dict[str, str]:
+        config = self._checked()
+        return inert_settings(config) if config else {}
+
+    def _checked(self) -> RunConfig | None:
+        """The recipe, unless the settings do not fit together yet. It is made once for them."""
+        key = (self.world, self.method, self.values)
+        if self._last_checked[0] != key:
+            self._last_checked = (key, None)
+            with contextlib.suppress(Refusal):
+                self._last_checked = (key, self.config())
+        return self._last_checked[1]
+
+    def _list_worlds(self) -> list[Item]:
+        return [
+            Item(world.title, "", functools.partial(self.choose, name))
+            for name, world in WORLDS.items()
+        ]
+
+    def _list_methods(self) -> list[Item]:
+        return [
+            Item(method.title, name, functools.partial(self.choose, self.world, name))
+            for name, method in WORLDS[self.world].methods.items()
+        ]
+
+
+def _draw_option(
+    ui: Controls, row: FRect, field: _Field, value: object, edit: Change | None
+) -> None:
+    option, label, blank, unused = field
+
+    def commit(text: str) -> None:
+        assert edit
+        if text != as_typed(value):
+            cleared = None if option.name in SEEDS else option.default
+            edit({option.name: option.read(text) if text.strip() else cleared})
+
+    name = option.name
+    tip = unused or f"{option.description[0].upper()}{option.description[1:]}: {option.accepts}"
+    box = layout.right(row, 146 if option.choices else 104)
+    ink = theme.TEXT if edit else theme.MUTED
+    ui.canvas.text(label.capitalize(), row.midleft, theme.SMALL, ink, width=row.w)
+    if option.choices:
+        labels = {choice: choice for choice in option.choices}
+        widgets.choice(ui, box, name, tip, "", labels, str(value), commit if edit else None)
+    else:
+        widgets.entry(ui, box, name, tip, "", as_typed(value), commit if edit else None, blank)

@@ -1,0 +1,266 @@
+"""The Watch screen: one game, or two side by side, with its time and voting in the user's hands."""
+
+import functools
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from pygame import FRect
+
+from game.options import options_of, values_of
+from game.play.library import replays_folder
+from game.processes import Processes
+from game.refusal import Refusal
+from game.storage.agents import Agent, list_agents, open_built_in, short_name
+from game.storage.files import data_folder, write_new, write_new_record
+from game.training.config import Seed, random_seed
+from game.ui import layout, theme
+from game.ui.controls import Controls, Item
+from game.ui.game_panel import GamePanel, caption, describe
+from game.ui.shell import Screen, Shell
+from game.ui.widgets import basic as widgets
+from game.ui.widgets.playback import Playback, draw_transport
+from game.ui.widgets.voting import VotingSwitch, mismatch
+from game.worlds.registry import WORLDS
+
+Side = tuple[str, Any]  # a name, and an agent or a replay
+_FRESH = "Side by side, both get fresh tables, which neither has seen."
+_ALONE, _TWIN = "Nobody", "Itself, voting the other way"
+
+
+class Watch(Screen):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self.panels: list[GamePanel] = []
+        self.playback = Playback(1)
+        self.selected: tuple[int, int] | None = None  # a showing, and an agent in it
+        self.switch = VotingSwitch(self._switch_voting)
+        self._team: Side = ("", None)
+        self._rival: Side = (_ALONE, None)
+        self._paired: tuple[Side, Side | None] | None = None  # sides that came with their rules
+        self.seed = random_seed()
+
+    def enter(self, sides: Sequence[Side] = (), seed: int | None = None) -> None:
+        if sides or not self.panels:
+            self.seed = self.seed if seed is None else seed
+            self._rival = sides[1] if len(sides) > 1 else (_ALONE, None)
+            self._paired = self._rival, sides[0] if sides else None
+            self._set_team(sides[0] if sides else ("best", open_built_in("best")))
+
+    def renamed(self, old: Path, new: Path) -> None:
+        for side in ("_team", "_rival"):
+            name, shown = getattr(self, side)
+            if name == str(old):
+                setattr(self, side, (str(new), shown))
+        for panel in self.panels:
+            if panel.name == str(old):
+                panel.name = str(new)
+
+    def update(self, seconds: float) -> None:
+        if all(panel.game for panel in self.panels):
+            self.playback.update(seconds)
+
+    def draw(self, ui: Controls) -> None:
+        first = self.panels[0]
+        area = self.draw_frame(ui, "Watch", WORLDS[first.shown.world].title)
+        transport = layout.bottom(area, 56, theme.GAP)
+        self._draw_side_panel(ui, widgets.panel(ui, layout.left(area, 256, theme.GAP)))
+        draw_transport(
+            ui, transport, self.playback, first.view.unit, lambda at: self._draw_marks(ui, at)
+        )
+        inspector = None
+        if self.selected or len(self.panels) == 1:
+            inspector = widgets.panel(ui, layout.right(area, 340, theme.GAP))
+        time, edit = self.playback.time, self._edit if first.agent else None
+        if edit:
+            first.draw_editor(ui, area, time, edit)
+        for index, part in enumerate(layout.columns(area, len(self.panels), 2 * theme.GAP)):
+            selected = self.selected[1] if self.selected and self.selected[0] == index else None
+            select = functools.partial(self._select, index)
+            self.panels[index].draw(ui, part, time, f"Game {index + 1}", selected, select, edit)
+        if any(panel.inspectable for panel in self.panels):
+            ui.shortcut(f"Look inside the next {first.view.agent}", {"L": self._select_next})
+        if inspector:
+            self._draw_inspector(ui, inspector)
+
+    def _draw_marks(self, ui: Controls, area: FRect) -> None:
+        for panel in self.panels:
+            lane = layout.top(area, area.h / (len(self.panels) - self.panels.index(panel)))
+            if panel.game:
+                panel.view.draw_marks(ui.canvas, lane, panel.game)
+
+    def _draw_inspector(self, ui: Controls, area: FRect) -> None:
+        panel = self.panels[self.selected[0] if self.selected else 0]
+        if not self.selected:
+            if panel.has_inspector:
+                hint = layout.bottom(area, 64)
+                ui.canvas.box(hint, theme.RAISED, 8)
+                text = f"Click a {panel.view.agent} to see what it senses, and how it decides."
+                ui.canvas.paragraph(
+                    text, layout.inset(hint, 14).topleft, hint.w - 28, colour=theme.GOLD
+                )
+            panel.view.draw_legend(ui, area)
+        else:
+            close = functools.partial(self._select, 0, None)
+            panel.draw_inspector(ui, area, self.playback.time, self.selected[1], close)
+
+    def _draw_side_panel(self, ui: Controls, area: FRect) -> None:
+        (name, team), first = self._team, self.panels[0]
+        self._draw_game_controls(ui, layout.bottom(area, 96))
+        worlds = {name: name.title() for name in WORLDS}
+        row, tip = layout.top(area, 28, 10), "The world to watch"
+        widgets.choice(ui, row, "World", tip, "W", worlds, team.world, self._set_world)
+        teams = functools.partial(self._list_teams, self._set_team)
+        row = layout.top(area, theme.ROW, 6)
+        widgets.dropdown(ui, row, "Team", "Choose who plays", "T", short_name(name), teams)
+        widgets.note(ui, area, describe(team))
+        if len(self.panels) > 1 and first.agent and team.has_seen(team.rules):
+            seen = team.has_seen(first.agent.rules)
+            text = "The left one was trained on these tables." if seen else _FRESH
+            widgets.note(ui, area, text, theme.GOLD)
+        widgets.heading(ui, area, "Side by side with")
+        row, tip = layout.top(area, theme.ROW, 12), "Compare with another on the same game"
+        rivals = self._list_rivals if first.agent else None
+        widgets.dropdown(ui, row, "Rival", tip, "C", short_name(self._rival[0]), rivals)
+        if WORLDS[team.world].has_views:
+            self._draw_voting(ui, area)
+
+    def _draw_voting(self, ui: Controls, area: FRect) -> None:
+        team, first = self._team[1], self.panels[0]
+        widgets.heading(ui, area, "Virtual bagging")
+        areas = [layout.top(area, theme.ROW + 4, 6), kinds := layout.top(area, 28, 10)]
+        if "symmetry" in WORLDS[team.world].live:
+            areas.insert(1, layout.left(kinds, 88, 6))
+        self.switch.draw(ui, areas, enabled=first.has_network)
+        if not first.has_network:
+            return
+        twins = self._rival[0] == _TWIN
+        playing = self.switch.when(team.voting.vote == "none") if twins else self.switch.voting
+        if warning := mismatch(team.voting, playing):
+            fair = " For a fair test, set paper beside paper-none." * (team.world == "legion")
+            widgets.note(ui, area, warning + fair, theme.EMBER)
+        else:
+            widgets.note(ui, area, "Press V to switch it in the middle of a game.")
+
+    def _draw_game_controls(self, ui: Controls, area: FRect) -> None:
+        def set_seed(text: str) -> None:
+            self._start(options_of(Seed)["seed"].read(text))
+
+        playable = self.panels[0].agent is not None
+        widgets.heading(ui, area, "Game seed")
+        seed, new = layout.columns(layout.top(area, theme.ROW, 8), 2, 6)
+        tip, text = "The seed fixes the game: type one", str(self.seed) * playable
+        widgets.entry(ui, seed, "Seed", tip, "S", text, set_seed if playable else None)
+        another = (lambda: self._start(random_seed())) if playable else None
+        widgets.button(ui, new, "New", "Play a new game", "N", another, icon="dice")
+        ready = all(panel.game for panel in self.panels)
+        gif, replay = layout.columns(layout.top(area, theme.ROW), 2, 6)
+        save = self._save_gif if ready else None
+        widgets.button(ui, gif, "GIF", "Save the whole game as a GIF", "G", save, icon="save")
+        save = self._save_replay if ready and playable else None
+        widgets.button(ui, replay, "Replay", "Save the game as a replay", "R", save, icon="save")
+
+    def _list_teams(self, choose: Callable[[Side], None]) -> list[Item]:
+        return [
+            Item(short_name(name), _summary(agent), functools.partial(choose, (name, agent)))
+            for name, agent in list_agents().items()
+            if agent.world == self._team[1].world
+        ]
+
+    def _list_rivals(self) -> list[Item]:
+        votes = self.panels[0].has_network and WORLDS[self._team[1].world].has_views
+        names = [_ALONE, _TWIN] if votes else [_ALONE]
+        fixed = [Item(name, "", functools.partial(self._set_rival, (name, None))) for name in names]
+        return fixed + self._list_teams(self._set_rival)
+
+    def _set_world(self, world: str) -> None:
+        name = WORLDS[world].showcase
+        self.enter([(name, open_built_in(name))])
+
+    def _set_team(self, team: Side) -> None:
+        self._team = team
+        if isinstance(team[1], Agent):
+            self.switch.follow(team[1].voting)
+        self._start(self.seed)
+
+    def _set_rival(self, rival: Side) -> None:
+        self._rival = rival
+        self._start(self.seed)
+
+    def _start(self, seed: int) -> None:
+        (name, team), (rival_name, rival) = self._team, self._rival
+        self.seed, self.selected = seed, None
+        if isinstance(team, Agent):
+            team = team.changed(values_of(self.switch.voting))
+            if isinstance(rival, Agent) and self._paired != (self._rival, self._team):
+                team = team.on_unseen()
+        self.panels = [first := GamePanel(self.shell, name, team, seed)]
+        if first.has_network and rival_name == _TWIN:
+            twin = team.changed(values_of(self.switch.when(not self.switch.on)))
+            self.panels.append(GamePanel(self.shell, name, twin, seed))
+        elif rival and not first.agent and not isinstance(rival, Agent):
+            self.panels.append(GamePanel(self.shell, rival_name, rival, seed))
+        elif first.agent and isinstance(rival, Agent):
+            self.panels.append(GamePanel(self.shell, rival_name, rival.beside(team), seed))
+        else:
+            self._rival = (_ALONE, None)
+        self.playback.steps_a_second = first.view.steps_a_second
+        self.playback.restart(team.rules.length)
+
+    def _switch_voting(self) -> None:
+        step = self.playback.next_step
+        self.panels[0].revise(values_of(self.switch.voting), step)
+        if self._rival[0] == _TWIN:
+            self.panels[1].revise(values_of(self.switch.when(not self.switch.on)), step)
+
+    def _edit(self, values: dict[str, Any]) -> None:
+        for panel in self.panels:
+            panel.revise(values, self.playback.next_step)
+
+    def _select(self, index: int, agent: int | None) -> None:
+        self.selected = None if agent is None else (index, agent)
+
+    def _select_next(self) -> None:
+        everyone: list[tuple[int, int] | None] = [None]
+        for index, panel in enumerate(self.panels):
+            if panel.inspectable:
+                everyone += [(index, agent) for agent in range(panel.count)]
+        place = everyone.index(self.selected) if self.selected in everyone else 0
+        self.selected = everyone[(place + 1) % len(everyone)]
+
+    @property
+    def _stem(self) -> str:
+        return short_name(self._team[0]).replace(":", "-")
+
+    def _save_replay(self) -> None:
+        recording, stem = self.panels[0].recording(), self._stem
+        self.shell.later(lambda: write_new_record(replays_folder(), stem, recording()), self._saved)
+
+    def _save_gif(self) -> None:
+        sides = [(caption(each.name, each.shown), each.recording()) for each in self.panels]
+        self.shell.tell("Drawing the GIF…")
+        self.shell.later(functools.partial(_export_apart, self._stem, sides), self._saved)
+
+    def _saved(self, path: Path) -> None:
+        self.shell.tell(f"Saved {path}")
+
+
+def _export_apart(stem: str, sides: list[Any]) -> Path:
+    """In a process of its own: pygame may draw on one thread only, and frames must go on."""
+    from game.ui.export import drawn
+
+    replays = [(title, recording()) for title, recording in sides]
+    try:
+        with Processes(1) as pool:
+            data = pool.submit(drawn, "GIF", replays).result()
+    except Refusal as refusal:
+        raise Refusal(f"The GIF was not drawn: {refusal}") from refusal
+    return write_new(data_folder() / "pictures", stem, ".gif", data)
+
+
+def _summary(agent: Agent) -> str:
+    """A score is listed only if it is from the world's usual games."""
+    method = caption("", agent)[1]
+    if agent.conditions or agent.test_score is None:
+        return " · ".join(filter(None, (method, agent.conditions[:30])))
+    return f"{method} · {agent.test_score:.2f}"

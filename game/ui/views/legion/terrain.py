@@ -1,0 +1,100 @@
+"""Where the cells lie on screen, and the farmland that covers them."""
+
+import functools
+import math
+import random
+from collections.abc import Sequence
+
+import pygame
+from pygame import FRect, Surface, Vector2
+
+from game.ui.canvas import Canvas, Point
+from game.ui.theme import Colour, mix
+from game.worlds.hexes.grid import Cell, cells_within, neighbours
+
+ROOT_3 = math.sqrt(3)
+ASPECT = 1.11  # of a map with its margin
+
+_HEDGE, _CLIFF, _PAVING = (122, 128, 78), (66, 56, 42), (206, 192, 160)
+_WHEAT, _BARLEY, _MEADOW = (222, 200, 128), (206, 196, 128), (172, 186, 116)
+_PASTURE, _PLOUGHED = (184, 193, 124), (200, 176, 126)
+_CROPS = (_WHEAT, _WHEAT, _BARLEY, _MEADOW, _PASTURE, _PASTURE, _PLOUGHED)
+_OVERSAMPLING = 3
+
+
+class Map:
+    """`side` is the length of a cell's side, and `span` its width."""
+
+    def __init__(self, area: FRect, radius: int) -> None:
+        self.side = min(area.w / (ROOT_3 * (2 * radius + 1.3)), area.h / (3 * radius + 2.9))
+        self.span, (self._x, self._y) = self.side * ROOT_3, area.center
+
+    def centre(self, cell: Sequence[float]) -> Point:
+        return self._x + self.span * (cell[0] + cell[1] / 2), self._y + 1.5 * self.side * cell[1]
+
+    def cell_at(self, point: Point) -> Cell:
+        """The nearest, whether on the map or not."""
+        r = round((point[1] - self._y) / (1.5 * self.side))
+        near = round((point[0] - self._x) / self.span - r / 2), r
+        return min([near, *neighbours(near)], key=lambda cell: math.dist(self.centre(cell), point))
+
+    def corners(self, cell: Cell, size: float = 1) -> list[Point]:
+        return hexagon(self.centre(cell), self.side * size)
+
+
+def hexagon(centre: Point, side: float) -> list[Point]:
+    spokes = (Vector2(0, side).rotate(60 * corner) for corner in range(6))
+    return [(centre[0] + spoke.x, centre[1] + spoke.y) for spoke in spokes]
+
+
+@functools.lru_cache(maxsize=4)
+def terrain(size: Point, scale: float, radius: int, cities: tuple[Cell, ...]) -> Canvas:
+    """Farms around the cities. Their pattern is only for the eye, and is fixed by the cities."""
+    pixels = (max(math.ceil(size[0] * scale), 1), max(math.ceil(size[1] * scale), 1))
+    canvas = Canvas(Surface(pixels, pygame.SRCALPHA), scale)
+    board, chance = Map(FRect((0, 0), size), radius), random.Random(str(cities))
+    cells, side = cells_within(radius), board.side * scale
+
+    def stamp(tile: Surface, cell: Cell, drop: float = 0) -> None:
+        x, y = board.centre(cell)
+        canvas.surface.blit(tile, tile.get_rect(center=(round(x * scale), round(y * scale + drop))))
+
+    for cell in cells:
+        if max(map(abs, (*cell, sum(cell)))) == radius:
+            stamp(_tile(side * 1.12, _CLIFF, None), cell, side * 0.28)
+    for cell in cells:
+        stamp(_tile(side * 1.1, _HEDGE, None), cell)
+    estates: dict[Cell, Colour] = {}
+    for q, r in cells:
+        # A field often shares its crop with a neighbour, so the land falls into estates.
+        beside = estates.get(chance.choice([(q - 1, r), (q, r - 1), (q + 1, r - 1)]))
+        crop = estates[q, r] = beside if beside and chance.random() < 0.6 else chance.choice(_CROPS)
+        grazed = crop in (_MEADOW, _PASTURE)
+        if (q, r) in cities:
+            stamp(_tile(side * 0.97, _PAVING, None), (q, r))
+            continue
+        stamp(_tile(side * 0.97, crop, None if grazed else chance.randrange(3)), (q, r))
+        x, y = board.centre((q, r))
+        for _ in range(chance.choice((0, 0, 1, 2) if grazed else (0, 0, 0, 0, 0, 1))):
+            name = chance.choice(("tree", "tree", "cypress")) if grazed else "haystack"
+            spot = Vector2(board.side * 0.42, 0).rotate(chance.uniform(0, 360))
+            canvas.sprite(name, (x + spot.x, y + spot.y), board.side * (0.6 if grazed else 0.42))
+    return canvas
+
+
+@functools.lru_cache(maxsize=64)
+def _tile(side: float, colour: Colour, furrows: int | None) -> Surface:
+    """`furrows` is the pair of sides that they run between."""
+    width = 2 * math.ceil(side + 1)
+    tile = Surface((width * _OVERSAMPLING,) * 2, pygame.SRCALPHA)
+    tile.fill((*colour, 0))
+    corners = [Vector2(point) for point in hexagon(tile.get_rect().center, side * _OVERSAMPLING)]
+    pygame.draw.polygon(tile, colour, corners)
+    if furrows is not None:
+        a, b, c, d, e, f = corners[furrows:] + corners[:furrows]
+        halves = [(b, c, share) for share in (0, 0.4, 0.8)] + [(f, e, 0.4), (f, e, 0.8)]
+        for near, far, share in halves:
+            start, end = a.lerp(near, share), d.lerp(far, share)
+            ends = start.lerp(end, 0.08), end.lerp(start, 0.08)
+            pygame.draw.line(tile, mix(colour, _CLIFF, 0.11), *ends, round(side / 5) + 1)
+    return pygame.transform.smoothscale(tile, (width, width))

@@ -1,0 +1,113 @@
+"""A turn in motion, worked out from the recorded positions alone."""
+
+import math
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from game.ui.canvas import Canvas, Point
+from game.ui.theme import eased
+from game.ui.views.legion.terrain import Map
+from game.worlds.hexes.grid import Cell
+from game.worlds.legion.replay import units_at
+
+ARRIVED = 0.2
+# When each part of a turn happens, as shares of it.
+_ARRIVAL, _LEGIONS, _CLASH, _WARBANDS = (0.0, ARRIVED), (ARRIVED, 0.6), (0.45, 0.95), (0.58, 1.0)
+_FALLEN_TURNS = 4
+_SIZE_STEPS = 8  # growing sprites take few sizes, since each size is drawn once and kept
+
+
+class Figure(NamedTuple):
+    y: float  # first, so that figures sort from back to front
+    x: float
+    sprite: str
+    size: float
+    opacity: float = 1
+
+
+def moment(game: Any, time: float) -> tuple[int, float]:
+    """The turn that is drawn at a time, and how far it has come."""
+    turn = min(int(time), game.length - 1)
+    return turn, time - turn
+
+
+def legions_before(game: Any, turn: int) -> list[Cell]:
+    return units_at(game.legions, game.turns, turn)[0]
+
+
+def warbands_before(game: Any, turn: int) -> list[Cell]:
+    """Those that the legions see, the turn's arrival included."""
+    arrival = game.turns[turn].arrival
+    return units_at(game.legions, game.turns, turn)[1] + ([arrival] if arrival else [])
+
+
+def slain(game: Any, turn: int) -> set[Cell]:
+    return set(game.turns[turn].legions).intersection(warbands_before(game, turn))
+
+
+def legion_places(board: Map, game: Any, time: float) -> list[Point]:
+    turn, phase = moment(game, time)
+    moves = zip(legions_before(game, turn), game.turns[turn].legions, strict=True)
+    return _walk(board, moves, eased(phase, *_LEGIONS))
+
+
+def draw_units(canvas: Canvas, board: Map, game: Any, time: float) -> None:
+    turn, phase = moment(game, time)
+    now, span = game.turns[turn], board.span
+    before, killed = warbands_before(game, turn), slain(game, turn)
+    holders = now.barbarians if phase > 0.85 else before[: len(before) - bool(now.arrival)]
+    sacked = set(game.cities).intersection(holders) - (killed if phase > _LEGIONS[1] else set())
+
+    for past in range(max(turn - _FALLEN_TURNS, 0), turn + 1):
+        age = time - past - _LEGIONS[1]
+        for cell in slain(game, past) if 0 < age < _FALLEN_TURNS else ():
+            canvas.sprite(
+                "fallen", board.centre(cell), span, None, 1 - eased(age, 2, _FALLEN_TURNS)
+            )
+    for city in sorted(game.cities, key=lambda cell: cell[1]):
+        x, y = board.centre(city)
+        canvas.sprite("city-sacked" if city in sacked else "city", (x, y - 0.2 * span), span * 1.5)
+
+    survivors = [cell for cell in before if cell not in killed]
+    places = _walk(board, zip(survivors, now.barbarians, strict=False), eased(phase, *_WARBANDS))
+    figures = [Figure(y, x, "warband", 1) for x, y in places]
+    # An arrival shows faintly before its turn, since the legions' next moves already answer it.
+    arrived = eased(phase, *_ARRIVAL)
+    if figures and survivors[-1] == now.arrival:
+        figures[-1] = figures[-1]._replace(size=0.6 + 0.4 * arrived, opacity=0.35 + 0.65 * arrived)
+    for cell in killed if phase < _LEGIONS[1] else ():
+        x, y = board.centre(cell)
+        figures.append(
+            Figure(y, x, "warband", 1, 0.35 + 0.65 * arrived if cell == now.arrival else 1)
+        )
+    figures += [Figure(y, x, "legion", 1.12) for x, y in legion_places(board, game, time)]
+    for y, x, sprite, size, opacity in sorted(figures):
+        canvas.sprite(sprite, (x, y - 0.06 * span), span * _stepped(size), None, opacity)
+
+    for city in sacked:
+        x, y = board.centre(city)
+        for index, (across, up) in enumerate(((-0.52, 0.3), (0.5, 0.36), (0.02, 0.78))):
+            size = _stepped(0.6 + 0.13 * math.sin(math.tau * (time + index / 3)))
+            canvas.sprite(
+                "flame", (x + across * span, y - (up + size / 2 - 0.25) * span), size * span
+            )
+    burst = (phase - _CLASH[0]) / (_CLASH[1] - _CLASH[0])
+    for cell in killed if 0 < burst < 1 else ():
+        size = span * _stepped(0.7 + 0.9 * burst)
+        canvas.sprite("clash", board.centre(cell), size, None, 1 - eased(burst, 0.3, 1))
+
+
+def _walk(board: Map, moves: Iterable[tuple[Cell, Cell]], share: float) -> list[Point]:
+    hop = board.side * 0.16 * math.sin(math.pi * share)
+    places: list[Point] = []
+    for start, end in moves:
+        x, y = board.centre(start)
+        if start != end:
+            to_x, to_y = board.centre(end)
+            x, y = x + (to_x - x) * share, y + (to_y - y) * share - hop
+        places.append((x, y))
+    return places
+
+
+def _stepped(size: float) -> float:
+    return round(size * _SIZE_STEPS) / _SIZE_STEPS

@@ -1,0 +1,87 @@
+"""Legion II for the screens: the board, its figures, and its legend."""
+
+from typing import Any
+
+from pygame import FRect
+
+from game.ui import theme
+from game.ui.canvas import Canvas, Point
+from game.ui.controls import Controls
+from game.ui.views.legion import units
+from game.ui.views.legion.inspector import Inspector
+from game.ui.views.legion.terrain import ASPECT, Map, terrain
+from game.ui.views.view import View
+from game.ui.widgets import basic as widgets
+from game.worlds.legion.settings import CITY_PILLAGE
+
+_LEGEND = (
+    ("legion", "Legion", "Removes a warband by marching onto it. One network drives them all."),
+    ("warband", "Warband", "One arrives each turn, and pillages 1 a turn until it is caught."),
+    ("city", "City", "Draws the warbands. A legion inside keeps them out."),
+    ("city-sacked", "Sacked city", f"A warband inside pillages {CITY_PILLAGE} a turn."),
+)
+
+
+class LegionView(View):
+    aspect = ASPECT
+    unit = "turn"
+    steps_a_second = 3.0
+    training_speed = 4
+    agent = sprite = "legion"
+
+    def __init__(self) -> None:
+        self._inspector = Inspector()
+
+    def draw(
+        self, canvas: Canvas, area: FRect, game: Any, time: float, selected: int | None
+    ) -> None:
+        radius = game.rules.radius
+        board, land = (
+            Map(area, radius),
+            terrain(area.size, canvas.scale, radius, tuple(game.cities)),
+        )
+        canvas.paste(land, area.topleft)
+        if selected is None:
+            units.draw_units(canvas, board, game, time)
+            return
+        turn = units.moment(game, time)[0]
+        self._inspector.draw_slices(canvas, area, land, game, turn, selected)
+        canvas.circle(self.places(area, game, time)[selected], board.side * 1.05, theme.NIGHT, 2.5)
+        units.draw_units(canvas, board, game, time)
+        self._inspector.draw_readings(canvas, area, game, turn, selected)
+
+    def facts(self, game: Any, step: int) -> list[tuple[str, str]]:
+        turns = game.turns[:step]
+        pillage = sum(turn.pillage for turn in turns)
+        at_large = len(turns[-1].barbarians) if turns else 0
+        slain = sum(turn.arrival is not None for turn in turns) - at_large
+        figures = {"slain": slain, "at large": at_large, "pillage": pillage}
+        score = ("score", f"{game.rules.score(pillage):.2f}")
+        return [(label, f"{figure:,}") for label, figure in figures.items()] + [score]
+
+    def draw_marks(self, canvas: Canvas, area: FRect, game: Any) -> None:
+        """A bar for the warbands at large; a full one, in orange, while a city is sacked."""
+        stride = 1 + game.length // 250
+        width = area.w * stride / game.length
+        for index, turn in enumerate(game.turns[::stride]):
+            sacked = turn.pillage > len(turn.barbarians)
+            height = area.h * (1 if sacked else min(len(turn.barbarians) / 40, 0.8))
+            bar = FRect(area.x + index * width, area.bottom - height, width, height).clip(area)
+            canvas.surface.fill(theme.EMBER if sacked else theme.FAINT, canvas.pixels(bar))
+
+    def places(self, area: FRect, game: Any, time: float) -> list[Point]:
+        return units.legion_places(Map(area, game.rules.radius), game, time)
+
+    def draw_legend(self, ui: Controls, area: FRect) -> None:
+        widgets.legend(ui, area, "The province", _LEGEND)
+        widgets.heading(ui, area, "The score")
+        text = "Pillage, as a percentage of the most that a whole game allows. Lower is better."
+        widgets.note(ui, area, text)
+
+    def prepare_inspector(self, game: Any) -> None:
+        game.prepare_decisions()
+
+    def draw_inspector(
+        self, ui: Controls, area: FRect, game: Any, step: int, selected: int
+    ) -> None:
+        self._inspector.draw_panel(ui, area, game, min(step, game.length - 1), selected)

@@ -1,0 +1,77 @@
+"""What the screens ask of a world's look. A game is a match that is being played, or a replay.
+
+It imports no drawing library, so a world that is all in one file does not slow the commands.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
+
+if TYPE_CHECKING:
+    from pygame import FRect
+
+    from game.ui.canvas import Canvas, Point
+    from game.ui.controls import Control, Controls
+    from game.ui.views.foraging.editor import Edit
+
+
+class View:
+    """Only `draw` is needed. With `agent`, `places` and `draw_inspector` it has an inspector."""
+
+    aspect = 1.0
+    unit = "tick"  # what a step of a game is called
+    steps_a_second = 30.0
+    training_speed = 2  # times that, on the Train screen
+    sprite = "robot"  # in the Library
+    agent = ""  # what the things that can be inspected are called
+    inspects_all = False  # scripts and replays too
+
+    def draw(
+        self, canvas: Canvas, area: FRect, game: Any, time: float, selected: int | None
+    ) -> None:
+        raise NotImplementedError
+
+    def facts(self, game: Any, step: int) -> list[tuple[str, str]]:
+        """Labelled figures after so many steps, the most important last."""
+        return []
+
+    def places(self, area: FRect, game: Any, time: float) -> list[Point]:
+        """Where each agent is drawn."""
+        return []
+
+    def draw_marks(self, canvas: Canvas, area: FRect, game: Any) -> None:
+        """The game so far, along a timeline."""
+
+    def draw_legend(self, ui: Controls, area: FRect) -> None:
+        """What the things on the stage are."""
+
+    def prepare_inspector(self, game: Any) -> None:
+        """Anything slow that the inspector needs first. It runs on another thread."""
+
+    def draw_inspector(
+        self, ui: Controls, area: FRect, game: Any, step: int, selected: int
+    ) -> None:
+        """What one agent senses, and how it decides."""
+
+
+@runtime_checkable
+class Editable(Protocol):
+    """A view of a world that the user can change while it plays."""
+
+    editor_height: float
+
+    def draw_editor(
+        self, ui: Controls, area: FRect, game: Any, time: float, edit: Edit
+    ) -> None: ...
+
+    def handles(
+        self, area: FRect, game: Any, time: float, edit: Edit, click: Callable[[Point], None]
+    ) -> list[Control]:
+        """What can be dragged on the stage."""
+
+
+def view_of(world: str) -> View:
+    from game.worlds.registry import WORLDS, build  # which may import a view
+
+    return build(WORLDS[world].view)

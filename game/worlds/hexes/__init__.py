@@ -1,0 +1,1 @@
+"""What games on hexagonal cells share."""

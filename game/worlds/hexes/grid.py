@@ -1,0 +1,54 @@
+"""The hexagonal grid, in axial coordinates (q, r) around the centre (0, 0)."""
+
+from typing import Any
+
+Cell = tuple[int, int]
+
+DIRECTIONS: tuple[Cell, ...] = ((1, 0), (1, -1), (0, -1), (-1, 0), (-1, 1), (0, 1))
+ACTION_NAMES = ("E", "NE", "NW", "W", "SW", "SE", "stay")
+SIDES, STAY, ACTIONS = 6, 6, 7
+KINDS = ("cities", "warbands", "legions")  # of object that a legion senses
+SENSORS = len(KINDS) * (1 + 2 * SIDES)
+# The wider sensors: six slices of each kind, and its cells out to this distance.
+WIDE_KINDS = {
+    "warbands": 3,
+    "legions that have moved": 2,
+    "legions yet to move": 2,
+    "open cities": 3,
+    "guarded cities": 2,
+    "sacked cities": 1,
+    "cities nearest to it": 0,
+    "the edge": 0,  # its own cell holds the number of warbands
+}
+WIDE_SIZES = [SIDES + 1 + 3 * reach * (reach + 1) for reach in WIDE_KINDS.values()]
+
+
+def length(q: Any, r: Any) -> Any:
+    """Steps from the centre, for numbers or arrays."""
+    return (abs(q) + abs(r) + abs(q + r)) // 2
+
+
+def distance(a: Cell, b: Cell) -> int:
+    return int(length(a[0] - b[0], a[1] - b[1]))
+
+
+def neighbours(cell: Cell) -> list[Cell]:
+    """By action, whether on the map or not."""
+    return [(cell[0] + q, cell[1] + r) for q, r in DIRECTIONS]
+
+
+def turned(cell: Cell, sides: Any) -> Cell:
+    """A cell is q steps east and r steps south-east, wherever a view takes those two sides."""
+    east, south_east = DIRECTIONS[sides[0]], DIRECTIONS[sides[-1]]
+    return cell[0] * east[0] + cell[1] * south_east[0], cell[0] * east[1] + cell[1] * south_east[1]
+
+
+def cells_within(radius: int) -> list[Cell]:
+    """Row by row from the north, each from the west."""
+    span = range(-radius, radius + 1)
+    return [(q, r) for r in span for q in span if abs(q + r) <= radius]
+
+
+def alignments(q: Any, r: Any) -> list[Any]:
+    """How far an offset reaches along each direction. It lies in the slices where this is most."""
+    return [q * (2 * dq + dr) + r * (2 * dr + dq) for dq, dr in DIRECTIONS]

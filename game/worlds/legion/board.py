@@ -1,0 +1,130 @@
+"""The records that compiled games work on.
+
+A cell is stored as its square: an index into a padded rectangle, so that a step is an addition and
+needs no test for the edge. The difference of two squares identifies the offset between them.
+"""
+
+import functools
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from ai.compiled import Array, aligned_zeros, inlined
+from ai.simd import Vector
+from game.worlds.hexes.grid import DIRECTIONS, SIDES, STAY, Cell, alignments, cells_within, length
+from game.worlds.legion.settings import FEAR_STEPS, Rules
+
+FREE, LEGION, WARBAND, OFF_MAP = range(4)
+NOWHERE = 0  # a square in the padding
+
+# A sight is a vector with a lane for each direction, then one for the viewer's own cell. A lane's
+# low bits sum 1/distance over far objects; an adjacent object, or one in that cell, sets NEAR_BIT.
+SIGHT = 8
+TERM_BITS = 16
+NEAR_BIT = 24
+FAR_BITS = (1 << NEAR_BIT) - 1
+
+
+@inlined
+def slice_sums(sight: Vector) -> Vector:
+    """The sum of 1/distance in each slice, adjacent cells included."""
+    return (sight & FAR_BITS) + ((sight >> NEAR_BIT) << TERM_BITS)
+
+
+class Province(NamedTuple):
+    """What the rules fix. Threads share it."""
+
+    radius: int
+    width: int
+    turns: int
+    fear: int  # in steps
+    squares: Array  # of all cells
+    steps: Array  # by action
+    empty: Array  # by square: FREE or OFF_MAP
+    sights: Array  # [no_offset + an object's square - the viewer's, lane]
+    distances: Array  # by the same offset
+    no_offset: int
+
+
+class Game(NamedTuple):
+    """A game's position. A thread needs its own."""
+
+    occupant: Array  # by square
+    is_city: Array  # by square
+    city_sight: Array  # [square, lane]
+    city_pull: Array  # [square, lane]: the cities' part of a warband's ranking
+    cities: Array
+    legions: Array
+    warbands: Array  # oldest first
+    warband_count: Array  # one number
+    # Legions often stand still, and what was worked out from their squares then still holds.
+    formation: Array  # one number, which changes whenever a legion moves
+    first_choices: Array  # by square: where a warband there would go
+    second_choices: Array
+    ranked_for: Array  # by square: the formation for which its choices hold
+    unranked: Array  # the squares that are being ranked
+    warband_sight: Array  # [legion, lane]
+    watching: Array  # by legion: whether that sight is up to date
+
+
+@functools.lru_cache(maxsize=8)
+def make_province(rules: Rules) -> Province:
+    radius, width = rules.radius, 4 * rules.radius + 1
+    squares = _squares(radius, width, cells_within(radius))
+    empty = np.full((2 * radius + 3) * width, OFF_MAP, np.uint8)
+    empty[squares] = FREE
+    r, q = np.array(np.divmod(np.arange(width * width), width)) - width // 2
+    return Province(
+        radius=radius,
+        width=width,
+        turns=rules.turns,
+        fear=round(rules.fear * FEAR_STEPS),
+        squares=squares,
+        steps=np.array([q + r * width for q, r in DIRECTIONS] + [0], np.int64),
+        empty=empty,
+        sights=_sights(q, r),
+        distances=length(q, r),
+        no_offset=width * width // 2,
+    )
+
+
+def make_game(rules: Rules) -> Game:
+    size = len(make_province(rules).empty)
+    return Game(
+        occupant=aligned_zeros(size, np.uint8),
+        is_city=aligned_zeros(size, np.uint8),
+        city_sight=aligned_zeros((size, SIGHT), np.int32),
+        city_pull=aligned_zeros((size, SIGHT), np.int32),
+        cities=aligned_zeros(rules.cities, np.uint32),
+        legions=aligned_zeros(rules.legions, np.uint32),
+        warbands=aligned_zeros(rules.cells, np.uint32),
+        warband_count=aligned_zeros(1, np.int64),
+        formation=aligned_zeros(1, np.int64),
+        first_choices=aligned_zeros(size, np.uint32),
+        second_choices=aligned_zeros(size, np.uint32),
+        ranked_for=aligned_zeros(size, np.int64),
+        unranked=aligned_zeros(rules.cells + SIGHT, np.uint32),
+        warband_sight=aligned_zeros((rules.legions, SIGHT), np.int32),
+        watching=aligned_zeros(rules.legions, np.bool_),
+    )
+
+
+def to_squares(province: Province, cells: Iterable[Cell]) -> Array:
+    return _squares(province.radius, province.width, cells)
+
+
+def _squares(radius: int, width: int, cells: Iterable[Cell]) -> Array:
+    return np.array([(r + radius + 1) * width + q + radius + 1 for q, r in cells], np.uint32)
+
+
+def _sights(q: Array, r: Array) -> Array:
+    distance = length(q, r)[:, None]
+    reach = np.stack(alignments(q, r), axis=1)
+    inside = (reach == reach.max(axis=1, keepdims=True)) & (distance > 0)
+    shares = inside.sum(axis=1, keepdims=True)  # a cell on a border gives half to each slice
+    term = np.rint((1 << TERM_BITS) / np.maximum(distance * shares, 1))
+    sights = aligned_zeros((len(q), SIGHT), np.int32)
+    sights[:, :SIDES] = inside * np.where(distance == 1, 1 << NEAR_BIT, term)
+    sights[len(q) // 2, STAY] = 1 << NEAR_BIT
+    return sights
