@@ -2,6 +2,10 @@
 
 Actions are drawn by a softmax over the vote totals. A linear critic reads the hidden units of all
 views. Advantages are generalised (Schulman and others, 2016).
+
+The hidden units lie in lanes as `ai.mlp` has them: a run of lanes for each pair of units.
+
+    | unit 0, 1 of view 0 | unit 0, 1 of view 1 | …  ||  unit 2, 3 of view 0 | …  || biases
 """
 
 import math
@@ -9,23 +13,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ai.bagging import BALLOT, VOTE_BITS
 from ai.compiled import Array, aligned_zeros, inlined
-from ai.mlp import SIGNAL_BITS, Network
+from ai.mlp import SIGNAL_BITS, Mlp
 from ai.rng import uniform
 from ai.simd import Vector, at_most, convert, load, store
-from ai.voting import BALLOT, VOTE_BITS
 
-VIEWS = 12
-_RUN = 2 * VIEWS  # lanes of a pair of hidden units
-_CHUNK, _ALL_BALLOTS = 16, VIEWS * BALLOT
+_LANES, _WIDE_LANES = 8, 16  # that are worked on together
+_CRITIC = BALLOT - 1  # its row among the outputs
 _INVERSE_TEMPERATURE = 2.0  # of the softmax
 _CRITIC_SHARE = 0.003  # of the hidden units' gradient; more, and they serve the critic alone
-
-
-class Hyperparameters(NamedTuple):
-    gamma: float
-    decay: float
-    entropy: float
 
 
 class Rollout(NamedTuple):
@@ -48,35 +45,35 @@ class Rollout(NamedTuple):
     deltas: Array  # by lane
 
 
-def make_rollout(network: Network, decisions: int) -> Rollout:
+def make_rollout(network: Mlp, actions: int, decisions: int) -> Rollout:
     """The flat weights are the network's, a 0, then the critic's for each hidden unit and bias."""
     first, second = network.first, network.second
-    pairs, lanes, spare = len(second.weights), len(first.biases), len(network.rounded) - 1
-    assert len(network.ballots) == VIEWS
+    views, pairs, lanes = len(network.ballots), len(second.weights), len(first.biases)
+    if 2 * views % _LANES or actions > _CRITIC:
+        raise ValueError(f"it needs views in fours, and at most {_CRITIC} actions")
+    spare = len(network.rounded) - 1
     into_hidden = first.weight_sources.reshape(-1, lanes, 2).transpose(0, 2, 1).reshape(-1, lanes)
-    output_weights: Array = np.full((BALLOT, pairs + 1, VIEWS, 2), spare, np.uint32)
-    output_weights[:, :-1] = second.weight_sources.reshape(pairs, VIEWS, BALLOT, 2).transpose(
-        2, 0, 1, 3
-    )
-    output_weights[:, -1, :, 0] = second.bias_sources.reshape(VIEWS, BALLOT).T
-    output_weights[-1] = spare + 1 + np.arange(2 * pairs + 2).reshape(-1, 1, 2)
-    output_weights = output_weights.reshape(BALLOT, -1)
+    sources: Array = np.full((BALLOT, pairs + 1, views, 2), spare, np.uint32)
+    sources[:, :-1] = second.weight_sources.reshape(pairs, views, BALLOT, 2).transpose(2, 0, 1, 3)
+    sources[:, -1, :, 0] = second.bias_sources.reshape(views, BALLOT).T
+    sources[_CRITIC] = spare + 1 + np.arange(2 * pairs + 2).reshape(-1, 1, 2)
+    sources = sources.reshape(BALLOT, -1)
     return Rollout(
         inputs=np.full((decisions, len(into_hidden) + 1), 1 << SIGNAL_BITS, np.int16),
         nonzero=aligned_zeros(len(into_hidden) + 1, np.uint32),
-        hidden=aligned_zeros((decisions, output_weights.shape[1]), np.int16),
-        ballots=aligned_zeros((decisions, VIEWS, BALLOT), np.int32),
-        probabilities=aligned_zeros((decisions, BALLOT), np.float32),
+        hidden=aligned_zeros((decisions, sources.shape[1]), np.int16),
+        ballots=aligned_zeros((decisions, views, BALLOT), np.int32),
+        probabilities=aligned_zeros((decisions, actions), np.float32),
         actions=aligned_zeros(decisions, np.int64),
         values=aligned_zeros(decisions, np.float64),
         advantages=aligned_zeros(decisions, np.float64),
-        output_weights=aligned_zeros(output_weights.shape, np.float32),
-        output_sources=output_weights,
+        output_weights=aligned_zeros(sources.shape, np.float32),
+        output_sources=sources,
         input_gradients=aligned_zeros((len(into_hidden) + 1, lanes), np.float32),
         input_sources=np.vstack([into_hidden, first.bias_sources]).astype(np.uint32),
-        output_gradients=aligned_zeros(output_weights.shape, np.float32),
-        output_deltas=aligned_zeros((BALLOT, _RUN), np.float32),
-        deltas=aligned_zeros(lanes + _RUN, np.float32),
+        output_gradients=aligned_zeros(sources.shape, np.float32),
+        output_deltas=aligned_zeros((BALLOT, 2 * views), np.float32),
+        deltas=aligned_zeros(lanes + 2 * views, np.float32),
     )
 
 
@@ -88,40 +85,58 @@ def load_output_weights(rollout: Rollout, weights: Array) -> None:
 
 @inlined
 def _signals(rollout: Rollout, decision: int, lane: int) -> Vector:
-    units = load(rollout.hidden, decision * rollout.hidden.shape[1] + lane, _RUN)
+    units = load(rollout.hidden, decision * rollout.hidden.shape[1] + lane, _LANES)
     return convert(units, np.float32) * 2.0**-SIGNAL_BITS
 
 
 @inlined
-def sample(rollout: Rollout, network: Network, totals: Array, decision: int, key: int) -> int:
+def sample(rollout: Rollout, network: Mlp, totals: Array, decision: int, key: int) -> int:
     """Record the network's last activation, and draw its action."""
-    lanes, actions = rollout.hidden.shape[1] - _RUN, BALLOT - 1
-    for index in range(rollout.inputs.shape[1] - 1):
-        rollout.inputs[decision, index] = network.inputs[index]
-    for lane in range(lanes + _RUN):
-        rollout.hidden[decision, lane] = network.hidden[lane] if lane < lanes else 1 << SIGNAL_BITS
-    store(rollout.ballots, decision * VIEWS * BALLOT, load(network.ballots, 0, _ALL_BALLOTS))
-    value = _signals(rollout, decision, 0) * 0
-    for lane in range(0, lanes + _RUN, _RUN):
-        critic = load(rollout.output_weights, actions * (lanes + _RUN) + lane, _RUN)
-        value = value + _signals(rollout, decision, lane) * critic
-    store(rollout.deltas, 0, value)
-    rollout.values[decision] = 0
-    for lane in range(_RUN):
-        rollout.values[decision] += rollout.deltas[lane]
+    _record(rollout, network, decision)
+    rollout.values[decision] = _value(rollout, decision)
     probabilities, whole = rollout.probabilities[decision], 0.0
-    for action in range(actions):
-        probabilities[action] = math.exp(
-            (totals[action] - totals[0]) * _INVERSE_TEMPERATURE / (1 << VOTE_BITS)
-        )
+    for action in range(len(probabilities)):
+        lead = (totals[action] - totals[0]) * _INVERSE_TEMPERATURE / (1 << VOTE_BITS)
+        probabilities[action] = math.exp(lead)
         whole += probabilities[action]
     left, chosen = uniform(key, decision), 0
-    for action in range(actions):
+    for action in range(len(probabilities)):
         probabilities[action] /= whole
-        chosen = action if left > 0 else chosen
+        if left > 0:
+            chosen = action
         left -= probabilities[action]
     rollout.actions[decision] = chosen
     return chosen
+
+
+@inlined
+def _record(rollout: Rollout, network: Mlp, decision: int) -> None:
+    views, width = len(network.ballots), rollout.hidden.shape[1]
+    for index in range(rollout.inputs.shape[1] - 1):
+        rollout.inputs[decision, index] = network.inputs[index]
+    for lane in range(0, width - 2 * views, _LANES):
+        store(rollout.hidden, decision * width + lane, load(network.hidden, lane, _LANES))
+    for lane in range(width - 2 * views, width):
+        rollout.hidden[decision, lane] = 1 << SIGNAL_BITS
+    for view in range(views):
+        ballot = load(network.ballots, view * BALLOT, BALLOT)
+        store(rollout.ballots, (decision * views + view) * BALLOT, ballot)
+
+
+@inlined
+def _value(rollout: Rollout, decision: int) -> float:
+    """The critic's estimate."""
+    run, width = rollout.output_deltas.shape[1], rollout.hidden.shape[1]
+    for start in range(0, run, _LANES):
+        sums = _signals(rollout, decision, 0) * 0
+        for lane in range(start, width, run):
+            critic = load(rollout.output_weights, _CRITIC * width + lane, _LANES)
+            sums = sums + _signals(rollout, decision, lane) * critic
+        store(rollout.deltas, start, sums)
+    value = 0.0
+    for lane in range(run):
+        value += rollout.deltas[lane]
+    return value
 
 
 @inlined
@@ -142,47 +157,52 @@ def compute_gae(rollout: Rollout, rewards: Array, gamma: float, decay: float) ->
 @inlined
 def add_gradient(rollout: Rollout, entropy: float, gradient: Array) -> None:
     """Uphill, for the whole episode."""
-    width, actions = rollout.hidden.shape[1], BALLOT - 1
     for decision in range(len(rollout.actions)):
-        probabilities, advantage, spread = (
-            rollout.probabilities[decision],
-            rollout.advantages[decision],
-            0.0,
-        )
-        for action in range(actions):
-            rollout.deltas[action] = math.log(probabilities[action] + np.float32(1e-9))
-            spread -= probabilities[action] * rollout.deltas[action]
-        for action in range(actions):
-            delta = advantage * ((action == rollout.actions[decision]) - probabilities[action])
-            delta = _INVERSE_TEMPERATURE * (
-                delta - entropy * probabilities[action] * (rollout.deltas[action] + spread)
-            )
-            delta = delta if abs(delta) > 1e-12 else 0.0
-            for view in range(VIEWS):
-                vote = rollout.ballots[decision, view, action] / (1 << VOTE_BITS)
-                rollout.output_deltas[action, 2 * view] = rollout.output_deltas[
-                    action, 2 * view + 1
-                ] = delta * vote * (1 - vote)
-        for lane in range(_RUN):
-            rollout.output_deltas[actions, lane] = advantage * _CRITIC_SHARE
-        for lane in range(0, width, _RUN):
-            signals = _signals(rollout, decision, lane)
-            deltas = signals * 0
-            for action in range(BALLOT):
-                at, output_deltas = (
-                    action * width + lane,
-                    load(rollout.output_deltas, action * _RUN, _RUN),
-                )
-                store(
-                    rollout.output_gradients,
-                    at,
-                    load(rollout.output_gradients, at, _RUN) + output_deltas * signals,
-                )
-                deltas = deltas + output_deltas * load(rollout.output_weights, at, _RUN)
-            store(rollout.deltas, lane, deltas * at_most(signals * (1 << SIGNAL_BITS), 1))
+        _set_output_deltas(rollout, decision, entropy)
+        _add_output_gradients(rollout, decision)
         _add_input_gradients(rollout, decision)
     _fold(rollout.input_gradients, rollout.input_sources, gradient)
     _fold(rollout.output_gradients, rollout.output_sources, gradient)
+
+
+@inlined
+def _set_output_deltas(rollout: Rollout, decision: int, entropy_bonus: float) -> None:
+    probabilities, advantage = rollout.probabilities[decision], rollout.advantages[decision]
+    logs, entropy = rollout.deltas, 0.0
+    for action in range(len(probabilities)):
+        logs[action] = math.log(probabilities[action] + np.float32(1e-9))
+        entropy -= probabilities[action] * logs[action]
+    for action in range(len(probabilities)):
+        delta = advantage * ((action == rollout.actions[decision]) - probabilities[action])
+        delta -= entropy_bonus * probabilities[action] * (logs[action] + entropy)
+        delta *= _INVERSE_TEMPERATURE
+        if abs(delta) <= 1e-12:  # smaller numbers are slow on some processors
+            delta = 0.0
+        for view in range(rollout.ballots.shape[1]):
+            vote = rollout.ballots[decision, view, action] / (1 << VOTE_BITS)
+            slope = delta * vote * (1 - vote)
+            rollout.output_deltas[action, 2 * view] = slope
+            rollout.output_deltas[action, 2 * view + 1] = slope
+    for lane in range(rollout.output_deltas.shape[1]):
+        rollout.output_deltas[_CRITIC, lane] = advantage * _CRITIC_SHARE
+
+
+@inlined
+def _add_output_gradients(rollout: Rollout, decision: int) -> None:
+    """Also passes the deltas back to the hidden units."""
+    run, width = rollout.output_deltas.shape[1], rollout.hidden.shape[1]
+    gradients = rollout.output_gradients
+    for start in range(0, run, _LANES):
+        for lane in range(start, width, run):
+            signals = _signals(rollout, decision, lane)
+            passed = signals * 0
+            for output in range(BALLOT):
+                at = output * width + lane
+                deltas = load(rollout.output_deltas, output * run + start, _LANES)
+                store(gradients, at, load(gradients, at, _LANES) + deltas * signals)
+                passed = passed + deltas * load(rollout.output_weights, at, _LANES)
+            is_active = at_most(signals * (1 << SIGNAL_BITS), 1)
+            store(rollout.deltas, lane, passed * is_active)
 
 
 @inlined
@@ -194,9 +214,11 @@ def _add_input_gradients(rollout: Rollout, decision: int) -> None:
         count = np.uint32(count + (rollout.inputs[decision, reading] != 0))
     for reading in rollout.nonzero[:count]:
         level = rollout.inputs[decision, reading] / (1 << SIGNAL_BITS)
-        for lane in range(0, lanes, _CHUNK):
-            at, step = reading * lanes + lane, load(rollout.deltas, lane, _CHUNK) * level
-            store(rollout.input_gradients, at, load(rollout.input_gradients, at, _CHUNK) + step)
+        for lane in range(0, lanes, _WIDE_LANES):
+            at, step = reading * lanes + lane, load(rollout.deltas, lane, _WIDE_LANES) * level
+            store(
+                rollout.input_gradients, at, load(rollout.input_gradients, at, _WIDE_LANES) + step
+            )
 
 
 @inlined

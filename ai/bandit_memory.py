@@ -51,8 +51,9 @@ def remember(memories: Memories, agent: int, option: int, reward: float) -> None
         overall[_NOISE] += (lesser - overall[_NOISE]) / overall[_SAMPLES]
         overall[_LAST_MISS] = miss
     if own[_COUNT] and miss > _SURPRISE * overall[_NOISE] + _ROUNDING:
-        for other in range(0 if own[_DOUBTED] else len(options)):
-            options[other, _DOUBTED] = 1
+        if not own[_DOUBTED]:
+            for other in range(len(options)):
+                options[other, _DOUBTED] = 1
         own[_COUNT] = 0
     own[_COUNT] = min(own[_COUNT] + 1, 2 if own[_DOUBTED] else _LONGEST_MEAN)
     own[_MEAN] += (reward - own[_MEAN]) / own[_COUNT]

@@ -185,10 +185,11 @@ def _constants_digest(functions: list[Callable[..., Any]]) -> str:
         seen = _CONSTANTS_SEEN.setdefault(function, set())
         for name in function.__code__.co_names:
             value = function.__globals__.get(name)
-            callee = getattr(value, "py_func", None)
-            if isinstance(callee, FunctionType) and callee not in functions:
-                functions.append(callee)
-            elif isinstance(value, int | float | tuple | np.ndarray | np.number):
+            callees = [getattr(value, "py_func", None)]
+            if isinstance(value, type):  # a record that the code makes
+                callees = [*_IMPLEMENTATIONS.get(value, [])]
+            functions += [f for f in callees if isinstance(f, FunctionType) and f not in functions]
+            if isinstance(value, int | float | tuple | np.ndarray | np.number):
                 seen.add(f"{name}={np.asarray(value).tolist()}")
         constants += sorted(seen)
     return hashlib.sha256(repr(constants).encode()).hexdigest()

@@ -5,15 +5,20 @@ shuffled and dealt into networks, and every neuron is credited with its network'
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from ai.brains import Brain, Layered, neuron_sizes, weights_for
 from ai.compiled import Array, inlined, kernel
+from ai.method import Method
+from ai.mlp import as_played
 from ai.rng import fold_in, normals, randint, uniform
-from ai.settings import EspSettings
+from ai.settings import EspSettings, SettingGroups
+from ai.task import Spaces, Task, Variants
 
 _BIRTH, _DEALING, _BREEDING = range(3)
+_MAX_POOL = 100_000_000
 
 
 class Esp:
@@ -143,3 +148,43 @@ def _mutate(child: Array, chance: float, size: float, key: int) -> None:
         if uniform(key, 3 * index) <= chance:
             step = -size * math.log(uniform(key, 3 * index + 1))
             child[index] += step if randint(key, 3 * index + 2, 2) else -step
+
+
+class EspMethod(Method):
+    """ESP in any task, for a network with one hidden layer."""
+
+    def __init__(self, task: Task, spaces: Spaces, settings: SettingGroups, key: int) -> None:
+        super().__init__(task, spaces, settings, key)
+        own = settings[EspSettings]
+        self.population, self.trials = own.population, own.trials
+        self._shape = spaces.layered(own.hidden)
+        if own.population * len(self._shape.weights) > _MAX_POOL:
+            raise ValueError(f"its population would have over {_MAX_POOL:,} weights; lower that")
+        self._esp = Esp(own, neuron_sizes(spaces.inputs, own.hidden, spaces.outputs), key)
+        self._best = self._esp.pool[0].copy()
+        # Compile now, so that it is not counted as training.
+        rehearsal = Esp(EspSettings(population=2, trials=1), [2], 0)
+        rehearsal.networks(0, 1)
+        rehearsal.tell(np.zeros(2))
+
+    def start_from(self, ancestor: Brain) -> None:
+        self._best = np.array(weights_for(self._shape, ancestor), np.float32)
+        self._esp.centre_on(self._best)
+
+    def ask(self, first: int, last: int) -> Variants:
+        return Variants(self._shape, self._esp.networks(first, last))
+
+    def tell(self, returns: Array) -> None:
+        self._best = self._esp.tell(-returns)
+
+    def nominate(self) -> Layered:
+        return Variants(self._shape, as_played(self._best)[None]).network(0)
+
+    def state(self) -> dict[str, Array]:
+        return {"pool": self._esp.pool}
+
+    def restore(self, state: Mapping[str, Array]) -> None:
+        pool = state["pool"]
+        if pool.dtype != self._esp.pool.dtype or not np.isfinite(pool).all():
+            raise ValueError("its population has a NaN or infinite weight")
+        self._esp.restore(np.ascontiguousarray(pool), self.generation)

@@ -1,5 +1,6 @@
 """neat-python's genomes: making and breeding them, and turning them into graphs and back."""
 
+import copy
 import itertools
 from typing import Any, NamedTuple
 
@@ -7,6 +8,7 @@ from msgspec import structs
 from neat.graphs import feed_forward_layers, required_for_output
 
 from ai.brains import BIAS, MAX_LINKS, MAX_UNITS, MAX_WEIGHT, Graph
+from ai.genes import LinkGene
 from ai.private_neat import module, seeded
 from ai.settings import NeatSettings
 
@@ -67,6 +69,7 @@ class Breeder:
             }
         self.config = DefaultGenome.parse_config({key: str(text) for key, text in values.items()})
         self.config.innovation_tracker = _Innovations()
+        self.config.connection_gene_type = LinkGene
 
     def create(self, key: int) -> Genome:
         genome = DefaultGenome(0)
@@ -99,15 +102,23 @@ class Breeder:
         return one.distance(other, self.config)
 
     def express(self, genome: Genome) -> Graph:
-        hidden, wiring = self._wiring(genome)
-        links = tuple((source, to, getattr(gene, name)) for source, to, gene, name in wiring)
-        return structs.replace(self._shape, hidden=hidden, links=links)
+        nodes, genes, biased = self._wiring(genome)
+        links = [(nodes[gene.key[0]], nodes[gene.key[1]], gene.weight) for gene in genes]
+        links += [(BIAS, nodes[gene.key], gene.bias) for gene in biased]
+        # Not `structs.replace`: it would check every link, and these are right by construction.
+        graph = copy.copy(self._shape)
+        structs.force_setattr(graph, "hidden", len(nodes) - graph.inputs - graph.outputs)
+        structs.force_setattr(graph, "links", tuple(links))
+        return graph
 
     def imprinted(self, genome: Genome, learned: Graph) -> Genome:
         """A copy of a genome, with the weights that its graph has learned."""
         genome = self.from_genes(self.genes_of(genome))
-        for (_, _, gene, name), link in zip(self._wiring(genome)[1], learned.links, strict=True):
-            setattr(gene, name, link[-1])
+        _, genes, biased = self._wiring(genome)
+        for gene, weight in zip(genes, learned.weights, strict=False):
+            gene.weight = weight
+        for gene, bias in zip(biased, learned.weights[len(genes) :], strict=True):
+            gene.bias = bias
         return genome
 
     def genes_of(self, genome: Genome) -> Genes:
@@ -135,21 +146,23 @@ class Breeder:
         links = [(keys[a], keys[b], weight, True) for a, b, weight in graph.links if a != BIAS]
         return self.from_genes(Genes(list(biases.items()), links))
 
-    def _wiring(self, genome: Genome) -> tuple[int, list[tuple[int, int, Any, str]]]:
-        """The hidden units that matter, and each link with the gene that holds its weight."""
+    def _wiring(self, genome: Genome) -> tuple[dict[int, int], list[LinkGene], list[Any]]:
+        """The graph's node for each key that matters, its links' genes, and its biases' genes."""
         inputs, outputs = self.config.input_keys, self.config.output_keys
-        enabled = [key for key, gene in genome.connections.items() if gene.enabled]
-        if self._shape.recurrent:
-            layers = [required_for_output(inputs, outputs, enabled)]
-        else:
-            layers = feed_forward_layers(inputs, outputs, enabled)[0]
-        hidden = [key for layer in layers for key in sorted(layer) if key >= len(outputs)]
+        enabled = [gene for gene in genome.connections.values() if gene.enabled]
+        hidden = self._hidden_keys(enabled) if len(genome.nodes) > len(outputs) else []
         nodes = {key: node for node, key in enumerate([*inputs, *hidden, *outputs], 1)}
-        wiring = [
-            (nodes[source], nodes[to], genome.connections[source, to], "weight")
-            for source, to in enabled
-            if to in nodes
-        ]
-        if self._biased:
-            wiring += [(BIAS, nodes[key], genome.nodes[key], "bias") for key in hidden + outputs]
-        return len(hidden), wiring
+        genes = [gene for gene in enabled if gene.key[1] in nodes]
+        biased = [genome.nodes[key] for key in hidden + outputs] if self._biased else []
+        return nodes, genes, biased
+
+    def _hidden_keys(self, genes: list[LinkGene]) -> list[int]:
+        """Those that reach an output, in an order in which they can be computed."""
+        inputs, outputs = self.config.input_keys, self.config.output_keys
+        # One input stands for all, since the order is the same and most links start at inputs.
+        ends = {gene.key if gene.key[0] >= 0 else (inputs[0], gene.key[1]) for gene in genes}
+        if self._shape.recurrent:
+            layers = [required_for_output(inputs, outputs, ends)]
+        else:
+            layers = feed_forward_layers(inputs, outputs, ends)[0]
+        return [key for layer in layers for key in sorted(layer) if key >= len(outputs)]

@@ -1,123 +1,189 @@
 """Networks of any topology, compiled: running them, voting with them, and backpropagation.
 
-Units are summed eight at a time, so the weights are a matrix with 0 for each absent link. Its first
-block of eight columns is the outputs, and the others are the hidden units. Each view adds its
-inputs in its own order and its votes are rounded, so symmetry stays exact.
+Units are summed eight at a time, so the weights are a matrix with 0 for each absent link:
+
+    weights[block, source node, unit]    blocks:  | outputs … | hidden units … |
+    values                               places:  | outputs … | bias, inputs, hidden units |
+
+The outputs are padded to whole blocks, and take `places` places in all. Each view adds its inputs
+in its own order and its votes are rounded, so symmetry stays exact.
 """
 
+import functools
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple, get_args
 
 import numpy as np
 from msgspec.structs import replace
 
-from ai.brains import BIAS, MAX_WEIGHT, Graph
+from ai.bagging import NO_ACTION, VOTE_BITS, places_for
+from ai.brains import BIAS, MAX_WEIGHT, Activation, Graph, Layered, Network, layered_ends
 from ai.compiled import Array, aligned_zeros, inlined, kernel
 from ai.simd import Vector, at_least, at_most, convert, load, store, sum_across, zeros
 from ai.symmetry import Symmetry
-from ai.voting import BALLOT, NO_ACTION, VOTE_BITS
 
 NOW, SPARE = 0, 1  # a network has two banks of values
 BLOCK = 8
-_MAX_OUTPUT = 1000  # of a linear unit, so that votes fit 32 bits
+LOGISTIC, RECTIFIED, CLAMPED, LINEAR = range(4)  # in the order of `Activation`
+_MAX_OUTPUT = 1000  # of an unbounded unit, so that votes fit 32 bits
 _ONLY = np.eye(BLOCK, dtype=np.float32)
 
 
-class GraphBatch(NamedTuple):
-    """Networks with the same inputs and outputs, and their working memory. One thread's."""
+class Layout(NamedTuple):
+    """What all the networks of a batch have in common."""
 
     inputs: int
     outputs: int
+    places: int
     recurrent: bool
-    linear: bool  # whether outputs are left unsquashed
+    activation: int
+    output: int
+
+
+class GraphBatch(NamedTuple):
+    """Networks with the same layout, and their working memory. A thread needs its own."""
+
+    layout: Layout
     voters: int  # how many of the views are asked
-    symmetry: Symmetry
+    signed: bool  # whether a vote is a continuous action from -1 to 1, and not a score
+    mask_at: int  # where the sensors end with a 0 for each action that is ruled out, if above 0
+    sensors: Array  # [view, input]: the sensor that it reads
+    gains: Array  # the same: what that is multiplied by
+    offsets: Array  # by input: what is then added
+    actions: Array  # [view, output]: the action that it votes for
+    action_signs: Array
     hidden: Array  # by network: how many units
     weights: Array  # [network, block, source node, unit]
     linked: Array  # the same: 1 where there is a link
-    values: Array  # [network, bank, view]: a block of outputs, then the other nodes in order
+    values: Array  # [network, bank, view, place]
     deltas: Array  # by column of the weights
     ballots: Array  # [view, action]
 
 
-def make_batch(brains: Sequence[Graph], symmetry: Symmetry, voters: int) -> GraphBatch:
+def make_batch(brains: Sequence[Network], symmetry: Symmetry, voters: int) -> GraphBatch:
     """With fewer outputs than actions, each output is a switch and an action is their bits."""
-    first, count, views = brains[0], len(brains), len(symmetry.sensors)
-    blocks = 2 + max(brain.hidden for brain in brains) // BLOCK
-    sources = 1 + first.inputs + (blocks - 1) * BLOCK
-    graphs = GraphBatch(
-        inputs=first.inputs,
-        outputs=first.outputs,
-        recurrent=first.recurrent,
-        linear=first.q is not None and first.q.outputs == "linear",
+    batch = empty_batch(brains[0], len(brains), max(b.units for b in brains), symmetry, voters)
+    for network, brain in enumerate(brains):
+        load_graph(batch, network, brain)
+    return batch
+
+
+def empty_batch(
+    like: Network, count: int, units: int, symmetry: Symmetry, voters: int
+) -> GraphBatch:
+    """With room for `count` networks of up to `units` hidden units."""
+    layout, views, interface = _layout_of(like), len(symmetry), like.interface
+    room = BLOCK * (1 + units // BLOCK)
+    blocks, sources = (layout.places + room) // BLOCK, 1 + like.inputs + room
+    sensors = symmetry.sensors[:, : like.inputs]
+    gains, offsets = symmetry.sensor_signs[:, : like.inputs], np.zeros(like.inputs)
+    if interface:
+        gains = gains / interface.spreads
+        offsets = -np.divide(interface.means, interface.spreads)
+    ballots = aligned_zeros((views, places_for(symmetry.actions.shape[1])), np.int32)
+    ballots[:] = NO_ACTION
+    return GraphBatch(
+        layout=layout,
         voters=voters,
-        symmetry=Symmetry(*(np.ascontiguousarray(table, np.uint32) for table in symmetry)),
+        signed=bool(interface and interface.continuous),
+        mask_at=like.inputs if interface and not interface.continuous else 0,
+        sensors=np.ascontiguousarray(sensors, np.uint32),
+        gains=np.ascontiguousarray(gains, np.float32),
+        offsets=offsets.astype(np.float32),
+        actions=np.ascontiguousarray(symmetry.actions, np.uint32),
+        action_signs=np.ascontiguousarray(symmetry.action_signs, np.int32),
         hidden=np.zeros(count, np.int64),
         weights=aligned_zeros((count, blocks, sources, BLOCK), np.float32),
         linked=aligned_zeros((count, blocks, sources, BLOCK), np.float32),
-        values=aligned_zeros((count, 2, views, BLOCK + sources), np.float32),
+        values=aligned_zeros((count, 2, views, layout.places + sources), np.float32),
         deltas=aligned_zeros(blocks * BLOCK, np.float32),
-        ballots=aligned_zeros((views, BALLOT), np.int32),
+        ballots=ballots,
     )
-    graphs.ballots[:] = NO_ACTION
-    for network, brain in enumerate(brains):
-        load_graph(graphs, network, brain)
-    return graphs
 
 
-def has_room(graphs: GraphBatch, brain: Graph) -> bool:
-    return BLOCK + brain.hidden <= len(graphs.deltas)
+def has_room(batch: GraphBatch, brain: Network) -> bool:
+    return batch.layout.places + brain.units <= len(batch.deltas)
 
 
-def load_graph(graphs: GraphBatch, network: int, brain: Graph) -> None:
+def load_graph(batch: GraphBatch, network: int, brain: Network) -> None:
     places = _places(brain)
-    graphs.hidden[network] = brain.hidden
-    graphs.weights[network] = graphs.linked[network] = graphs.values[network] = 0
-    graphs.weights[network][places] = [weight for _, _, weight in brain.links]
-    graphs.linked[network][places] = 1
+    batch.hidden[network] = brain.units
+    batch.weights[network] = batch.linked[network] = batch.values[network] = 0
+    batch.weights[network][places] = brain.weights
+    batch.linked[network][places] = 1
 
 
-def learned_graph(graphs: GraphBatch, network: int, brain: Graph) -> Graph:
+def load_rows(batch: GraphBatch, shape: Network, rows: Array) -> None:
+    """Into an empty batch: networks of one shape, each with a row of weights. None can learn."""
+    batch.hidden[:] = shape.units
+    batch.weights[:, *_places(shape)] = rows
+
+
+def learned_graph(batch: GraphBatch, network: int, brain: Graph) -> Graph:
     """A loaded graph, with its weights as they are now."""
-    pairs = zip(brain.links, graphs.weights[network][_places(brain)].tolist(), strict=True)
+    pairs = zip(brain.links, batch.weights[network][_places(brain)].tolist(), strict=True)
     return replace(brain, links=tuple((source, to, weight) for (source, to, _), weight in pairs))
 
 
-def signals_of(graphs: GraphBatch, network: int, brain: Graph) -> Array:
-    """[view, node]: the values at the last poll."""
-    values = graphs.values[network, NOW, : graphs.voters]
-    others = values[:, BLOCK : BLOCK + brain.nodes - brain.outputs]
-    return np.hstack([others, values[:, : brain.outputs]])
+def signals_of(batch: GraphBatch, network: int) -> Array:
+    """[view, node]: the values after the last `forward`."""
+    layout, values = batch.layout, batch.values[network, NOW, : batch.voters]
+    end = layout.places + 1 + layout.inputs + batch.hidden[network]
+    return np.hstack([values[:, layout.places : end], values[:, : layout.outputs]])
 
 
-def _places(brain: Graph) -> tuple[Array, Array, Array]:
-    sources, targets = (np.array([link[end] for link in brain.links], int) for end in (0, 1))
+def _layout_of(brain: Network) -> Layout:
+    q = brain.q if isinstance(brain, Graph) else None
+    return Layout(
+        inputs=brain.inputs,
+        outputs=brain.outputs,
+        places=places_for(brain.outputs),
+        recurrent=isinstance(brain, Graph) and brain.recurrent,
+        activation=get_args(Activation).index(brain.activation),
+        output=get_args(Activation).index(q.outputs if q else brain.output),
+    )
+
+
+def _places(brain: Network) -> tuple[Array, Array, Array]:
+    """Where each link's weight lies in the matrix."""
+    if isinstance(brain, Layered):
+        sources, targets = _layered_ends(brain.inputs, brain.layers, brain.outputs)
+    else:
+        sources, targets = (np.array([link[end] for link in brain.links], int) for end in (0, 1))
     unit = targets - 1 - brain.inputs
-    column = np.where(unit < brain.hidden, BLOCK + unit, unit - brain.hidden)
+    column = np.where(unit < brain.units, places_for(brain.outputs) + unit, unit - brain.units)
     return column // BLOCK, sources, column % BLOCK
 
 
-class Net:
-    """One graph as a function from inputs to outputs, for tasks that are written in Python."""
+@functools.lru_cache(maxsize=8)
+def _layered_ends(inputs: int, layers: tuple[int, ...], outputs: int) -> Array:
+    return np.transpose(layered_ends(inputs, layers, outputs))
 
-    def __init__(self, brain: Graph) -> None:
-        if brain.q:
+
+class Net:
+    """One network as a function from inputs to outputs, for tasks that are written in Python."""
+
+    def __init__(self, brain: Network) -> None:
+        if isinstance(brain, Graph) and brain.q:
             raise ValueError("a Net gets no rewards, so it cannot learn; give it a graph without q")
-        graphs = make_batch([brain], Symmetry.plain(brain.inputs, brain.outputs), 1)
-        self._brain = brain
-        self._weights = graphs.weights[0]
-        self._values, self._spare = graphs.values[0, :, 0]
+        batch = make_batch([brain], Symmetry.plain(brain.inputs, brain.outputs), 1)
+        self.brain = brain
+        self._layout = batch.layout
+        self._scaling = batch.gains[0], batch.offsets
+        self._values, spare = batch.values[0, :, 0]
+        layout: Any = tuple(batch.layout)  # numba is slow to check a named tuple's type
+        self._arguments = layout, brain.units, batch.weights[0], self._values, spare
 
     def __call__(self, inputs: Sequence[float] | Array) -> list[float]:
-        brain, values = self._brain, self._values
+        layout, values = self._layout, self._values
         given = np.asarray(inputs, np.float32)
-        if given.shape != (brain.inputs,):
-            raise ValueError(f"this network takes {brain.inputs} inputs, not shape {given.shape}")
-        values[BLOCK + 1 : BLOCK + 1 + brain.inputs] = given
-        _propagate(
-            self._weights, values, self._spare, brain.inputs, brain.hidden, brain.recurrent, False
-        )
-        return values[: brain.outputs].tolist()
+        if given.shape != (layout.inputs,):
+            raise ValueError(f"this network takes {layout.inputs} inputs, not shape {given.shape}")
+        if self.brain.interface:
+            given = given * self._scaling[0] + self._scaling[1]
+        values[layout.places + 1 : layout.places + 1 + layout.inputs] = given
+        _propagate(*self._arguments)
+        return values[: layout.outputs].tolist()
 
 
 @inlined
@@ -132,96 +198,114 @@ def logistic(x: Vector) -> Vector:
 
 
 @inlined
-def _sums(weights: Array, block: int, values: Array, sources: int) -> Vector:
+def _activated(sums: Vector, activation: int) -> Vector:
+    if activation == LOGISTIC:
+        return logistic(sums)
+    high = 1 if activation == CLAMPED else _MAX_OUTPUT
+    low = 0 if activation == RECTIFIED else -high
+    return at_most(at_least(sums, low), high)
+
+
+@inlined
+def _sums(weights: Array, block: int, values: Array, start: int, sources: int) -> Vector:
     total = convert(zeros(BLOCK), np.float32)
     for source in range(sources):
         row = load(weights, (block * weights.shape[1] + source) * BLOCK, BLOCK)
-        total = total + row * values[np.uint32(BLOCK + source)]
+        total = total + row * values[np.uint32(start + source)]
     return total
 
 
 @kernel
-def _propagate(
-    weights: Array,
-    values: Array,
-    spare: Array,
-    inputs: int,
-    hidden: int,
-    recurrent: bool,
-    linear: bool,
-) -> None:
-    values[BLOCK + BIAS] = 1
-    sources, signals = 1 + inputs + hidden, spare if recurrent else values
-    for index in range(BLOCK + sources if recurrent else 0):
-        spare[index] = values[index]
+def _propagate(layout: Layout, hidden: int, weights: Array, values: Array, spare: Array) -> None:
+    inputs, outputs, places, recurrent, activation, output = layout
+    values[places + BIAS] = 1
+    sources, signals = 1 + inputs + hidden, values
+    if recurrent:
+        signals = spare
+        for index in range(places + sources):
+            spare[index] = values[index]
+    block = places // BLOCK
     for first in range(1 + inputs, sources, BLOCK):
-        block = 1 + (first - 1 - inputs) // BLOCK
-        total = _sums(weights, block, signals, sources if recurrent else first)
-        store(values, BLOCK + first, logistic(total))
-        # A hidden unit may feed later ones of its own block.
-        for source in range(first, first if recurrent else min(first + BLOCK, sources) - 1):
-            row = load(weights, (block * weights.shape[1] + source) * BLOCK, BLOCK)
-            total = total + row * values[BLOCK + source]
-            store(values, BLOCK + first, logistic(total))
-    total = _sums(weights, 0, signals, sources)
-    store(
-        values,
-        0,
-        at_most(at_least(total, -_MAX_OUTPUT), _MAX_OUTPUT) if linear else logistic(total),
-    )
+        total = _sums(weights, block, signals, places, sources if recurrent else first)
+        store(values, places + first, _activated(total, activation))
+        if not recurrent:
+            # A hidden unit may feed later ones of its own block.
+            for source in range(first, min(first + BLOCK, sources) - 1):
+                row = load(weights, (block * weights.shape[1] + source) * BLOCK, BLOCK)
+                total = total + row * values[places + source]
+                store(values, places + first, _activated(total, activation))
+        block += 1
+    for first in range(0, outputs, BLOCK):
+        total = _sums(weights, first // BLOCK, signals, places, sources)
+        store(values, first, _activated(total, output))
 
 
 @inlined
-def forward(graphs: GraphBatch, network: int, sensors: Array, bank: int) -> None:
+def forward(batch: GraphBatch, network: int, sensors: Array, bank: int) -> None:
     """Run a network on each voting view of the sensors, and fill in the ballots."""
-    weights, hidden = graphs.weights[network], graphs.hidden[network]
-    for view in range(graphs.voters):
-        values, spare = graphs.values[network, bank, view], graphs.values[network, SPARE, view]
-        for index in range(graphs.inputs):
-            values[np.uint32(BLOCK + 1 + index)] = sensors[graphs.symmetry.sensors[view, index]]
-        _propagate(weights, values, spare, graphs.inputs, hidden, graphs.recurrent, graphs.linear)
-        _fill_ballot(graphs, view, values)
+    weights, hidden, layout = batch.weights[network], batch.hidden[network], batch.layout
+    for view in range(batch.voters):
+        values, spare = batch.values[network, bank, view], batch.values[network, SPARE, view]
+        for index in range(layout.inputs):
+            sensed = sensors[batch.sensors[view, index]] * batch.gains[view, index]
+            values[np.uint32(layout.places + 1 + index)] = sensed + batch.offsets[index]
+        _propagate(layout, hidden, weights, values, spare)
+        _fill_ballot(batch, view, values)
+        if batch.mask_at:
+            for action in range(layout.outputs):
+                if not sensors[batch.mask_at + action]:
+                    batch.ballots[view, action] = NO_ACTION
 
 
 @inlined
-def _fill_ballot(graphs: GraphBatch, view: int, outputs: Array) -> None:
-    actions = graphs.symmetry.actions[view]
+def _fill_ballot(batch: GraphBatch, view: int, outputs: Array) -> None:
+    actions, one = batch.actions[view], 1 << VOTE_BITS
     for choice in range(len(actions)):
-        if graphs.outputs == len(actions):
-            vote = int(outputs[choice] * (1 << VOTE_BITS))
+        if batch.layout.outputs == len(actions):
+            vote = int(outputs[choice] * one)
         else:
             # Summed over views, the best combination has each switch set by its mean.
             vote = 0
-            for switch in range(graphs.outputs):
-                on = int(outputs[switch] * (1 << VOTE_BITS))
-                vote += on if choice >> switch & 1 else (1 << VOTE_BITS) - on
-        graphs.ballots[view, actions[choice]] = vote
+            for switch in range(batch.layout.outputs):
+                on = int(outputs[switch] * one)
+                vote += on if choice >> switch & 1 else one - on
+        if batch.signed:
+            vote = 2 * vote - one if batch.layout.output == LOGISTIC else min(max(vote, -one), one)
+            vote *= batch.action_signs[view, choice]
+        batch.ballots[view, actions[choice]] = vote
 
 
 @inlined
 def _slope(values: Vector) -> Vector:
+    """Of logistic units, from their values."""
     return values - values * values
 
 
 @inlined
 def backpropagate(
-    graphs: GraphBatch, network: int, action: int, target: float, rate: float, discount: float
+    batch: GraphBatch, network: int, action: int, target: float, rate: float, discount: float
 ) -> None:
-    """Move each view's present output for an action toward a target, by squared error."""
-    weights, linked, deltas = graphs.weights[network], graphs.linked[network], graphs.deltas
-    hidden, rows = graphs.hidden[network], weights.shape[1]
-    blocks, first_hidden = 1 + (hidden + BLOCK - 1) // BLOCK, 1 + graphs.inputs
+    """Move each view's present output for an action toward a target, by squared error.
+
+    The hidden units must be logistic, and the outputs logistic or linear.
+    """
+    weights, linked, deltas = batch.weights[network], batch.linked[network], batch.deltas
+    hidden, rows, layout = batch.hidden[network], weights.shape[1], batch.layout
+    blocks, first_hidden = (layout.places + hidden + BLOCK - 1) // BLOCK, 1 + layout.inputs
     nothing = convert(zeros(BLOCK), np.float32)
-    for view in range(graphs.voters):
-        values, chosen = graphs.values[network, NOW, view], 0
-        for output in range(graphs.outputs):
-            chosen = output if graphs.symmetry.actions[view, output] == action else chosen
-        error = load(_ONLY, chosen * BLOCK, BLOCK) * (target - values[chosen])
-        store(deltas, 0, error if graphs.linear else error * _slope(load(values, 0, BLOCK)))
-        for block in range(1, blocks):
+    for view in range(batch.voters):
+        values, chosen = batch.values[network, NOW, view], 0
+        for output in range(layout.outputs):
+            chosen = output if batch.actions[view, output] == action else chosen
+        for block in range(blocks):
             store(deltas, block * BLOCK, nothing)
+        own = chosen & -BLOCK
+        error = load(_ONLY, (chosen - own) * BLOCK, BLOCK) * (target - values[chosen])
+        if layout.output == LOGISTIC:
+            error = error * _slope(load(values, own, BLOCK))
+        store(deltas, own, error)
         for unit in range(hidden - 1, -1, -1):
-            passed, own = nothing, BLOCK + unit - unit % BLOCK
+            passed, own = nothing, layout.places + unit - unit % BLOCK
             for block in range(blocks):
                 row = load(weights, (block * rows + first_hidden + unit) * BLOCK, BLOCK)
                 passed = passed + row * load(deltas, block * BLOCK, BLOCK)
@@ -232,6 +316,6 @@ def backpropagate(
             step = load(deltas, block * BLOCK, BLOCK) * rate
             for source in range(first_hidden + hidden):
                 at = (block * rows + source) * BLOCK
-                change = step * values[np.uint32(BLOCK + source)] * load(linked, at, BLOCK)
+                change = step * values[np.uint32(layout.places + source)] * load(linked, at, BLOCK)
                 moved = load(weights, at, BLOCK) + change
                 store(weights, at, at_most(at_least(moved, -MAX_WEIGHT), MAX_WEIGHT))

@@ -12,7 +12,7 @@ def imitate(
     brain: Graph, symmetry: Symmetry, examples: Array, settings: Teaching, key: int
 ) -> Graph:
     """An example is a row of sensors, then an action."""
-    graphs = make_batch([brain], symmetry, len(symmetry.sensors))
+    graphs = make_batch([brain], symmetry, len(symmetry))
     _study(graphs, examples, settings.lessons, float(settings.lesson_rate), key)
     return learned_graph(graphs, 0, brain)
 
@@ -22,5 +22,5 @@ def _study(graphs: GraphBatch, examples: Array, lessons: int, rate: float, key: 
     for lesson in range(lessons):
         example = examples[randint(key, lesson, len(examples))]
         forward(graphs, 0, example, NOW)
-        for action in range(graphs.outputs):
+        for action in range(graphs.layout.outputs):
             backpropagate(graphs, 0, action, 1.0 * (action == example[-1]), rate, 1.0)

@@ -1,7 +1,8 @@
-"""A network with one hidden layer of logistic units, run on all views of the world at once.
+"""A network with one hidden layer in fixed point, run on all views of the world at once.
 
-Its sums are in fixed point, so they are exact in any order and on any processor. That lets the
-weights be rearranged once for each view, in place of the sensors at every move.
+Its sums are whole numbers, so they are exact in any order and on any processor. That lets the
+weights be rearranged once for each view, in place of the sensors at every move. It is the fast
+path for the common shape; `ai.graph` runs every other.
 """
 
 from collections.abc import Callable
@@ -9,11 +10,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ai.brains import MAX_WEIGHT, neuron_sizes
+from ai.bagging import BALLOT, VOTE_BITS
+from ai.brains import MAX_WEIGHT, Layered, neuron_sizes
 from ai.compiled import Array, aligned_zeros, inlined, kernel
+from ai.settings import MAX_HIDDEN
 from ai.simd import Vector, at_least, at_most, convert, dot_pairs, load, store
 from ai.symmetry import Symmetry
-from ai.voting import BALLOT, VOTE_BITS
 
 SIGNAL_BITS = 9  # inputs and hidden units count in units of 2**-9
 WEIGHT_BITS = 8
@@ -22,6 +24,7 @@ MAX_RECTIFIED = 16
 
 _NARROW, _WIDE = 16, 64  # hidden units that are summed together
 _FEW_VIEWS = 4  # ballots that are summed together
+_MAX_INPUTS = 250
 _NO_ACTION = -(2**31)
 
 
@@ -34,7 +37,7 @@ class Layer(NamedTuple):
     bias_sources: Array
 
 
-class Network(NamedTuple):
+class Mlp(NamedTuple):
     """One network's weights and working memory. A thread needs its own."""
 
     rectified: bool  # whether hidden units are max(x, 0), not logistic
@@ -47,6 +50,13 @@ class Network(NamedTuple):
     ballots: Array  # [view, action]
 
 
+def can_run(brain: Layered) -> bool:
+    shallow = isinstance(brain.hidden, int) and brain.hidden <= MAX_HIDDEN
+    small = brain.inputs <= _MAX_INPUTS and brain.outputs <= BALLOT
+    plain = brain.activation in ("logistic", "rectified") and brain.output == "logistic"
+    return shallow and small and plain
+
+
 def as_played(weights: Array) -> Array:
     """The weights as the network rounds them."""
     rounded = np.empty(len(weights), np.int16)
@@ -54,7 +64,7 @@ def as_played(weights: Array) -> Array:
     return rounded / np.float32(1 << WEIGHT_BITS)
 
 
-def make_network(symmetry: Symmetry, hidden: int, *, rectified: bool = False) -> Network:
+def make_mlp(symmetry: Symmetry, hidden: int, *, rectified: bool = False) -> Mlp:
     """A network without weights. Inputs that share a sensor must find it always 0."""
     views, inputs = symmetry.sensors.shape
     outputs = symmetry.actions.shape[1]
@@ -67,11 +77,11 @@ def make_network(symmetry: Symmetry, hidden: int, *, rectified: bool = False) ->
     first = np.full((2 * sensor_pairs + 1, lanes), count)  # [input or bias, unit]
     second = np.full((2 * hidden_pairs + 1, views * BALLOT), count)
     units = np.arange(hidden)
-    for view, (sensors, actions) in enumerate(zip(*symmetry, strict=True)):
+    for view, (sensors, actions) in enumerate(zip(symmetry.sensors, symmetry.actions, strict=True)):
         places = (units // 2 * views + view) * 2 + units % 2
         first[np.ix_([*sensors, -1], places)] = into_hidden.T
         second[np.ix_([*units, -1], view * BALLOT + actions)] = into_outputs.T
-    return Network(
+    return Mlp(
         rectified=rectified,
         first=_make_layer(first),
         second=_make_layer(second),
@@ -83,14 +93,14 @@ def make_network(symmetry: Symmetry, hidden: int, *, rectified: bool = False) ->
     )
 
 
-def hidden_activations(network: Network, hidden: int) -> Array:
+def hidden_activations(network: Mlp, hidden: int) -> Array:
     """[view, unit]: the hidden layer at the last activation, from 0 to 1."""
     pairs, views = len(network.second.weights), len(network.ballots)
     by_pair = network.hidden[: pairs * views * 2].reshape(pairs, views, 2)
     return by_pair.transpose(1, 0, 2).reshape(views, -1)[:, :hidden] / (1 << SIGNAL_BITS)
 
 
-def output_activations(network: Network, squashed: bool) -> Array:
+def output_activations(network: Mlp, squashed: bool) -> Array:
     """[view, action]: the ballots of the last activation, from 0 to 1."""
     if squashed:
         return network.ballots / (1 << VOTE_BITS)
@@ -125,7 +135,7 @@ def _fill(layer: Layer, rounded: Array) -> None:
 
 
 @kernel
-def set_weights(network: Network, weights: Array) -> None:
+def set_weights(network: Mlp, weights: Array) -> None:
     _round_weights(weights, network.rounded)
     _fill(network.first, network.rounded)
     _fill(network.second, network.rounded)
@@ -176,7 +186,7 @@ _one_ballot = _weighted_sums(BALLOT, 1)
 
 
 @inlined
-def activate(network: Network, squash: bool) -> None:
+def activate(network: Mlp, squash: bool) -> None:
     """Fill each view's ballot from `inputs`. Unsquashed outputs rank the same, and cost less."""
     rectified, first, second, _, inputs, pairs, hidden, ballots = network
     units, views, count = len(first.biases), len(ballots), np.uint32(0)

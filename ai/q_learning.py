@@ -8,18 +8,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ai.brains import Graph
+from ai.bagging import NO_ACTION, VOTE_BITS, tally, winner
+from ai.brains import Graph, Network
 from ai.compiled import Array, aligned_zeros, implements, inlined
 from ai.graph import NOW, SPARE, GraphBatch, backpropagate, forward, make_batch
 from ai.policies import act, reset
 from ai.rng import randint, uniform
 from ai.settings import Adaptation, QSettings, Voting
 from ai.symmetry import Symmetry
-from ai.voting import BALLOT, VOTE_BITS, tally, winner
 
 REMEMBERED_STEPS = 64  # a power of two, so that a mask finds a tick's place
 _REWARD_BINS = 17
 _NEGLIGIBLE_RATE = 1e-9  # changes no weight, and smaller numbers are slow on some processors
+_UNSEEN_REWARDS = 10.0  # an outside task may pay far more than it did while it was measured
+_NO_LEARNING, _FIXED_RATE = QSettings(alpha=0), Adaptation(capriciousness=0)
 _EXPLORING, _RANDOM_ACTION, _TIE, _REHEARSALS = range(4)  # draws of a tick
 
 
@@ -35,6 +37,9 @@ class Learners(NamedTuple):
     capriciousness: float
     rehearsals: int
     ranks_rewards: bool
+    reward_slack: float  # how far a scaled reward may lie outside 0 to 1
+    terminal_value: float  # the worth of no reward for ever, as rewards are scaled
+    terminal: Array  # by agent: whether the episode has ended with the present sensors
     totals: Array
     birth_weights: Array
     rates: Array
@@ -62,45 +67,62 @@ class Learners(NamedTuple):
         return self._replace(graphs=graphs, continuous=voting.vote != "dvb")
 
 
-def make_learners(brains: Sequence[Graph], symmetry: Symmetry, keeps_weights: bool) -> Learners:
-    graphs, count = make_batch(brains, symmetry, 1), len(brains)
-    q, adaptation = brains[0].q or QSettings(alpha=0), brains[0].adaptation or Adaptation(0)
-    steps = REMEMBERED_STEPS if q.rehearsals else 1
+def make_learners(brains: Sequence[Network], symmetry: Symmetry, keeps_weights: bool) -> Learners:
+    batch = make_batch(brains, symmetry, 1)
+    return learners_in(batch, brains[0], symmetry.sensors.shape[1], keeps_weights)
+
+
+def learners_in(batch: GraphBatch, like: Network, sensors: int, keeps_weights: bool) -> Learners:
+    """The networks of a batch, each of which learns as `like` does."""
+    q = like.q if isinstance(like, Graph) else None
+    adaptation = (isinstance(like, Graph) and like.adaptation) or _FIXED_RATE
+    settings, count = q or _NO_LEARNING, len(batch.hidden)
+    steps = REMEMBERED_STEPS if settings.rehearsals else 1
     return Learners(
-        graphs=graphs,
+        graphs=batch,
         continuous=True,
-        learns=brains[0].q is not None,
+        learns=q is not None,
         keeps_weights=keeps_weights,
-        alpha=float(q.alpha),
-        gamma=float(q.gamma),
-        epsilon=float(q.epsilon),
-        error_discount=float(q.error_discount),
+        alpha=float(settings.alpha),
+        gamma=float(settings.gamma),
+        epsilon=float(settings.epsilon),
+        error_discount=float(settings.error_discount),
         capriciousness=float(adaptation.capriciousness),
-        rehearsals=q.rehearsals,
+        rehearsals=settings.rehearsals,
         ranks_rewards=adaptation.reward_model == "learned",
-        totals=aligned_zeros(BALLOT, np.int32),
-        birth_weights=graphs.weights.copy(),
+        reward_slack=_UNSEEN_REWARDS if like.interface else 0.0,
+        terminal_value=terminal_value(like),
+        terminal=np.zeros(count, np.bool_),
+        totals=aligned_zeros(batch.ballots.shape[1], np.int32),
+        birth_weights=batch.weights.copy(),
         rates=np.zeros(count),
         greedy=np.zeros(count, np.bool_),
         ticks=np.zeros(count, np.int64),
         actions=np.zeros((count, steps), np.int64),
         rewards=np.zeros((count, steps)),
-        senses=np.zeros((count, steps, symmetry.sensors.shape[1]), np.float32),
+        senses=np.zeros((count, steps, sensors), np.float32),
         reward_counts=np.zeros((count, _REWARD_BINS)),
     )
+
+
+def terminal_value(brain: Network) -> float:
+    low, high = brain.interface.rewards if brain.interface else (0, 1)
+    return -low / (high - low)
 
 
 @implements(reset, Learners)
 def _reset(policy: Learners, agent: int) -> None:
     weights, at_birth = policy.graphs.weights[agent], policy.birth_weights[agent]
-    for index in range(0 if policy.keeps_weights else weights.size):
-        weights.flat[index] = at_birth.flat[index]
+    if not policy.keeps_weights:
+        for index in range(weights.size):
+            weights.flat[index] = at_birth.flat[index]
     values, counts = policy.graphs.values[agent], policy.reward_counts[agent]
     for index in range(values.size):
         values.flat[index] = 0
     for index in range(len(counts)):
         counts[index] = 0
-    policy.rates[agent], policy.ticks[agent] = policy.alpha, 0
+    policy.rates[agent] = policy.alpha
+    policy.ticks[agent] = 0
 
 
 @implements(act, Learners)
@@ -110,41 +132,64 @@ def _act(policy: Learners, agent: int, sensors: Array, reward: float, key: int) 
     senses, actions, rewards = policy.senses[agent], policy.actions[agent], policy.rewards[agent]
     for index in range(len(sensors)):
         senses[tick & last, index] = sensors[index]
-    rewards[tick & last] = min(max(reward, 0.0), 1.0)
-    lessons = 1 + policy.rehearsals if policy.learns and tick > 0 else 0
-    if lessons and policy.greedy[agent]:
-        _adapt_rate(policy, agent, rewards[tick & last])
+    rewards[tick & last] = min(max(reward, -policy.reward_slack), 1 + policy.reward_slack)
+    updates = 1 + policy.rehearsals if policy.learns and tick > 0 else 0
+    if updates and policy.greedy[agent]:
+        _adapt_rate(policy, agent, min(max(reward, 0.0), 1.0))
     then = tick  # the end of the step to learn from, whose start the network still shows
-    for lesson in range(max(lessons, 1)):
-        if lessons and policy.rates[agent] > _NEGLIGIBLE_RATE:
-            best = (
-                _best_value(graphs, agent, senses[then & last], policy.totals)
-                if policy.gamma
-                else 0
-            )
-            target = (1 - policy.gamma) * rewards[then & last] + policy.gamma * best
-            taken, rate = actions[(then - 1) & last], policy.rates[agent]
+    for update in range(max(updates, 1)):
+        if updates and policy.rates[agent] > _NEGLIGIBLE_RATE:
+            ahead = policy.terminal_value
+            if policy.gamma and not (then == tick and policy.terminal[agent]):
+                ahead = _best_value(graphs, agent, senses[then & last], policy.totals)
+            target = (1 - policy.gamma) * rewards[then & last] + policy.gamma * ahead
+            taken, rate = actions[(then - 1) & last], _rate(policy, agent)
             backpropagate(graphs, agent, taken, target, rate, policy.error_discount)
         then = tick + 1
-        if lesson + 1 < lessons:
-            then = tick - randint(key, _REHEARSALS + lesson, min(tick, last))
+        if update + 1 < updates:
+            then = tick - randint(key, _REHEARSALS + update, min(tick, last))
         forward(graphs, agent, senses[(then - 1) & last], NOW)
-    tally(graphs.ballots[: graphs.voters], policy.continuous, policy.totals)
-    choices = graphs.symmetry.actions.shape[1]
-    action = winner(policy.totals, choices, key, _TIE)
+    places = len(policy.totals)
+    tally(graphs.ballots[: graphs.voters], places, policy.continuous, policy.totals)
+    action = winner(policy.totals, graphs.actions.shape[1], key, _TIE)
     policy.greedy[agent] = not policy.learns or uniform(key, _EXPLORING) > policy.epsilon
     if not policy.greedy[agent]:
-        action = randint(key, _RANDOM_ACTION, choices)
-    actions[tick & last], policy.ticks[agent] = action, tick + 1
+        action = _random_action(graphs, key)
+    actions[tick & last] = action
+    policy.ticks[agent] = tick + 1
+    return action
+
+
+@inlined
+def _rate(policy: Learners, agent: int) -> float:
+    """In an outside task it is normalised by the signals' size, so that it cannot diverge."""
+    graphs, energy = policy.graphs, 1.0
+    if graphs.mask_at:
+        values, start = graphs.values[agent, NOW, 0], graphs.layout.places + 1
+        for node in range(start, start + graphs.layout.inputs + graphs.hidden[agent]):
+            energy += values[node] * values[node]
+    return policy.rates[agent] / energy
+
+
+@inlined
+def _random_action(graphs: GraphBatch, key: int) -> int:
+    """One of those that are allowed."""
+    votes, choices, allowed = graphs.ballots[0], graphs.actions.shape[1], 0
+    for action in range(choices):
+        allowed += votes[action] != NO_ACTION
+    skipped = randint(key, _RANDOM_ACTION, allowed)
+    for action in range(choices):
+        skipped -= votes[action] != NO_ACTION
+        if skipped < 0:
+            break
     return action
 
 
 @inlined
 def _adapt_rate(policy: Learners, agent: int, reward: float) -> None:
     standing = _rank(policy.reward_counts[agent], reward) if policy.ranks_rewards else reward
-    policy.rates[agent] += policy.capriciousness * (
-        policy.alpha * (1 - standing) - policy.rates[agent]
-    )
+    wanted = policy.alpha * (1 - standing)
+    policy.rates[agent] += policy.capriciousness * (wanted - policy.rates[agent])
 
 
 @inlined
@@ -154,7 +199,9 @@ def _rank(counts: Array, reward: float) -> float:
     counts[own] += 1
     no_better = seen = 0.0
     for index in range(len(counts)):
-        no_better, seen = no_better + counts[index] * (index <= own), seen + counts[index]
+        seen += counts[index]
+        if index <= own:
+            no_better += counts[index]
     return no_better / max(seen, 1.0)
 
 
@@ -162,8 +209,8 @@ def _rank(counts: Array, reward: float) -> float:
 def _best_value(graphs: GraphBatch, agent: int, sensors: Array, totals: Array) -> float:
     """The highest Q-value, as the mean of the views."""
     forward(graphs, agent, sensors, SPARE)
-    tally(graphs.ballots[: graphs.voters], True, totals)
+    tally(graphs.ballots[: graphs.voters], len(totals), True, totals)
     best = totals[0]
-    for action in range(1, graphs.outputs):
+    for action in range(1, graphs.layout.outputs):
         best = max(best, totals[action])
     return best / (graphs.voters << VOTE_BITS)

@@ -2,9 +2,10 @@
 
 import math
 import random
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Annotated
 
 import msgspec
@@ -88,7 +89,7 @@ class RtNeat:
         self._populate([first, *(breed(first, first, n, fold_in(self._key, n)) for n in serials)])
 
     def teach_all(self) -> None:
-        """Start over with the present members, each taught by the tutor."""
+        """Start over with the present members, each taught by the teacher."""
         self._populate([member.genome for member in self.members])
 
     def credit(self, bodies: int | slice, earned: float | Array, time: float = 1) -> None:
@@ -112,10 +113,13 @@ class RtNeat:
         if body is None and not judged:
             return None
         judged = judged or list(range(len(self.members)))
-        fitness = (self.fitness - min(self.fitness[judged].min(), 0)).tolist()
+        fitness = self.fitness.tolist()
+        if (lowest := min(map(fitness.__getitem__, judged))) < 0:
+            fitness = [value - lowest for value in fitness]
         if body is None:
-            sizes = self._species_sizes()
-            body = min(judged, key=lambda b: fitness[b] / sizes[self.members[b].species])
+            sizes, members = self._species_sizes(), self.members
+            shared = [fitness[b] / sizes[members[b].species] for b in judged]
+            body = judged[shared.index(min(shared))]
         key = fold_in(self._key, self.births)
         parents = self._parents([b for b in judged if b != body] or [body], fitness, key)
         fitter, other = (self.members[parent].genome for parent in parents)
@@ -188,7 +192,7 @@ class RtNeat:
         self._threshold, self.births, self._founded = saved.threshold, saved.births, saved.founded
 
     def _rear(self, serial: int, genome: Genome) -> Member:
-        """What a tutor teaches goes into the genes."""
+        """What a teacher teaches goes into the genes."""
         if self.teacher:
             learned = self.teacher(
                 self.breeder.express(genome), fold_in(fold_in(self._key, serial), 1)
@@ -206,10 +210,10 @@ class RtNeat:
     def _parents(self, bodies: list[int], fitness: list[float], key: int) -> list[int]:
         """Two from the best of one species, the fitter first. They may be the same."""
         chance = random.Random(key % 2**64)
-        species: dict[int, list[int]] = {}
-        for body in sorted(bodies, key=lambda body: -fitness[body]):
-            species.setdefault(self.members[body].species, []).append(body)
-        means = [sum(fitness[body] for body in kin) / len(kin) for kin in species.values()]
+        species, fitness_of = defaultdict[int, list[int]](list), fitness.__getitem__
+        for body in sorted(bodies, key=fitness_of, reverse=True):
+            species[self.members[body].species].append(body)
+        means = [sum(map(fitness_of, kin)) / len(kin) for kin in species.values()]
         kin = chance.choices(list(species.values()), means if any(means) else None)[0]
         best = kin[: max(math.ceil(len(kin) * self.settings.parent_share), 1)]
         first = chance.choice(best)
@@ -217,19 +221,20 @@ class RtNeat:
         return sorted([first, second], key=best.index)
 
     def _species_sizes(self) -> Counter[int]:
-        return Counter(member.species for member in self.members)
+        return Counter(map(attrgetter("species"), self.members))
 
-    def _by_age(self, skipping: int = -1) -> list[Member]:
-        living = (member for body, member in enumerate(self.members) if body != skipping)
-        return sorted(living, key=lambda member: member.serial)
+    def _by_age(self, skipping: int | None = None) -> list[Member]:
+        living = self.members.copy()
+        if skipping is not None:
+            del living[skipping]
+        return sorted(living, key=attrgetter("serial"))
 
     def _assign(self, member: Member, elders: dict[int, Member]) -> None:
         """Stay in a species, or join the first other whose oldest member is near enough."""
-        for name in sorted(elders, key=lambda name: (name != member.species, name)):
-            elder = elders[name]
-            if elder.serial not in member.gaps:
-                member.gaps[elder.serial] = self.breeder.distance(member.genome, elder.genome)
-            if member.gaps[elder.serial] < self._threshold:
+        if member.species in elders and self._is_near(member, elders[member.species]):
+            return
+        for name in sorted(elders):
+            if self._is_near(member, elders[name]):
                 member.species = name
                 return
         if len(elders) >= _SPECIES_OVER_TARGET * self.settings.species:
@@ -239,6 +244,11 @@ class RtNeat:
             member.species = self._founded
         self._founded = max(self._founded, member.species + 1)
         elders[member.species] = member
+
+    def _is_near(self, member: Member, elder: Member) -> bool:
+        if elder.serial not in member.gaps:
+            member.gaps[elder.serial] = self.breeder.distance(member.genome, elder.genome)
+        return member.gaps[elder.serial] < self._threshold
 
     def _move_threshold(self) -> None:
         surplus = len(self._species_sizes()) - self.settings.species

@@ -1,6 +1,7 @@
 """The learning methods' settings. This file imports no compiler, so `--help` stays quick."""
 
-from typing import Annotated, Literal
+from collections.abc import Iterable, Iterator
+from typing import Annotated, Literal, TypeVar, cast
 
 from msgspec import Meta, Struct
 
@@ -16,7 +17,9 @@ _MutationChance = Annotated[
     float, Meta(ge=0, le=1, description="chance that each weight of a child mutates")
 ]
 _MutationSize = Annotated[float, Meta(ge=0, le=10, description="typical size of a mutation")]
-_Hidden = Annotated[int, Meta(ge=1, le=MAX_HIDDEN, description="hidden units in the network")]
+_HIDDEN = "hidden units in the network"
+_Hidden = Annotated[int, Meta(ge=1, le=MAX_HIDDEN, description=_HIDDEN)]
+_Trials = Annotated[int, Meta(ge=1, le=100, description="games that each plays in a generation")]
 _Gamma = Annotated[float, Meta(ge=0, le=1, description="weight of later rewards")]
 _Spread = Annotated[float, Meta(ge=0, le=10, description="spread of the first weights")]
 
@@ -30,6 +33,34 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     def inert(self) -> dict[str, str]:
         """The settings that the others leave without effect, each with the reason."""
         return {}
+
+
+Group = TypeVar("Group", bound=Settings)
+
+
+class SettingGroups:
+    """A method's settings, by the class of each group."""
+
+    def __init__(self, groups: Iterable[Settings] = ()) -> None:
+        self._groups = {type(group): group for group in groups}
+
+    def __getitem__(self, kind: type[Group]) -> Group:
+        return cast(Group, self._groups[kind])
+
+    def __contains__(self, kind: type[Settings]) -> bool:
+        return kind in self._groups
+
+    def __iter__(self) -> Iterator[Settings]:
+        return iter(self._groups.values())
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, SettingGroups) and self._groups == other._groups
+
+    def __hash__(self) -> int:
+        return hash(tuple(self))
+
+    def get(self, kind: type[Group]) -> Group | None:
+        return cast("Group | None", self._groups.get(kind))
 
 
 class Voting(Settings, frozen=True):
@@ -54,9 +85,7 @@ class Voting(Settings, frozen=True):
 class EspSettings(Settings, frozen=True):
     population: Annotated[int, Meta(ge=2, le=100_000, description=_POPULATION)] = 1000
     hidden: _Hidden = 10
-    trials: Annotated[
-        int, Meta(ge=1, le=100, description="games that each neuron plays in a generation")
-    ] = 3
+    trials: _Trials = 3
     mutation_chance: _MutationChance = 0.1
     mutation_size: _MutationSize = 0.2  # the mean, 1/lambda in the paper
     initial_spread: _Spread = 0.5  # the standard deviation
@@ -149,6 +178,40 @@ class StrategySettings(Settings, frozen=True):
     restart: Annotated[
         int, Meta(ge=1, le=10**6, description="episodes after which the search starts over")
     ] = 300
+
+
+class CmaSettings(Settings, frozen=True):
+    population: Annotated[int, Meta(ge=4, le=MAX_AGENTS, description=_POPULATION)] = 32
+    trials: _Trials = 1
+    hidden: Annotated[int, Meta(ge=0, le=MAX_HIDDEN, description=_HIDDEN)] = 16
+    layers: Annotated[int, Meta(ge=1, le=8, description="hidden layers, each of that size")] = 1
+    mutation_size: _MutationSize = 5.0  # at first, and at most
+    patience: Annotated[
+        int, Meta(ge=1, le=10**6, description="generations without gain before it starts over")
+    ] = 30
+    start: Annotated[
+        Literal["small", "full"],
+        Meta(description="small: the first search, and every other one, has no hidden units"),
+    ] = "small"
+
+    def inert(self) -> dict[str, str]:
+        return {} if self.hidden else dict.fromkeys(("layers", "start"), "while hidden is 0")
+
+
+class LearnerSettings(Settings, frozen=True):
+    """Of a lone Q-learner in an outside task."""
+
+    hidden: Annotated[int, Meta(ge=0, le=MAX_HIDDEN, description=_HIDDEN)] = 32
+    trials: _Trials = 20
+
+
+class BaselineSettings(Settings, frozen=True):
+    example: Annotated[
+        Literal["pole", "lander"],
+        Meta(description="which of neat-python's own examples gives its other settings"),
+    ] = "lander"
+    population: Annotated[int, Meta(ge=10, le=MAX_AGENTS, description=_POPULATION)] = 150
+    trials: _Trials = 1
 
 
 class GradientSettings(Settings, frozen=True):

@@ -84,7 +84,7 @@ def at_least(vector: Vector, limit: Any) -> Vector:
 
 
 def matches(vector: Vector, other: Any) -> Vector:
-    """1 in each integer lane that equals the other's, 0 elsewhere."""
+    """1 in each lane that equals the other's, 0 elsewhere."""
 
 
 _Builder = ir.IRBuilder
@@ -98,7 +98,11 @@ _define(operator.lshift, _Builder.shl)
 _define(operator.rshift, _Builder.ashr)
 _define(at_most, lambda builder, a, b: _pick(builder, "<", a, b))
 _define(at_least, lambda builder, a, b: _pick(builder, ">", a, b))
-_define(matches, lambda builder, a, b: builder.zext(builder.icmp_signed("==", a, b), a.type))
+_define(
+    matches,
+    lambda builder, a, b: builder.zext(builder.icmp_signed("==", a, b), a.type),
+    lambda builder, a, b: builder.uitofp(builder.fcmp_ordered("==", a, b), a.type),
+)
 
 
 @_primitive

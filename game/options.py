@@ -3,23 +3,15 @@
 import contextlib
 import functools
 import re
-import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
-from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
+from typing import Annotated, Any, Literal, get_args, get_origin
 
 from msgspec import structs
 
-from ai.settings import Settings, Voting
+from ai.settings import Group, Settings, Voting
 from game.refusal import Refusal, unknown
-from game.storage.files import read_bytes
-
-MAX_CONFIG_BYTES = 1_000_000
-_DEEP_KEY = re.compile(r"""(\.[ \t"']*+[\w-]++[ \t"']*+){30}""")  # costs tomllib its length squared
-
-Group = TypeVar("Group", bound=Settings)
 
 
 @dataclass(frozen=True)
@@ -37,9 +29,11 @@ class Option:
     def accepts(self) -> str:
         if self.choices:
             return f"one of {', '.join(self.choices)}"
-        number, limits = f"{'whole ' * self.whole}number", f"from {self.low:,} to {self.high:,}"
+        number = "whole number" if self.whole else "number"
+        limits = f"from {self.low:,} to {self.high:,}"
         if self.counts:
-            return f"{'up to ' * (len(self.counts) > 1)}{self.counts[-1]} {number}s {limits}"
+            most = "up to " if len(self.counts) > 1 else ""
+            return f"{most}{self.counts[-1]} {number}s {limits}"
         return f"a {number} {limits}"
 
     def read(self, given: object) -> Any:
@@ -128,26 +122,3 @@ def values_of(*groups: Settings) -> dict[str, Any]:
 def revised(rules: Group, voting: Voting, values: Mapping[str, object]) -> tuple[Group, Voting]:
     values = {**values_of(rules, voting), **values}
     return make_group(type(rules), values), make_group(Voting, values)
-
-
-def read_toml(path: Path) -> dict[str, Any]:
-    try:
-        text = read_bytes(path, MAX_CONFIG_BYTES).decode("utf-8-sig")
-        if _DEEP_KEY.search(text):
-            raise ValueError("a key has too many dots")
-        config = tomllib.loads(text)
-    except UnicodeDecodeError as error:
-        raise Refusal(f"{path} is not UTF-8 text; save it as UTF-8") from error
-    except (ValueError, RecursionError) as error:
-        raise Refusal(
-            f'{path} is not TOML: {error}. Write lines like vote = "cvb" or noise = 0.5'
-        ) from error
-    return keyed(config, path)
-
-
-def keyed(table: Mapping[str, Any], path: Path) -> dict[str, Any]:
-    """With the keys spelled as settings are named."""
-    values = {key.lower().replace("-", "_"): value for key, value in table.items()}
-    if len(values) < len(table):
-        raise Refusal(f"{path} spells one setting in two ways; keep one")
-    return values

@@ -30,12 +30,19 @@ class Processes(ThreadPoolExecutor):
 
     def __exit__(self, kind: object, *details: object) -> None:
         """After an error, or Ctrl-C, no job is waited for."""
-        self.shutdown(wait=False, cancel_futures=kind is not None)
         if kind is not None:
-            self._killed = True
-            for child in multiprocessing.active_children():
-                if child.pid in self._pids.values():
-                    child.terminate()
+            self.kill()
+        self._end()
+
+    def kill(self) -> None:
+        self.shutdown(wait=False, cancel_futures=True)
+        self._killed = True
+        for child in multiprocessing.active_children():
+            if child.pid in self._pids.values():
+                child.terminate()
+        self._end()
+
+    def _end(self) -> None:
         self.shutdown()
         for pool in self._pools.values():
             pool.shutdown()

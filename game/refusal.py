@@ -12,6 +12,17 @@ class InUse(Refusal):
     """Another program has a file open, which on Windows keeps it from being replaced."""
 
 
+class UserCodeError(Refusal):
+    """An error in the user's own environment or agent."""
+
+    def __init__(self, summary: str, traceback: str) -> None:
+        super().__init__(summary, traceback)
+        self.traceback = traceback
+
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+
 def unknown(kind: str, name: str, known: Iterable[str]) -> Refusal:
     choices = list(known)
     nearest = difflib.get_close_matches(name[:80], choices, n=1)

@@ -8,8 +8,8 @@ from ai.brains import Layered, neuron_sizes
 from game.options import options_of
 from game.training.config import groups_of, make_config
 from game.worlds.legion.board import make_game, make_province, to_squares
-from game.worlds.legion.rules import arrange
 from game.worlds.legion.settings import Rules
+from game.worlds.legion.start import arrange
 from game.worlds.registry import WORLDS
 
 ROOT = Path(__file__).parents[1]
@@ -50,5 +50,12 @@ def tiny_config(world, method, **values):
 
 def finish(run):
     run.finish()
-    run.folder.release()
+    run.close()
     return run
+
+
+def scores(rules, voting, brain, keys):
+    """Of one brain in each key's game of a built-in world."""
+    world = next(world for world in WORLDS.values() if type(rules) is world.rules)
+    task = world.task(rules, voting)
+    return task.score(task.evaluate([brain], keys).returns)

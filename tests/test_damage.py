@@ -12,20 +12,22 @@ import numpy as np
 import pygame
 import pytest
 
-from game.options import read_toml
+from game.agent import Agent
 from game.play.challenge import make_challenge, read_code
 from game.play.contest import Contest
 from game.play.library import open_any
 from game.play.saves import Save
 from game.refusal import Refusal
 from game.storage import files
-from game.storage.agents import Agent, open_agent
+from game.storage.agents import open_agent
+from game.storage.toml import read_toml
 from game.studies.plan import built_in_studies, open_study
 from game.training.config import make_config
 from game.training.evaluation import evaluate, game_keys, start_match
 from game.training.run import Run
 from game.ui.canvas import Canvas
-from game.ui.views.view import view_of
+from game.ui.views import view_of
+from game.worlds.registry import find_world
 from tests.makers import EVERY_METHOD, tiny_config
 
 FUZZ = int(os.environ.get("FUZZ", "1"))
@@ -104,7 +106,7 @@ def use(opened):
         contest.attention()
         contest.end_turn()
     else:
-        canvas, view = Canvas(pygame.Surface((120, 110)), 0.25), view_of(opened.world)
+        canvas, view = Canvas(pygame.Surface((120, 110)), 0.25), view_of(find_world(opened.world))
         view.draw(canvas, canvas.area, opened, opened.length - 0.5, None)
         view.draw_marks(canvas, canvas.area, opened)
         view.facts(opened, opened.length)
@@ -151,7 +153,7 @@ def test_damaged_checkpoints(world, method):
     run = Run.start(Path("run"), tiny_config(world, method), 1)
     run.advance(ticks=9)
     run.save()
-    run.folder.release()
+    run.close()
     with zipfile.ZipFile("run/checkpoint.npz") as archive:
         members = {name: archive.read(name) for name in archive.namelist()}
 
@@ -183,7 +185,7 @@ def test_damaged_checkpoints(world, method):
             run.advance(lambda: next(calls, None) is not None)
             run.progress.summary()
         finally:
-            run.folder.release()
+            run.close()
 
     survives(read, 25)
 

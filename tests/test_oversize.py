@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from game.storage import files
-from game.storage.agents import open_agent, open_file
+from game.storage.agents import open_agent
+from game.storage.records import open_file
 from game.training.evaluation import start_match
 
 TURN = b'{"arrival":null,"legions":[[0,0]],"barbarians":[[1,0]],"pillage":1},'

@@ -6,9 +6,9 @@ import sys
 from collections.abc import Sequence
 
 from game import __version__
-from game.cli import evaluate, play, render, study, train, watch
+from game.cli import check, evaluate, play, render, study, train, watch
 from game.cli.flags import INTERRUPTED, MISTAKE, Parser
-from game.refusal import Refusal
+from game.refusal import Refusal, UserCodeError
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -18,9 +18,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         description="Watch and train evolved agents. With no command, opens the window."
     )
     parser.add_argument("--version", action="version", version=f"Legion Lab {__version__}")
+    parser.add_task()
     parser.set_defaults(run=watch.open_home, parser=parser)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for module in (train, evaluate, watch, play, render, study):
+    for module in (train, evaluate, watch, play, render, study, check):
         name, summary = module.__name__.rpartition(".")[2], module.__doc__
         command = commands.add_parser(name, help=summary, description=summary)
         module.declare(command)
@@ -32,6 +33,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(end="", flush=True)
         return code
     except Refusal as refusal:
+        if isinstance(refusal, UserCodeError):
+            print(refusal.traceback, end="", file=sys.stderr)
         print(f"error: {refusal}", file=sys.stderr)
         return MISTAKE
     except BrokenPipeError:  # the reader, such as `head`, has seen enough

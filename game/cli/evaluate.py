@@ -5,11 +5,10 @@ import json
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from game.cli.flags import AGENT_HELP, Parser, settings_given, take
-from game.storage.agents import check_replay_target, open_agent, save_replay
+from game.cli.flags import AGENT_HELP, Parser, open_given_agent, settings_given, take
+from game.storage.records import check_replay_target, save_replay
 from game.training.config import GameCount, Seed
 from game.training.workers import WorkerCount, cores
-from game.worlds.registry import WORLDS
 
 if TYPE_CHECKING:
     from game.training.evaluation import Evaluation
@@ -27,7 +26,7 @@ def run(given: argparse.Namespace) -> None:
     values = settings_given(given)
     games, seed = take(values, GameCount).games, take(values, Seed).seed
     workers = take(values, WorkerCount).workers or cores()
-    trained = open_agent(given.agent)
+    trained = open_given_agent(given, given.agent)
     agent = trained.as_asked(values)
     if given.replay:
         check_replay_target(given.replay.expanduser())
@@ -40,7 +39,7 @@ def run(given: argparse.Namespace) -> None:
     if given.json:
         print(json.dumps(_record(result)))
         return
-    world = WORLDS[agent.world]
+    world = agent.home
     source = "the test sequence" if seed is None else f"seed {seed}"
     better = "lower" if world.lower_is_better else "higher"
     plural = "s" if games > 1 else ""

@@ -1,19 +1,23 @@
 """Flags, made from the settings' own declarations."""
 
 import argparse
+import functools
 import re
 from collections.abc import Iterable
 from typing import Any, NoReturn
 
 from ai.settings import Settings, Voting
+from game.agent import Agent
+from game.budget import Budget
 from game.options import Option, as_typed, make_group, options_of
 from game.refusal import Refusal, unknown
-from game.storage.agents import Agent, open_agent, open_named
-from game.training.config import Budget, Seed, groups_of
-from game.worlds.registry import WORLDS
+from game.storage.agents import must_be_agent, open_named
+from game.training.config import Seed
+from game.worlds.registry import WORLDS, every_method, name_task, name_world
+from game.worlds.world import Replay, World
 
 MISTAKE, INTERRUPTED = 2, 130
-AGENT_HELP = "a champion file, a run folder, or a built-in name such as paper or robots:scripted"
+AGENT_HELP = "a champion file, a run folder, a Python file, or a built-in name such as paper"
 _SETTING = "setting:"
 
 
@@ -37,14 +41,21 @@ class Parser(argparse.ArgumentParser):
         for name, option in options_of(*groups).items():
             flag = "--" + name.replace("_", "-")
             if flag not in self._option_string_actions:
-                listed = "X,…" * bool(option.counts)
                 section.add_argument(
                     flag,
                     dest=_SETTING + name,
                     default=argparse.SUPPRESS,
-                    metavar="|".join(option.choices) or listed or ("N" if option.whole else "X"),
+                    metavar=_placeholder(option),
                     help=option.description + _default_of(option),
                 )
+
+    def add_task(self) -> None:
+        self.add_argument(
+            "--task",
+            metavar="FILE.py:NAME",
+            default=argparse.SUPPRESS,
+            help="your own environment, which a champion, run or study needs in order to play",
+        )
 
     def add_rules(self) -> None:
         for name, world in WORLDS.items():
@@ -60,21 +71,65 @@ class Parser(argparse.ArgumentParser):
         self.add_playing_settings()
 
     def add_playing_settings(self) -> None:
+        self.add_argument(
+            "--world", metavar="WORLD", help="where an agent that is a Python file plays"
+        )
+        self.add_task()
         self.add_settings("playing (an agent keeps its own rules and voting)", [Seed, Voting])
         self.add_rules()
+
+
+def _placeholder(option: Option) -> str:
+    if option.choices:
+        return "|".join(option.choices)
+    if option.counts:
+        return "X,…"
+    return "N" if option.whole else "X"
 
 
 def _default_of(option: Option) -> str:
     """Said only where it is the same for every world and method."""
     if option.default is None:
         return ""
-    defaults = {option.default}
-    for place, world in WORLDS.items():
-        for method, way in world.methods.items():
-            own = options_of(*groups_of(place, method)).get(option.name)
-            if own and option.name not in options_of(Budget):
-                defaults.add(world.defaults_with(way).get(own.name, own.default))
+    defaults = _defaults_in_use().get(option.name, set()) | {option.default}
     return f" (default: {as_typed(*defaults) if len(defaults) == 1 else 'by world and method'})"
+
+
+@functools.cache
+def _defaults_in_use() -> dict[str, set[object]]:
+    """By setting. An outside task's time limit is its own, and None stands for that."""
+    defaults: dict[str, set[object]] = {"ticks": {None}}
+    for world in WORLDS.values():
+        for name, value in world.defaults().items():
+            defaults.setdefault(name, set()).add(value)
+    for entry in every_method():
+        own = {name: option.default for name, option in options_of(*entry.settings).items()}
+        for name, value in (own | dict(entry.defaults)).items():
+            defaults.setdefault(name, set()).add(value)
+    for name in options_of(Budget):
+        defaults.pop(name, None)
+    return defaults
+
+
+def task_given(given: argparse.Namespace) -> World[Any] | None:
+    """Naming it is what lets the program run its code."""
+    return name_task(given.task) if "task" in given else None
+
+
+def open_given(given: argparse.Namespace, name: str, rival: Agent | None = None) -> Agent | Replay:
+    """A Python file plays in the world that was named, or else in its rival's."""
+    task = task_given(given)
+    world = name_world(given.world) if given.world else task
+    opened = open_named(name, world or (rival.home if rival else None))
+    if isinstance(opened, Agent):
+        opened = opened.in_task(task)
+    if world and opened.world != world.name:
+        raise Refusal(f"{name} plays in {opened.world}, not {world.name}; leave that out")
+    return opened
+
+
+def open_given_agent(given: argparse.Namespace, name: str, rival: Agent | None = None) -> Agent:
+    return must_be_agent(name, open_given(given, name, rival))
 
 
 def settings_given(given: argparse.Namespace) -> dict[str, Any]:
@@ -91,7 +146,10 @@ def open_shown(
     given: argparse.Namespace, values: dict[str, Any]
 ) -> tuple[list[tuple[str, Any]], int | None]:
     """The agents or the replay that `watch` or `render` was given, by name, and the seed."""
-    shown = open_named(given.shown)
+    rival = None
+    if given.versus and not given.versus.endswith(".py"):
+        rival = open_given_agent(given, given.versus)
+    shown = open_given(given, given.shown, rival)
     if not isinstance(shown, Agent):
         if values or given.versus:
             flag = next(iter(values), "versus")
@@ -103,4 +161,5 @@ def open_shown(
         return [(given.shown, first)], seed
     if not values.keys() & {"schedule", "cycle_seed"}:
         first = first.on_unseen()
-    return [(given.shown, first), (given.versus, open_agent(given.versus).beside(first))], seed
+    rival = rival or open_given_agent(given, given.versus, first)
+    return [(given.shown, first), (given.versus, rival.beside(first))], seed

@@ -2,15 +2,17 @@
 
 import argparse
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec import Meta
 
 from ai.settings import Settings
+from game.agent import Agent
 from game.cli.flags import Parser, open_shown, settings_given, take
 from game.refusal import Refusal
-from game.storage.agents import Agent
 from game.storage.files import replacing
+from game.worlds.registry import find_world
+from game.worlds.world import Match
 
 
 class Picture(Settings, frozen=True):
@@ -33,14 +35,19 @@ def run(given: argparse.Namespace) -> None:
     from game.ui.export import drawn
     from game.ui.game_panel import caption
 
-    replays = []
+    world, replays = find_world(sides[0][1].world), []
     for name, shown in sides:
         if isinstance(shown, Agent):
             from game.training.evaluation import start_match
 
-            replays.append((caption(name, shown), start_match(shown, seed).replay()))
+            replays.append((caption(name, shown), _played(start_match(shown, seed))))
         else:
             replays.append((caption(name, shown), shown))
     with replacing(given.file.expanduser()) as file:
-        file.write(drawn(given.file.suffix[1:].upper(), replays, width))
+        file.write(drawn(given.file.suffix[1:].upper(), world, replays, width))
     print(f"Drew {given.file}")
+
+
+def _played(match: Match[Any]) -> Match[Any]:
+    match.play_to(match.length)
+    return match

@@ -6,10 +6,10 @@ import sys
 from datetime import timedelta
 from pathlib import Path
 
-from game.cli.flags import Parser, settings_given, take
+from game.budget import Budget
+from game.cli.flags import Parser, settings_given, take, task_given
 from game.refusal import Refusal
 from game.studies.plan import Repeats, built_in_studies, open_study
-from game.training.config import Budget
 from game.training.workers import WorkerCount, cores
 
 SOME_FAILED = 1
@@ -23,6 +23,7 @@ def declare(parser: Parser) -> None:
         "--out", type=Path, metavar="DIR", required=True, help="give it again to go on"
     )
     parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask scheduler")
+    parser.add_task()
     parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
     parser.add_settings("size (default: the study's own)", [Repeats, Budget, WorkerCount])
 
@@ -32,7 +33,10 @@ def run(given: argparse.Namespace) -> int:
     if given.scheduler and "workers" in values:
         raise Refusal("--workers has no effect with --scheduler, whose workers all serve; drop one")
     workers = take(values, WorkerCount).workers or cores()
+    task = task_given(given)
     study = open_study(given.name, values.pop("runs", None), values)
+    if task and task.name != study.world:
+        raise Refusal(f"that study is of {study.world}, not {task.name}; leave out --task")
 
     from tqdm import tqdm
 
@@ -50,7 +54,10 @@ def run(given: argparse.Namespace) -> int:
                 if given.scheduler
                 else f", or {timedelta(seconds=round(seconds / workers))} here"
             )
-            print(f"Expect about {seconds / 3600:,.2f} core-hours{here}.", file=sys.stderr)
+            if any(study.config(arm, 1).budget.target is not None for arm in study.arms):
+                print("Runs end when they reach their target, which may be soon.", file=sys.stderr)
+            else:
+                print(f"Expect about {seconds / 3600:,.2f} core-hours{here}.", file=sys.stderr)
             ending = executor.execute(todo, workers, given.scheduler)
             for _ in tqdm(
                 ending, total=len(todo), unit="run", mininterval=0.2 if sys.stderr.isatty() else 10
@@ -70,4 +77,4 @@ def run(given: argparse.Namespace) -> int:
         for text, *_, verdict in report.claims():
             print(f"{text} [{verdict}]")
         print(f"Report: {paths['report']}")
-    return SOME_FAILED * bool(executor.failures)
+    return SOME_FAILED if executor.failures else 0

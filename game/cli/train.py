@@ -9,25 +9,32 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ai.settings import Teaching, Voting
-from game.cli.flags import INTERRUPTED, Parser, settings_given, take
-from game.options import options_of, read_toml
-from game.refusal import Refusal
-from game.storage.agents import CHAMPION_FILE, open_agent, open_file
-from game.training.config import Budget, Seed, overridden
+from game.agent import CHAMPION_FILE
+from game.budget import Budget, overridden
+from game.cli.flags import INTERRUPTED, Parser, settings_given, take, task_given
+from game.options import options_of
+from game.refusal import Refusal, UserCodeError
+from game.storage.agents import open_agent
+from game.storage.records import open_file
+from game.storage.toml import read_toml
+from game.training.config import Seed
 from game.training.request import requested_config
-from game.training.runner import RESUME, START, Runner, stop_signals
+from game.training.runner import Runner, run_class, stop_signals
 from game.training.workers import WorkerCount, cores
+from game.worlds.external.world import ExternalWorld
 from game.worlds.legion.replay import Replay
-from game.worlds.registry import WORLDS, build
+from game.worlds.registry import WORLDS, every_method, find_world, name_world
 
 if TYPE_CHECKING:
     from game.training.run import Run
 
 
 def declare(parser: Parser) -> None:
-    methods = "; ".join(f"{name}: {', '.join(world.methods)}" for name, world in WORLDS.items())
-    parser.add_argument("world", nargs="?", metavar="WORLD", help=", ".join(WORLDS))
+    worlds = {**WORLDS, "gym:ID or FILE.py:NAME": ExternalWorld("")}
+    methods = "; ".join(f"{name}: {', '.join(world.methods)}" for name, world in worlds.items())
+    parser.add_argument("world", nargs="?", metavar="WORLD", help=", ".join(worlds))
     parser.add_argument("--method", metavar="M", help=methods)
+    parser.add_task()
     parser.add_argument("--out", type=Path, metavar="DIR", help="a folder for the new run")
     parser.add_argument("--resume", type=Path, metavar="DIR", help="go on with this run")
     parser.add_argument(
@@ -48,20 +55,29 @@ def declare(parser: Parser) -> None:
     parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
     parser.add_settings("budget (default: the paper's)", [Budget])
     parser.add_settings("run", [Seed, WorkerCount, Voting])
-    every = [method for world in WORLDS.values() for method in world.methods.values()]
-    groups = dict.fromkeys(group for method in every for group in method.groups)
+    groups = dict.fromkeys(group for entry in every_method() for group in entry.settings)
     parser.add_settings("methods (each takes those that apply to it)", groups)
     parser.add_rules()
 
 
 def run(given: argparse.Namespace) -> int:
     from_file = read_toml(given.config.expanduser()) if given.config else {}
-    named = {key: getattr(given, key) for key in ("world", "method") if getattr(given, key)}
+    named = {"method": given.method} if given.method else {}
+    if given.world:
+        named["world"] = name_world(given.world).name
     values = overridden(from_file, settings_given(given) | named)
+    if task := task_given(given):
+        world = find_world(str(values.setdefault("world", task.name)))
+        if world.name != task.name:
+            raise Refusal(f"--task names {task.name}, but the world is {world.name}; keep one")
+    if "world" in values:
+        values["world"] = find_world(str(values["world"])).name
     workers = take(values, WorkerCount).workers or cores()
     plan = _resumed if given.resume else _started
     runner = Runner(plan(given, values, workers))
     _follow(runner, quiet=given.json)
+    if isinstance(runner.error, UserCodeError) and runner.run:
+        print(f"The run is saved. Mend the error, then {_resume_hint(runner.run)}", file=sys.stderr)
     if runner.error:
         raise runner.error
     if runner.alive or not runner.run:
@@ -76,16 +92,17 @@ def _started(
 ) -> "Callable[[], Run]":
     from game.training.folder import new_run_folder
 
-    world, method = (str(values.pop(key, "")).lower() for key in ("world", "method"))
+    world, method = values.pop("world", None), str(values.pop("method", "")).lower()
     ancestor = open_agent(given.ancestor) if given.ancestor else None
+    if ancestor and world and ancestor.home.runs_python and find_world(world).runs_python:
+        ancestor = ancestor.in_task(find_world(world))  # it may go on in a variant of its task
     config = requested_config(world, method, values, ancestor, taught=bool(given.teach))
     if given.teach and Teaching not in config.learning:
         raise Refusal("--teach goes with legion --method rtneat")
     examples = [_example(path.expanduser()) for path in given.teach]
     path = given.out.expanduser() if given.out else new_run_folder(config)
-    return lambda: build(
-        START, path, config, workers, ancestor.network if ancestor else None, examples
-    )
+    network = ancestor.network if ancestor else None
+    return lambda: run_class().start(path, config, workers, network, examples)
 
 
 def _example(path: Path) -> Replay:
@@ -110,7 +127,8 @@ def _resumed(
             "--resume goes on in the run's own folder; leave out --out, --from and --teach"
         )
     config = read_progress(path).config
-    names = {key: str(values.pop(key)).lower() for key in ("world", "method") if key in values}
+    names = {key: str(values.pop(key)) for key in ("world", "method") if key in values}
+    names["method"] = names.get("method", config.method).lower()
     kept = {"world": config.world, "method": config.method, **config.values()}
     for name, value in (config.changed(values).values() | names).items():
         if name not in options_of(Budget) and value != kept.get(name):
@@ -118,7 +136,7 @@ def _resumed(
                 f"this run's {name} is {kept.get(name)}, and only its budget can change; "
                 f"for {name} {value}, start a new run with --from {path}"
             )
-    return lambda: build(RESUME, path, workers, values)
+    return lambda: run_class().resume(path, workers, values)
 
 
 def _follow(runner: Runner, *, quiet: bool) -> None:
@@ -166,10 +184,12 @@ def _report(run: "Run", *, as_json: bool) -> None:
         result = {
             "champion": str(path),
             "test_score": champion.test_score,
+            "validation_score": champion.validation_score,
             "seconds": progress.seconds,
-            **dict([("games", progress.games), progress.work]),
+            "games": progress.games,
+            "ticks": progress.ticks,
             "training_ticks": progress.training_ticks,
-            f"{WORLDS[progress.config.world].step}s": progress.step,
+            f"{progress.config.home.step}s": progress.step,
             "seed": progress.config.seed,
             "finished": run.finished,
         }
@@ -188,4 +208,9 @@ def _report(run: "Run", *, as_json: bool) -> None:
     if run.folder.history_held:
         print("history.csv is open elsewhere; close it, and --resume updates it", file=sys.stderr)
     if not run.finished:
-        print(f'Stopped and saved. Go on with: train --resume "{run.folder.path}"', file=sys.stderr)
+        print(f"Stopped and saved. You can {_resume_hint(run)}", file=sys.stderr)
+
+
+def _resume_hint(run: "Run") -> str:
+    task = f' --task "{typed}"' if (typed := run.progress.config.home.task_flag) else ""
+    return f'go on with: train --resume "{run.folder.path}"{task}'

@@ -2,7 +2,7 @@
 
 import argparse
 
-from game.cli.flags import Parser, open_shown, settings_given
+from game.cli.flags import Parser, open_shown, settings_given, task_given
 
 
 def declare(parser: Parser) -> None:
@@ -18,6 +18,8 @@ def run(given: argparse.Namespace) -> None:
 
 
 def open_home(given: argparse.Namespace) -> None:
+    task_given(given)
+
     from game.ui.app import App
 
     App().run("home")

@@ -55,9 +55,9 @@ def picture(world: str, game: Any, time: float, size: int = 480) -> Array:
 
     from game.ui.canvas import Canvas
     from game.ui.theme import NIGHT
-    from game.ui.views.view import view_of
+    from game.ui.views import view_of
 
-    view = view_of(world)
+    view = view_of(find_world(world))
     canvas = Canvas(pygame.Surface((size, round(size / view.aspect))), 1)
     canvas.surface.fill(NIGHT)
     view.draw(canvas, canvas.area, game, time, None)

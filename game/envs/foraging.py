@@ -8,7 +8,7 @@ from gymnasium import Env, spaces
 
 from ai.compiled import Array
 from game.envs.common import Games, ResetNeeded, checked_render_mode, picture, rules_of
-from game.worlds.foraging.episodes import Episodes
+from game.worlds.foraging.episodes import Episodes, SteppedEpisode
 
 
 def spaces_of(rules: Any) -> tuple[Any, Any]:
@@ -31,7 +31,8 @@ class ForagingEnv(Env[Any, Any]):
         self.render_mode = checked_render_mode(render_mode, self.metadata)
         self._world = world
         self._games = Games()
-        self._episodes = Episodes(rules_of(world, settings), 1)
+        self._episode = SteppedEpisode(rules_of(world, settings))
+        self._episodes = self._episode.episodes
         self.observation_space, self.action_space = spaces_of(self._episodes.rules)
         self._choices = range(self._episodes.rules.ACTIONS)
 
@@ -39,18 +40,14 @@ class ForagingEnv(Env[Any, Any]):
         self, *, seed: int | None = None, options: Any = None
     ) -> tuple[Array, dict[str, Any]]:
         super().reset(seed=seed)
-        self._episodes.begin(self._games.next(self.np_random, seed))
-        return self._episodes.sensors[0].copy(), {}
+        return self._episode.reset(int(self._games.next(self.np_random, seed)[0]))
 
     def step(self, action: Any) -> tuple[Array, float, bool, bool, dict[str, Any]]:
-        episodes = self._episodes
-        if episodes.tick == episodes.length:
+        if self._episodes.tick == self._episodes.length:
             raise ResetNeeded
         if (chosen := int(action)) != action or chosen not in self._choices:
             raise ValueError(f"there is no action {action}")
-        episodes.actions[0] = chosen
-        reward = episodes.step()
-        return episodes.sensors[0].copy(), reward, False, episodes.tick == episodes.length, {}
+        return self._episode.step(chosen)
 
     def render(self) -> Any:
         return picture_of(self._world, self._episodes, 0) if self.render_mode else None

@@ -13,7 +13,7 @@ from game.envs.common import Games, ResetNeeded, checked_render_mode, rules_of
 from game.worlds.foraging.episodes import Episodes
 from game.worlds.legion.board import Game, make_game, make_province
 from game.worlds.legion.position import Position
-from game.worlds.legion.sensors import READINGS
+from game.worlds.legion.sensor_sets import make_sensors
 from game.worlds.legion.stepping import begin_all, step_all
 
 
@@ -124,17 +124,27 @@ class LegionVectorEnv(_InStep):
         num_envs: int = 1,
         render_mode: str | None = None,
         max_episode_steps: int | None = None,
+        sensors: str = "paper",
+        board: bool = False,
         **settings: object,
     ) -> None:
-        rules = rules_of("legion", settings)
-        super().__init__(rules, legion.make_spaces(), num_envs, render_mode, max_episode_steps)
-        self._stack = stacked(make_game(rules), num_envs)
-        self._sensors = np.zeros((num_envs, rules.SENSORS), np.float32)
-        self._fixed = make_province(rules), self._stack, np.zeros(READINGS, np.int16), self._sensors
+        """With `board`, the info has each game's position, and steps are far slower."""
+        rules, spaces = rules_of("legion", settings), legion.make_spaces(sensors)
+        super().__init__(rules, spaces, num_envs, render_mode, max_episode_steps)
+        self._stack, self._board = stacked(make_game(rules), num_envs), board
+        self._sensors = np.zeros(self.observation_space.shape or (), np.float32)
+        self._fixed = make_province(rules), self._stack, make_sensors(rules, sensors), self._sensors
 
     def _info(self) -> dict[str, Array]:
-        turn, mover = (np.full(self.num_envs, n) for n in divmod(self._moves, self.rules.legions))
-        info = {"legion": mover, "game": self._keys.copy(), "turn": turn}
+        turn, mover = divmod(self._moves, self.rules.legions)
+        info = {
+            "legion": np.full(self.num_envs, mover),
+            "game": self._keys.copy(),
+            "turn": np.full(self.num_envs, turn),
+        }
+        if self._board:
+            boards = [self._position(n).info(turn, mover)["board"] for n in range(self.num_envs)]
+            info["board"] = np.array(boards, object)
         # Gymnasium's wrappers read a mask beside each key.
         return info | {f"_{key}": np.ones(self.num_envs, bool) for key in info}
 
@@ -149,5 +159,8 @@ class LegionVectorEnv(_InStep):
         return 0 - pillage, self._moves == self.rules.turns * self.rules.legions
 
     def _picture(self, index: int) -> Array:
+        return legion.picture_of(self.rules, self._position(index))
+
+    def _position(self, index: int) -> Position:
         game = Game(*(array[index] for array in self._stack))
-        return legion.picture_of(self.rules, Position(self.rules, int(self._keys[index]), game))
+        return Position(self.rules, int(self._keys[index]), game)

@@ -6,18 +6,22 @@ import re
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta
 
+from ai.brains import Graph, Layered, Network
 from ai.settings import Settings, Voting
+from game.agent import Agent, short_name
 from game.options import make_group, options_of
 from game.refusal import Refusal, unknown
-from game.storage.agents import Agent, built_in_names, list_agents, open_built_in, short_name
+from game.storage.agents import built_in_names, list_agents, open_built_in
 from game.training.config import Seed
 from game.worlds.legion.settings import FEAR_STEPS, MAX_LEGIONS, Rules
 
+PLAYED_WORLD = "legion"
+TAUGHT_METHOD = "rtneat"  # the one that can learn from a person's games
 MODES = {"duel": "Duel", "raid": "Raid", "coop": "Co-op"}
 LENGTHS = (30, 60, 200)
 LADDER = {  # by built-in name, weakest first
@@ -53,7 +57,7 @@ class Challenge:
     def __post_init__(self) -> None:
         if self.mode not in MODES:
             raise unknown("mode", self.mode, MODES)
-        if self.opponent.world != "legion":
+        if self.opponent.world != PLAYED_WORLD:
             raise Refusal(f"{self.name} lives in {self.opponent.world}; choose a team of legion")
         if self.guided and not self.rules.cities:
             raise Refusal("a guided game needs a city")
@@ -62,6 +66,7 @@ class Challenge:
 
     @property
     def rules(self) -> Rules:
+        assert isinstance(self.opponent.rules, Rules)
         return self.opponent.rules
 
     @property
@@ -83,17 +88,22 @@ class Challenge:
         if name in LADDER and not self.guided:
             real = open_built_in(name).changed({"turns": self.rules.turns})
             played = [(a.network, a.voting, a.rules) for a in (real, self.opponent)]
-            name += " (custom)" * (played[0] != played[1])
+            if played[0] != played[1]:
+                name += " (custom)"
         return replace(self, name=name)
 
     @property
     def code(self) -> str:
         """A shipped team goes by its name, and any other by a fingerprint."""
+        if self.opponent.home.plays_in_python(self.opponent.network):
+            raise Refusal(f"A code cannot carry a Python file. Send it, and the seed {self.seed}.")
         rules, mark = self.rules, _fingerprint(self.opponent)
         shipped = self.name in built_in_names() and _fingerprint(open_built_in(self.name)) == mark
         numbers = (rules.radius, rules.cities, rules.legions, round(rules.fear * FEAR_STEPS))
-        extras = "".join(f"x{number}" for number in numbers) * (rules != Rules(turns=rules.turns))
-        mode = self.mode + str(self.command) * (self.mode == "coop")
+        extras = "".join(f"x{number}" for number in numbers)
+        if rules == Rules(turns=rules.turns):
+            extras = ""
+        mode = f"coop{self.command}" if self.mode == "coop" else self.mode
         text = f"{mode}.{rules.turns}{extras}.{self.seed}.{self.name if shipped else mark}"
         return f"{text}.{_digest(text.encode())[:3]}"
 
@@ -105,8 +115,9 @@ def make_challenge(
     if "command" in values and mode != "coop":
         raise Refusal("command has no effect outside coop; leave it out")
     rest = {key: value for key, value in values.items() if key != "command"}
-    if opponent.world == "legion":
+    if opponent.world == PLAYED_WORLD:
         opponent = opponent.as_asked({"turns": LENGTHS[0], **rest})
+    if isinstance(opponent.rules, Rules):
         values = {"command": min(Share().command, opponent.rules.legions), **values}
     return Challenge(mode, seed, name, opponent, make_group(Share, values).command)
 
@@ -157,7 +168,19 @@ def _team_of(mark: str) -> tuple[str, Agent]:
 
 
 def _fingerprint(agent: Agent) -> str:
-    return _digest(msgspec.json.encode((agent.network, agent.voting)))[:8]
+    """Of a fixed layout, so that a code outlives any change to the files' format."""
+    brain: Any = agent.network
+    if isinstance(brain, Layered):
+        fields = {"weights": brain.weights, "rectified": brain.activation == "rectified"}
+        brain = {"kind": "layered", **_sizes_of(brain), **fields}
+    elif isinstance(brain, Graph):
+        unused = {"recurrent": False, "q": None, "adaptation": None, "appraises": False}
+        brain = {"kind": "graph", **_sizes_of(brain), "links": brain.links, **unused}
+    return _digest(msgspec.json.encode((brain, agent.voting)))[:8]
+
+
+def _sizes_of(network: Network) -> dict[str, object]:
+    return {"inputs": network.inputs, "hidden": network.hidden, "outputs": network.outputs}
 
 
 def _digest(data: bytes) -> str:

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 import platformdirs
 
+from game.agent import Agent, short_name
 from game.play.saves import Save, games_folder, read_save, rename_opponent
 from game.refusal import Refusal
-from game.storage import agents, files
-from game.storage.agents import Agent
+from game.storage import agents, files, records
 from game.training.folder import CHECKPOINT_FILE, RunFolder
 
 KINDS = ("agent", "run", "replay", "game")
@@ -55,8 +55,8 @@ def list_entries() -> list[Entry]:
 def open_any(path: Path) -> Any:
     """An agent, a replay or a saved game."""
     path = agents.file_of(path)
-    fields = agents.read_long_fields(path)
-    return read_save(fields, path) if "played" in fields else agents.open_fields(fields, path)
+    fields = records.read_long_fields(path)
+    return read_save(fields, path) if "played" in fields else records.open_fields(fields, path)
 
 
 def take_in(path: Path) -> Path:
@@ -67,7 +67,7 @@ def take_in(path: Path) -> Path:
     )
     if path.resolve().parent in (folder_of(kind).resolve(), folder_of("run").resolve()):
         return path
-    return files.write_new_record(folder_of(kind), agents.short_name(str(path)), opened)
+    return files.write_new_record(folder_of(kind), short_name(str(path)), opened)
 
 
 def rename(entry: Entry, typed: str) -> Path:

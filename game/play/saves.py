@@ -9,10 +9,11 @@ from typing import Annotated, Any, Literal, NamedTuple
 from msgspec import Meta, Struct, structs
 
 from ai.settings import Voting
+from game.agent import Agent
 from game.play.challenge import MODES, Challenge
 from game.refusal import Refusal
 from game.storage import files
-from game.storage.agents import Agent, read_agent, read_long_fields
+from game.storage.records import read_agent, read_long_fields
 from game.training.config import MAX_SEED
 from game.worlds.hexes.grid import Cell
 from game.worlds.legion.replay import Turn
@@ -72,7 +73,8 @@ class Save(Struct, kw_only=True, forbid_unknown_fields=True):
         if not self.result:
             return f"turn {len(self.played) + 1} of {self.opponent.rules.turns}"
         verdict, own, rival, _ = self.result
-        return f"{verdict}, {own:,} to {rival:,}" + ", assisted" * self.assisted
+        text = f"{verdict}, {own:,} to {rival:,}"
+        return f"{text}, assisted" if self.assisted else text
 
     def __str__(self) -> str:
         return f"{MODES[self.mode]} {self.challenge.stance}: {self.standing}"

@@ -9,6 +9,7 @@ from typing import Any
 from game import __version__
 from game.refusal import Refusal
 from game.studies.job import Job, work_apart
+from game.worlds.world import World
 
 PATIENCE_SECONDS = 30.0  # with no worker
 
@@ -31,8 +32,8 @@ class Cluster:
     def close(self) -> None:
         self._client.close()
 
-    def submit(self, job: Job) -> Future[Any]:
-        return self._executor.submit(work_apart, job, __version__)
+    def submit(self, world: World[Any], job: Job) -> Future[Any]:
+        return self._executor.submit(work_apart, world, job, __version__)
 
     def check_workers(self) -> None:
         """Call it every so often: Dask itself would wait for ever."""

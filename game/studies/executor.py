@@ -9,19 +9,21 @@ from typing import Any
 
 import msgspec
 
+from game.budget import overlaid
 from game.processes import Processes
 from game.refusal import Refusal
 from game.storage import files
 from game.studies.cluster import Cluster
 from game.studies.job import RESULT_FILE, Job, Result, estimate, work
 from game.studies.plan import Arm, Study
-from game.training.config import make_config, overlaid
+from game.training.config import stored_config
 from game.training.folder import read_progress
+from game.worlds.registry import find_world
 
 _PLAN_FILE = "study.json"
 _ATTEMPTS = 3  # at a run whose process dies; each goes on from the last checkpoint
 
-Task = tuple[Arm, int]  # and a seed
+Trial = tuple[Arm, int]  # and a seed
 
 
 class StudyExecutor:
@@ -47,13 +49,13 @@ class StudyExecutor:
         seeds = range(1, self.study.runs + 1)
         return {seed: result for seed in seeds if (result := self.result(arm, seed))}
 
-    def unfinished(self) -> list[Task]:
+    def unfinished(self) -> list[Trial]:
         """By seed, so that a study that is cut short still compares all its arms."""
         seeds = range(1, self.study.runs + 1)
         tasks = [(arm, seed) for seed in seeds for arm in self.study.arms]
         return [task for task in tasks if not self.result(*task)]
 
-    def core_seconds(self, todo: list[Task]) -> float:
+    def core_seconds(self, todo: list[Trial]) -> float:
         @functools.cache
         def estimate_for(label: str) -> tuple[float, int]:
             arm = self.study.arm(label)
@@ -85,15 +87,16 @@ class StudyExecutor:
         finally:
             lock.release()
 
-    def execute(self, todo: list[Task], workers: int, scheduler: str | None) -> Iterator[None]:
+    def execute(self, todo: list[Trial], workers: int, scheduler: str | None) -> Iterator[None]:
         """Yields as each run ends. One that fails is noted, and the others go on."""
+        world = find_world(self.study.world)
         if scheduler:
             with contextlib.closing(Cluster(scheduler)) as cluster:
-                submit = lambda job, _: cluster.submit(job)  # noqa: E731
+                submit = lambda job, _: cluster.submit(world, job)  # noqa: E731
                 yield from self._execute(todo, submit, len(todo), cluster.check_workers)
         else:
             with Processes(workers, _ATTEMPTS) as pool:
-                yield from self._execute(todo, functools.partial(pool.submit, work), workers)
+                yield from self._execute(todo, functools.partial(pool.submit, work, world), workers)
 
     def job(self, arm: Arm, seed: int, training_ticks: int | None = None) -> Job:
         values = self.study.config(arm, seed).values()
@@ -103,12 +106,12 @@ class StudyExecutor:
 
     def _execute(
         self,
-        todo: list[Task],
+        todo: list[Trial],
         submit: Callable[[Job, Path], Future[Any]],
         capacity: int,
         check_workers: Callable[[], None] = lambda: None,
     ) -> Iterator[None]:
-        waiting, running = list(todo), dict[Future[Any], Task]()
+        waiting, running = list(todo), dict[Future[Any], Trial]()
         open_runs = {(arm.label, seed) for arm, seed in todo}
         while open_runs:
             check_workers()
@@ -148,6 +151,6 @@ class StudyExecutor:
 
 def _are_alike(stored: Job, job: Job) -> bool:
     """By their recipes, since an earlier release stored fewer settings."""
-    configs = [make_config(each.world, each.method, each.values) for each in (stored, job)]
+    configs = [stored_config(each.world, each.method, each.values) for each in (stored, job)]
     tests = [msgspec.json.encode(each.also_tested, order="sorted") for each in (stored, job)]
     return configs[0] == configs[1] and tests[0] == tests[1]

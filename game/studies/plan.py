@@ -14,12 +14,11 @@ import msgspec
 from msgspec import Meta, Struct
 
 from ai.settings import Settings, Voting
+from game.budget import Budget, overlaid, overridden
 from game.options import (
     as_typed,
-    keyed,
     make_group,
     options_of,
-    read_toml,
     refuse_inert,
     refuse_unknown,
     revised,
@@ -27,9 +26,10 @@ from game.options import (
 )
 from game.refusal import Refusal, unknown
 from game.storage.files import ASSETS
-from game.training.config import Budget, RunConfig, groups_of, make_config, overlaid, overridden
+from game.storage.toml import keyed, read_toml
+from game.training.config import RunConfig, groups_of, make_config
 from game.training.request import inert_settings, requested_config
-from game.worlds.registry import WORLDS
+from game.worlds.registry import find_world
 
 MAX_ARMS = 200
 
@@ -126,7 +126,7 @@ def open_study(name: str, runs: object = None, budget: Mapping[str, object] | No
         file = msgspec.convert(fields, _File)
     except msgspec.ValidationError as error:
         raise Refusal(f"{path} is not a study: {error}") from error
-    world, arms = file.world.lower(), _arms_of(file, path)
+    world, arms = find_world(file.world).name, _arms_of(file, path)
     if budget:
         for arm in arms:
             _replace_budget(world, arm, budget)
@@ -139,7 +139,7 @@ def open_study(name: str, runs: object = None, budget: Mapping[str, object] | No
 
 def _arms_of(file: _File, path: Path) -> list[Arm]:
     """Shared and swept settings go to the arms that can use them, and have none of their own."""
-    world, plain = file.world.lower(), [*map(_ArmFields, file.methods), *file.arms]
+    world, plain = find_world(file.world).name, [*map(_ArmFields, file.methods), *file.arms]
     sweep, shared = keyed(file.sweep, path), keyed(file.settings, path)
     for name, values in sweep.items():
         if not (isinstance(values, list) and values):
@@ -228,6 +228,6 @@ def _check(study: Study, path: Path) -> None:
         for values in arm.also_tested.values():
             refuse_unknown(values, (Voting, type(config.rules)), study.world)
             rules, voting = revised(config.rules, config.voting, values)
-            WORLDS[study.world].check_voting(voting)
+            find_world(study.world).check_voting(voting)
             reasons = rules.inert() | voting.inert()
             refuse_inert(values, reasons, values_of(rules, voting), config.values())

@@ -11,16 +11,19 @@ import numpy as np
 
 from ai.brains import Graph
 from game import __version__
+from game.agent import CHAMPION_FILE
 from game.options import revised
 from game.storage import files
-from game.storage.agents import CHAMPION_FILE, conditions_of, open_file
+from game.storage.records import read_agent
 from game.studies import figures
 from game.studies.executor import StudyExecutor
 from game.studies.plan import Arm
 from game.studies.statistics import SIGNIFICANCE, judge, mean_and_margin
-from game.worlds.registry import TEST_GAMES, WORLDS
+from game.training.config import TEST_GAMES
+from game.worlds.registry import find_world
 
 REPORT_FILE, TABLE_FILE = "report.html", "results.csv"
+_MOST_LINKS_DRAWN = 400
 _EQUAL_WORK = 1.05  # a run ends with a whole step, so equal budgets can differ by a little
 _CSS = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #222; max-width: 58rem; margin: 2rem auto;
@@ -51,7 +54,7 @@ class Row(NamedTuple):
 class Report:
     def __init__(self, executor: StudyExecutor) -> None:
         self._executor, self._study = executor, executor.study
-        self._world, arms = WORLDS[self._study.world], self._study.arms
+        self._world, arms = find_world(self._study.world), self._study.arms
         self._runs = {arm.label: done for arm in arms if (done := executor.results(arm))}
         self._rows = {label: self._rows_of(label) for label in self._study.labels}
         self.scores = {
@@ -113,7 +116,7 @@ class Report:
         arm = self._arm(label)
         config = self._study.config(arm, 1)
         rules, _ = revised(config.rules, config.voting, arm.also_tested.get(label, {}))
-        return conditions_of(self._study.world, rules)
+        return ", ".join(self._world.conditions(rules))
 
     def _caveats(self, better: str, worse: str) -> str:
         """All that makes a comparison less than it seems."""
@@ -162,10 +165,11 @@ class Report:
             "Learning",
             figures.lines(curves, f"{self._world.game}s played", "mean test score", logarithmic),
         )
-        if self._world.foraging:
+        if any(result.rewards for runs in self._runs.values() for result in runs.values()):
             yield "The champions' reward by tick", self._traces("rewards", "mean reward")
             yield "Their learning rate", self._traces("rates", "mean learning rate")
-            yield "The first run's champions", figures.networks(self._brains())
+        if brains := self._brains():
+            yield "The first run's champions", figures.networks(brains)
 
     def _summary_columns(self) -> dict[str, list[str]]:
         """By heading, with a cell for each label. A column with nothing to say is left out."""
@@ -204,13 +208,14 @@ class Report:
         return figures.lines(curves, "tick", meaning) if curves else "<p>It is always 0.</p>"
 
     def _brains(self) -> dict[str, Graph]:
-        return {
-            arm.label + arm.note: open_file(
-                self._executor.folder(arm, min(runs)) / CHAMPION_FILE
-            ).network
-            for arm in self._study.arms
-            if (runs := self._runs.get(arm.label))
-        }
+        """Those whose topology was free to evolve, and is small enough to draw."""
+        brains = {}
+        for label, runs in self._runs.items():
+            path = self._executor.folder(self._arm(label), min(runs)) / CHAMPION_FILE
+            brain = read_agent(files.read_fields(path), path).network
+            if isinstance(brain, Graph) and len(brain.links) <= _MOST_LINKS_DRAWN:
+                brains[self._shown(label)] = brain
+        return brains
 
 
 def _as_text(label: str) -> str:

@@ -1,22 +1,23 @@
-"""All the settings of a run. With the same recipe, a run finds the same champion."""
+"""All the settings of a run. With the same config, a run finds the same champion."""
 
 import secrets
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any
 
 from msgspec import Meta, structs
 
-from ai.settings import Settings, Voting
+from ai.settings import SettingGroups, Settings, Voting
+from game.budget import STEP_NAMES, Budget, overlaid
 from game.options import make_group, options_of, refuse_unknown, values_of
 from game.refusal import Refusal
-from game.worlds.registry import TEST_GAMES, find_method, find_world
+from game.worlds.methods import MethodEntry
+from game.worlds.registry import find_world
+from game.worlds.world import Rules, World
 
 MAX_SEED = 2**53 - 1  # any JSON reader keeps it exactly
-MAX_STEPS = 1_000_000
-MAX_TRACE = 4_000_000
-STEP_NAMES = ("generations", "episodes", "rounds")  # one budget, in each method's own word
 SEEDS = ("seed", "cycle_seed")  # settings that are the run's seed unless they are given
+TEST_GAMES = 31
 
 
 class Seed(Settings, frozen=True):
@@ -27,54 +28,34 @@ class GameCount(Settings, frozen=True):
     games: Annotated[int, Meta(ge=1, le=10**6, description="games or episodes")] = TEST_GAMES
 
 
-_Steps = Annotated[int, Meta(ge=1, le=MAX_STEPS, description="steps of the method to train")]
-
-
-class Budget(Settings, frozen=True):
-    """A run ends at the first of these that it reaches."""
-
-    generations: _Steps | None = None
-    episodes: _Steps | None = None
-    rounds: _Steps | None = None
-    games: (
-        Annotated[int, Meta(ge=1, le=10**12, description="games or episodes for all agents in all")]
-        | None
-    ) = None
-    training_ticks: (
-        Annotated[int, Meta(ge=1, le=10**15, description="turns or ticks, without validation")]
-        | None
-    ) = None
-    seconds: Annotated[float, Meta(ge=0, le=10**9, description="time to train for")] | None = None
-
-    @property
-    def steps(self) -> int | None:
-        return min(filter(None, (self.generations, self.episodes, self.rounds)), default=None)
-
-    def __str__(self) -> str:
-        limits = values_of(self).items()
-        return " or ".join(f"{limit:,.12g} {name.replace('_', ' ')}" for name, limit in limits)
-
-
 @dataclass(frozen=True)
 class RunConfig:
     world: str
     method: str
     seed: int
-    rules: Any
+    rules: Rules
     voting: Voting
-    learning: Mapping[type[Settings], Any]  # the method's groups of settings
+    learning: SettingGroups  # the method's
     budget: Budget
 
+    @property
+    def home(self) -> World[Any]:
+        return find_world(self.world)
+
+    @property
+    def entry(self) -> MethodEntry:
+        return self.home.method(self.method)
+
     def values(self) -> dict[str, Any]:
-        groups = (self.budget, self.voting, *self.learning.values(), self.rules)
-        return values_of(Seed(self.seed), *groups)
+        return values_of(Seed(self.seed), self.budget, self.voting, *self.learning, self.rules)
 
     def changed(self, values: Mapping[str, object]) -> "RunConfig":
-        return make_config(self.world, self.method, overlaid(self.values(), values))
+        return stored_config(self.world, self.method, overlaid(self.values(), values))
 
 
 def groups_of(world: str, method: str) -> tuple[type[Settings], ...]:
-    return Seed, Budget, Voting, *find_method(world, method).groups, find_world(world).rules
+    home = find_world(world)
+    return Seed, Budget, Voting, *home.method(method).settings, home.rules
 
 
 def random_seed() -> int:
@@ -82,48 +63,49 @@ def random_seed() -> int:
 
 
 def make_config(world: str, method: str, values: Mapping[str, object]) -> RunConfig:
-    """Whatever `values` leaves out is as in the paper, and the seed is random."""
-    for name in values.keys() - options_of(*groups_of(world, method)).keys():
+    """What `values` leaves out is the world's or the method's default, and a random seed."""
+    home = find_world(world)
+    _refuse_foreign(home, method, values)
+    seed = make_group(Seed, values).seed
+    if seed is None:
+        seed = random_seed()
+    known = options_of(*groups_of(world, method))
+    defaults = dict.fromkeys(SEEDS, seed) | home.defaults_for(method)
+    defaults = {name: value for name, value in defaults.items() if name in known}
+    config = stored_config(world, method, overlaid(defaults, values) | {"seed": seed})
+    home.check_voting(config.voting)
+    return config
+
+
+def stored_config(world: str, method: str, values: Mapping[str, object]) -> RunConfig:
+    """From the settings that a run has kept. It needs none of an outside task's code."""
+    home = find_world(world)
+    _refuse_foreign(home, method, values)
+    entry, budget = home.method(method), make_group(Budget, values)
+    steps = dict.fromkeys(STEP_NAMES) | {f"{home.step}s": budget.steps}
+    config = RunConfig(
+        world=home.name,
+        method=method,
+        seed=make_group(Seed, values).seed or 0,
+        rules=make_group(home.rules, values),
+        voting=make_group(Voting, values),
+        learning=SettingGroups(make_group(group, values) for group in entry.settings),
+        budget=structs.replace(budget, **steps),
+    )
+    if entry.voting and str(entry.voting) != str(config.voting):
+        raise Refusal(f"{method} trains with {entry.voting} only")
+    home.check_run(method, config.rules, config.values())
+    return config
+
+
+def _refuse_foreign(world: World[Any], method: str, values: Mapping[str, object]) -> None:
+    groups = groups_of(world.name, method)
+    for name in sorted(values.keys() - options_of(*groups).keys()):
         owners = [
-            way for way in find_world(world).methods if name in options_of(*groups_of(world, way))
+            way for way, entry in world.methods.items() if name in options_of(*entry.settings)
         ]
         if owners:
             raise Refusal(
                 f"{method} has no setting {name!r}; it goes with the method {' or '.join(owners)}"
             )
-    refuse_unknown(values, groups_of(world, method), f"{world} with {method}")
-    place, way = find_world(world), find_method(world, method)
-    seed = make_group(Seed, values).seed
-    seed = random_seed() if seed is None else seed
-    values = overlaid({**dict.fromkeys(SEEDS, seed), **place.defaults_with(way)}, values)
-    budget = make_group(Budget, values)
-    config = RunConfig(
-        world=world,
-        method=method,
-        seed=seed,
-        rules=make_group(place.rules, values),
-        voting=make_group(Voting, values),
-        learning={group: make_group(group, values) for group in way.groups},
-        budget=structs.replace(
-            budget, **dict.fromkeys(STEP_NAMES) | {f"{place.step}s": budget.steps}
-        ),
-    )
-    place.check_voting(config.voting)
-    if way.voting not in (None, config.voting):
-        raise Refusal(f"{method} learns through its votes, so it trains with {way.voting} only")
-    if place.foraging and config.values().get("population", 1) * config.rules.length > MAX_TRACE:
-        raise Refusal(f"population times an episode's ticks is over {MAX_TRACE:,}; lower either")
-    return config
-
-
-def overlaid(base: Mapping[str, object], values: Mapping[str, object]) -> dict[str, object]:
-    """A budget of any kind replaces the one before."""
-    return overridden(base, values, options_of(Budget))
-
-
-def overridden(
-    base: Mapping[str, object], values: Mapping[str, object], synonyms: Collection[str] = STEP_NAMES
-) -> dict[str, object]:
-    """Each value replaces the one of its own name, or of a synonym. The others stay."""
-    replaced = synonyms if any(name in synonyms for name in values) else ()
-    return {name: value for name, value in base.items() if name not in replaced} | dict(values)
+    refuse_unknown(values, groups, f"{world.name} with {method}")

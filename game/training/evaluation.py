@@ -1,21 +1,20 @@
 """Which games are played for what, and an agent's scores on them."""
 
-import functools
+import contextlib
 import math
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from ai.cancellation import Cancelled
 from ai.compiled import Array
 from ai.rng import fold_in, fold_in_each
-from game.storage.agents import Agent
-from game.training.config import MAX_SEED
-from game.training.workers import share
-from game.worlds.registry import TEST_GAMES, WORLDS, build
+from game.agent import Agent
+from game.training.config import MAX_SEED, TEST_GAMES
+from game.training.evaluator import Evaluator
+from game.worlds.world import Match
 
 # A seed opens these streams, so no game serves two purposes.
 METHOD, TRAINING, VALIDATION, EVALUATION = range(4)
@@ -24,18 +23,13 @@ _TEST_SEED = MAX_SEED + 1
 
 def game_keys(seed: int | None, count: int, purpose: int = EVALUATION, first: int = 0) -> Array:
     """Games of a seed; with no seed, of the test sequence."""
-    return fold_in_each(
-        fold_in(_TEST_SEED if seed is None else seed, purpose), first, first + count
-    )
+    stream = fold_in(_TEST_SEED if seed is None else seed, purpose)
+    return fold_in_each(stream, first, first + count)
 
 
-def start_match(agent: Agent, seed: int | None) -> Any:
+def start_match(agent: Agent, seed: int | None) -> Match[Any]:
     """The first game that `evaluate` plays with this seed, to be played step by step."""
-    return match_of(agent, game_keys(seed, 1)[0])
-
-
-def match_of(agent: Agent, key: int) -> Any:
-    return build(WORLDS[agent.world].match, agent.rules, agent.voting, agent.network, key)
+    return agent.match(game_keys(seed, 1)[0])
 
 
 @dataclass(frozen=True)
@@ -64,10 +58,6 @@ class Evaluation:
         return None if margin is None else (self.mean - margin, self.mean + margin)
 
 
-def compile_for(agent: Agent) -> None:
-    build(WORLDS[agent.world].scorer, agent.rules, agent.voting, agent.network)(game_keys(0, 0))
-
-
 def test_score(agent: Agent) -> float:
     return evaluate(agent, game_keys(None, TEST_GAMES)).mean
 
@@ -84,15 +74,14 @@ def evaluate_as_asked(
 
 
 def evaluate(agent: Agent, keys: Array, workers: int = 1) -> Evaluation:
-    scores = np.empty(len(keys))
-
-    def play(scorer: Callable[[Array], Array], first: int, last: int) -> None:
-        scores[first:last] = scorer(keys[first:last])
-
-    arguments = (WORLDS[agent.world].scorer, agent.rules, agent.voting, agent.network)
-    jobs = [functools.partial(play, build(*arguments)) for _ in range(min(workers, len(keys)))]
-    jobs[0](0, 0)  # compiling is not timed
-    began = time.perf_counter()
-    if share(jobs, 0, len(keys), lambda: True) < len(keys):
-        raise Cancelled
-    return Evaluation(scores, time.perf_counter() - began)
+    world = agent.home
+    if world.plays_in_python(agent.network):
+        began = time.perf_counter()
+        scores = np.array([agent.match(key).replay().score for key in keys])
+        return Evaluation(scores, time.perf_counter() - began)
+    workers = max(min(workers, len(keys)), 1)
+    with contextlib.closing(Evaluator(world, agent.rules, agent.voting, workers)) as evaluator:
+        evaluator.prepare(agent.network)  # compiling is not timed
+        began = time.perf_counter()
+        scores = evaluator.task.score(evaluator.play(agent.network, keys).returns)
+        return Evaluation(scores, time.perf_counter() - began)

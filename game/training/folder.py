@@ -3,20 +3,24 @@
 import contextlib
 import csv
 import io
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from msgspec import Meta, Struct, structs
+from msgspec import Meta, Struct
 
+from ai.brains import Script
+from game.agent import CHAMPION_FILE
 from game.refusal import InUse, Refusal
 from game.storage import files
-from game.storage.agents import CHAMPION_FILE, read_agent, runs_folder
-from game.training.config import RunConfig, make_config
+from game.storage.agents import runs_folder
+from game.storage.migrations import upgraded_progress
+from game.storage.records import read_agent
+from game.training.config import RunConfig, stored_config
 from game.training.progress import Change, Count, Outcome, Progress, Row
-from game.worlds.registry import WORLDS
 
 if TYPE_CHECKING:
     from ai.compiled import Array
@@ -28,6 +32,7 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, Runti
 _AS_THEY_ARE = (
     "pending",
     "training_ticks",
+    "scoring_ticks",
     "training_games",
     "scoring_games",
     "seconds",
@@ -36,23 +41,27 @@ _AS_THEY_ARE = (
 )
 
 
-class _SavedProgress(Struct, forbid_unknown_fields=True):
+class _StoredConfig(Struct):
     world: str
     method: str
     settings: dict[str, Any]
+
+
+class _SavedProgress(_StoredConfig, forbid_unknown_fields=True):
     champion: dict[str, Any]
     training_games: Count
     scoring_games: Count
     seconds: Annotated[float, Meta(ge=0, le=1e12)]
     history: list[Row]
     changes: list[Change]
+    training_ticks: Count
+    scoring_ticks: Count
     pending: Outcome | None = None
-    training_ticks: Count | None = None  # format 1 did not count them
 
 
 def new_run_folder(config: RunConfig) -> Path:
     """An empty folder among the runs that the window lists."""
-    stem = f"{config.world}-{config.method}"
+    stem = re.sub(r"[^\w-]+", "-", f"{config.world.removeprefix('gym:')}-{config.method}")
     if config.voting.vote != "none":
         stem += f"-{config.voting.vote}"
     return files.reserve(runs_folder(), stem, "", Path.mkdir)
@@ -62,30 +71,26 @@ def read_progress(folder: Path) -> Progress:
     """Any program may read a run, even while another writes it."""
     path = folder / CHECKPOINT_FILE
     with _checkpoint(folder) as archive:
-        saved = files.checked(files.decode(archive.read(_PROGRESS), path), _SavedProgress, path)
+        fields = files.decode(archive.read(_PROGRESS), path)
+    stored = files.checked(fields, _StoredConfig, path)
     try:
-        config = make_config(saved.world, saved.method, saved.settings)
+        config = stored_config(stored.world, stored.method, stored.settings)
     except Refusal as error:
         raise Refusal(f"{path} is damaged: {error}") from error
+    saved = files.checked(upgraded_progress(fields, config.rules.length), _SavedProgress, path)
     champion = read_agent(saved.champion, path)
     half_scored = champion.validation_score is not None and champion.test_score is None
-    candidate = saved.pending.candidate if saved.pending else None
     if champion.world != config.world or half_scored:
         raise Refusal(f"{path} is damaged: its champion is not this run's")
-    if candidate and not config.rules.fits(candidate):
-        raise Refusal(f"{path} is damaged: its candidate does not fit its world")
+    for brain in (champion.network, saved.pending and saved.pending.candidate):
+        if brain and (isinstance(brain, Script) or not config.rules.fits(brain)):
+            raise Refusal(f"{path} is damaged: a network does not fit its world")
+    try:
+        config.home.check_voting(config.voting, champion.network)
+    except Refusal as error:
+        raise Refusal(f"{path} is damaged: {error}") from error
     kept = {name: getattr(saved, name) for name in _AS_THEY_ARE}
-    progress = Progress(config=config, champion=champion, **kept)
-    return _from_format_1(progress) if saved.training_ticks is None else progress
-
-
-def _from_format_1(progress: Progress) -> Progress:
-    config = progress.config
-    progress.training_ticks = progress.training_games * config.rules.length
-    if (config.world, config.method) == ("legion", "best"):
-        # It was validated on 10 games, and must play all those that its rivals will.
-        progress.champion = structs.replace(progress.champion, validation_score=None)
-    return progress
+    return Progress(config=config, champion=champion, **kept)
 
 
 def read_state(folder: Path) -> "dict[str, Array]":
@@ -183,7 +188,7 @@ def _history_table(progress: Progress) -> str:
         notes.setdefault(change.step, []).append(str(change))
     table = io.StringIO()
     writer = csv.writer(table, lineterminator="\n")
-    writer.writerow([WORLDS[progress.config.world].step, *Row._fields, "change"])
+    writer.writerow([progress.config.home.step, *Row._fields, "change"])
     for index, row in enumerate(progress.history):
         writer.writerow(
             [index + 1, *row[:-1], len(row.species) or "", "; ".join(notes.get(index, ()))]

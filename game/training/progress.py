@@ -7,11 +7,11 @@ from typing import Annotated, Any, NamedTuple
 from msgspec import Meta, Struct, structs
 
 from ai.brains import Brain
+from game.agent import Agent
+from game.budget import MAX_STEPS
 from game.options import as_typed
 from game.refusal import Refusal
-from game.storage.agents import Agent
-from game.training.config import MAX_STEPS, RunConfig
-from game.worlds.registry import WORLDS, step_word
+from game.training.config import RunConfig
 
 Count = Annotated[int, Meta(ge=0, le=2**53)]
 MAX_SCORE = 1e100
@@ -67,6 +67,7 @@ class Progress(Struct, kw_only=True):
     champion: Agent  # without scores while it has yet to play under the present settings
     pending: Outcome | None = None  # a step whose candidate has yet to be validated
     training_ticks: int = 0  # of the steps in the history
+    scoring_ticks: int = 0
     training_games: int = 0
     scoring_games: int = 0
     seconds: float = 0.0
@@ -84,14 +85,18 @@ class Progress(Struct, kw_only=True):
     @property
     def fraction_done(self) -> float:
         """Of the budget. Games count at the ends of steps, so a run ends at the same one."""
-        budget = self.config.budget
+        budget, score = self.config.budget, self.champion.validation_score
+        target, is_better = budget.target, self.config.home.is_better
+        if score is not None and target is not None and not is_better(target, score):
+            return 1.0
         spent = [
             (self.step, budget.steps or MAX_STEPS),
             (self.history[-1].games if self.history else 0, budget.games),
             (self.training_ticks, budget.training_ticks),
             (self.seconds, budget.seconds),
         ]
-        return max(min(used / limit, 1) if limit else float(limit == 0) for used, limit in spent)
+        shares = [used / limit if limit else 1.0 for used, limit in spent if limit is not None]
+        return min(max(shares), 1.0)
 
     @property
     def finished(self) -> bool:
@@ -105,7 +110,7 @@ class Progress(Struct, kw_only=True):
 
     @property
     def step_word(self) -> str:
-        return step_word(self.config.world, self.config.method)
+        return self.config.entry.step
 
     def with_budget(self, values: Mapping[str, object]) -> "Progress":
         """A new total replaces the old one, unless the run has already spent it."""
@@ -118,11 +123,8 @@ class Progress(Struct, kw_only=True):
         return revised
 
     @property
-    def work(self) -> tuple[str, int]:
-        """All that any agent has played, and its unit."""
-        if WORLDS[self.config.world].foraging:
-            return "ticks", self.games * self.config.rules.length
-        return "games", self.games
+    def ticks(self) -> int:
+        return self.training_ticks + self.scoring_ticks
 
     def note(self, values: dict[str, Any], before: dict[str, Any]) -> None:
         """A drag is many changes of one setting in one step, of which the last is kept."""
@@ -132,12 +134,13 @@ class Progress(Struct, kw_only=True):
         self.changes.append(Change(self.step, values, before))
 
     def summary(self, *, timed: bool = True, running: bool = True) -> str:
-        done, (unit, amount) = self.fraction_done, self.work
+        done, game = self.fraction_done, self.config.home.game
+        unit, amount = ("games", self.games) if game == "game" else ("ticks", self.ticks)
         score = self.champion.test_score
         parts = [f"{self.step_word} {self.step:,}"]
         parts.append("not yet scored" if score is None else f"test score {score:.3f}")
         if timed and self.seconds:
             parts.append(f"{amount / self.seconds:,.0f} {unit}/s")
-        if timed and running and 0 < done < 1:
+        if timed and running and 0 < done < 1 and self.config.budget.target is None:
             parts.append(f"{timedelta(seconds=round(self.seconds * (1 - done) / done))} left")
         return ", ".join(parts)

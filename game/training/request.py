@@ -1,13 +1,14 @@
-"""From what a user asked for to a run's recipe. Each setting takes effect, or is refused."""
+"""From what a user asked for to a run's config. Each setting takes effect, or is refused."""
 
 from collections.abc import Mapping
 
+from ai.brains import Script
 from ai.settings import Teaching
-from game.options import options_of, refuse_inert
+from game.agent import Agent
+from game.options import options_of, refuse_inert, values_of
 from game.refusal import Refusal
-from game.storage.agents import Agent
 from game.training.config import RunConfig, groups_of, make_config
-from game.worlds.registry import WORLDS, find_method, find_world
+from game.worlds.registry import WORLDS, find_world
 
 
 def requested_config(
@@ -22,19 +23,14 @@ def requested_config(
     if ancestor:
         world = world or ancestor.world
     if not world:
-        raise Refusal(f"train needs a world ({', '.join(WORLDS)}), --from or --resume")
+        raise Refusal(
+            f"train needs a world ({', '.join(WORLDS)}, gym:ID or FILE.py:NAME), --from or --resume"
+        )
     methods = find_world(world).methods
-    inherited = ancestor.legacy(world) if ancestor else {}
     if not method:
         method = ancestor.method if ancestor and ancestor.method in methods else next(iter(methods))
     assert method
-    known = options_of(*groups_of(world, method))
-    inherited = {name: value for name, value in inherited.items() if name in known}
-    if ancestor and method != ancestor.method:
-        inherited.pop("hidden", None)
-    if find_method(world, method).voting:
-        inherited.pop("vote", None)
-        inherited.pop("symmetry", None)
+    inherited = _inherited(world, method, ancestor) if ancestor else {}
     config = make_config(world, method, inherited | dict(values))
     usual = make_config(world, method, {"seed": config.seed}).values() | inherited
     refuse_inert(values, inert_settings(config, taught=taught), config.values(), usual)
@@ -43,7 +39,22 @@ def requested_config(
 
 def inert_settings(config: RunConfig, *, taught: bool = False) -> dict[str, str]:
     """The settings that have no effect on this run, each with the reason."""
-    reasons: dict[str, str] = config.voting.inert() | config.rules.inert()
+    reasons = config.voting.inert() | config.rules.inert()
+    for group in config.learning:
+        reasons |= group.inert()
     if Teaching in config.learning and not taught:
         reasons |= dict.fromkeys(options_of(Teaching), "without games to learn from (--teach)")
     return reasons
+
+
+def _inherited(world: str, method: str, ancestor: Agent) -> dict[str, object]:
+    if ancestor.world != world or isinstance(ancestor.network, Script):
+        raise Refusal(f"a run in {world} can only start from a champion of {world}")
+    home = ancestor.home
+    values = values_of(ancestor.rules) | home.settings_of(ancestor.network)
+    if not home.method(method).voting:
+        values |= values_of(ancestor.voting)
+    if method != ancestor.method:
+        del values["hidden"]
+    known = options_of(*groups_of(world, method))
+    return {name: value for name, value in values.items() if name in known}

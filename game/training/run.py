@@ -1,46 +1,58 @@
 """A run: a trainer's steps, the champion among its candidates, and when to save and stop."""
 
 import contextlib
+import math
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import cast
 
 from msgspec import structs
 
 from ai.brains import Brain
 from ai.cancellation import Cancelled, check
+from ai.compiled import Array
+from game.agent import Agent
 from game.refusal import Refusal
-from game.storage.agents import Agent
+from game.storage.migrations import upgraded_state
 from game.training import evaluation
-from game.training.config import RunConfig
-from game.training.folder import (
-    RunFolder,
-    damaged,
-    read_progress,
-    read_state,
-)
+from game.training.config import TEST_GAMES, RunConfig
+from game.training.evaluator import Evaluator
+from game.training.folder import RunFolder, damaged, read_progress, read_state
 from game.training.progress import Change, Outcome, Progress, Row
-from game.training.trainer import Habitat, Teachable, Trainer
-from game.worlds.registry import TEST_GAMES, WORLDS, build, find_method
+from game.training.trainers.generational import GenerationalTrainer
+from game.training.trainers.gradient import GradientTrainer
+from game.training.trainers.realtime import RealtimeEsTrainer, RealtimeNeatTrainer, RealtimeTrainer
+from game.training.trainers.trainer import Trainer
+from game.worlds.world import Replay
 
 SAVE_EVERY_SECONDS = 10.0
+_TRAINERS: dict[str, Callable[[RunConfig, Evaluator, Brain | None], Trainer]] = {
+    "generational": GenerationalTrainer,
+    "realtime": RealtimeNeatTrainer,
+    "realtime-es": RealtimeEsTrainer,
+    "gradient": GradientTrainer,
+}
 
 
 class Run:
-    """Knows no thread: a `Runner` drives it. Make one with `start` or `resume`."""
+    """Knows no thread: a `Runner` drives it. Make one with `start` or `resume`, and `close` it."""
 
     progress: Progress
 
-    def __init__(self, folder: RunFolder, config: RunConfig, workers: int) -> None:
-        self.folder, self._world = folder, WORLDS[config.world]
-        # Scoring a forager takes less time than starting threads would.
-        self._workers = 1 if self._world.foraging else workers
-        method = find_method(config.world, config.method)
-        self.trainer: Trainer = build(method.trainer, config, workers)
-        count = method.validation_games
-        if method.validation_ticks:
-            count = min(count, method.validation_ticks // config.rules.length)
+    def __init__(
+        self, folder: RunFolder, config: RunConfig, workers: int, like: Brain | None, apart: bool
+    ) -> None:
+        self.folder, self._world, entry = folder, config.home, config.entry
+        if entry.is_realtime:
+            workers = 1  # births come in turn, and scoring takes less time than starting threads
+        self._evaluator = Evaluator(self._world, config.rules, config.voting, workers, apart=apart)
+        try:
+            self.trainer = _TRAINERS[entry.kind](config, self._evaluator, like)
+        except ValueError as error:
+            raise Refusal(f"{config.method} cannot train in {config.world}: {error}") from error
+        count = entry.validation_games or self._world.validation_games
+        if entry.validation_ticks:
+            count = min(count, entry.validation_ticks // config.rules.length)
         self._validation_keys = evaluation.game_keys(config.seed, count, evaluation.VALIDATION)
         self._test_keys = evaluation.game_keys(None, TEST_GAMES)
         self._saved_at = time.perf_counter()
@@ -52,33 +64,47 @@ class Run:
         config: RunConfig,
         workers: int,
         ancestor: Brain | None = None,
-        examples: Sequence[object] = (),
+        examples: Sequence[Replay] = (),
+        *,
+        apart: bool = False,
     ) -> "Run":
+        """`apart` is as for an `Evaluator`."""
         with _claim(path, new=True) as folder:
-            run = cls(folder, config, workers)
+            run = cls(folder, config, workers, ancestor, apart)
             try:
-                first = _candidate(config, run.trainer.begin(ancestor), 0)
+                first = run.trainer.begin(ancestor)
             except ValueError as error:
                 raise Refusal(
                     f"{config.method} cannot start from that champion: {error}; "
                     "give --from alone, to go on by its own method and settings"
                 ) from error
             if examples:
-                cast(Teachable, run.trainer).teach(examples)
-            run.progress = Progress(config=config, champion=first)
+                run.trainer.teach(config.home.examples(examples))
+            is_rival = ancestor is not None or config.home.scores_first_guess
+            champion = _candidate(config, first, 0 if is_rival else None)
+            run.progress = Progress(config=config, champion=champion)
             run._ready()
             return run
 
     @classmethod
-    def resume(cls, path: Path, workers: int, budget: Mapping[str, object] | None = None) -> "Run":
+    def resume(
+        cls,
+        path: Path,
+        workers: int,
+        budget: Mapping[str, object] | None = None,
+        *,
+        apart: bool = False,
+    ) -> "Run":
         with _claim(path, new=False) as folder:
             progress = read_progress(path).with_budget(budget or {})
-            run = cls(folder, progress.config, workers)
+            run = cls(folder, progress.config, workers, progress.champion.network, apart)
             try:
-                run.trainer.restore(read_state(path), progress.step + bool(progress.pending))
+                state = upgraded_state(read_state(path), progress.config.rules)
+                run.trainer.restore(state, progress.step + bool(progress.pending))
             except (KeyError, ValueError, TypeError, IndexError) as error:
                 raise damaged(path, error) from error
-            run.progress, run.trainer.games = progress, progress.training_games
+            run.progress = progress
+            run.trainer.games = progress.training_games
             run._ready()
             return run
 
@@ -95,9 +121,8 @@ class Run:
         began = time.perf_counter()
         with contextlib.suppress(Cancelled):
             self._score_champion()
-            began = time.perf_counter()
-            if not (progress.pending or progress.finished):
-                progress.pending = self._train(go_on, ticks)
+            if not progress.pending and progress.fraction_done < 1:
+                progress.pending = self._train(go_on, ticks, began)
             if progress.pending:
                 self._end_step(progress.pending)
         if time.perf_counter() >= self._saved_at + SAVE_EVERY_SECONDS:
@@ -113,24 +138,25 @@ class Run:
 
     def change(self, values: Mapping[str, object]) -> None:
         """Change some of the world's live settings from here on. The champion is scored anew."""
-        progress = self.progress
+        progress, champion = self.progress, self.progress.champion
         config = progress.config.changed(values)
         before, after = progress.config.values(), config.values()
         changed = {key: after.get(key) for key in values if after.get(key) != before.get(key)}
         for name in changed.keys() - set(self._world.live):
             raise Refusal(f"{name} cannot change during a run; start a new one")
         if changed:
+            self._world.check_voting(config.voting, champion.network)
             progress.config = config
             progress.note(changed, {key: before.get(key) for key in changed})
+            self._evaluator.change(config.rules, config.voting)
             self.trainer.change(config)
-            champion = progress.champion
             progress.champion = _candidate(config, champion.network, champion.step)
             with contextlib.suppress(Cancelled):
                 self._score_champion()
 
     def cull(self, serial: int) -> None:
-        """Replace a living forager with a child at once."""
-        if cast(Habitat, self.trainer).cull(serial):
+        """Replace a living agent with a child at once."""
+        if isinstance(self.trainer, RealtimeTrainer) and self.trainer.cull(serial):
             self.progress.changes.append(Change(self.progress.step, {"cull": serial}))
 
     def scored(self, brain: Brain) -> Agent:
@@ -142,15 +168,20 @@ class Run:
         self.folder.save(self.progress, self.trainer.state())
         self._saved_at = time.perf_counter()
 
+    def close(self) -> None:
+        """Without saving."""
+        self.folder.release()
+        self._evaluator.close()
+
     def _ready(self) -> None:
-        evaluation.compile_for(self.progress.champion)  # so that compiling is not timed
+        self._evaluator.prepare(self.progress.champion.network)  # so that compiling is not timed
         self.save()
 
-    def _train(self, go_on: Callable[[], bool], ticks: int | None) -> Outcome | None:
+    def _train(self, go_on: Callable[[], bool], ticks: int | None, began: float) -> Outcome | None:
         progress = self.progress
-        deadline = self._saved_at + SAVE_EVERY_SECONDS
+        deadline = max(self._saved_at + SAVE_EVERY_SECONDS, time.perf_counter() + 0.001)
         if (seconds := progress.config.budget.seconds) is not None:
-            deadline = min(deadline, time.perf_counter() + seconds - progress.seconds)
+            deadline = min(deadline, began + seconds - progress.seconds)
         outcome = self.trainer.advance(lambda: go_on() and time.perf_counter() < deadline, ticks)
         progress.training_games = self.trainer.games
         return outcome
@@ -160,6 +191,8 @@ class Run:
         if outcome.candidate:
             candidate = _candidate(progress.config, outcome.candidate, progress.step + 1)
             self._consider(candidate, unopposed=outcome.unopposed)
+        if progress.champion.validation_score is None:
+            self._consider(progress.champion)
         validation, test = progress.champion.validation_score, progress.champion.test_score
         assert validation is not None
         assert test is not None
@@ -169,18 +202,31 @@ class Run:
         progress.pending = None
 
     def _score_champion(self) -> None:
-        if self.progress.champion.validation_score is None:
-            self._consider(self.progress.champion, unopposed=True)
+        """One with no step only holds the place, and plays only if the run ends before another."""
+        champion = self.progress.champion
+        counts = champion.step is not None or self.progress.fraction_done >= 1
+        if counts and champion.validation_score is None:
+            self._consider(champion)
 
     def _consider(self, candidate: Agent, *, unopposed: bool = False) -> None:
         """Validation games choose the champion. Test games only measure it."""
-        progress = self.progress
-        score = evaluation.evaluate(candidate, self._validation_keys, self._workers).mean
-        if unopposed or self._world.is_better(score, progress.champion.validation_score or 0):
-            test = evaluation.evaluate(candidate, self._test_keys, self._workers).mean
-            progress.scoring_games += len(self._test_keys)
-            progress.champion = structs.replace(candidate, validation_score=score, test_score=test)
-        progress.scoring_games += len(self._validation_keys)
+        progress, record = self.progress, self.progress.champion.validation_score
+        score, ticks = self._mean_score(candidate, self._validation_keys, together=True)
+        games = len(self._validation_keys)
+        if unopposed or record is None or self._world.is_better(score, record):
+            test, test_ticks = self._mean_score(candidate, self._test_keys)
+            games += len(self._test_keys)
+            ticks += test_ticks
+            progress.champion = structs.replace(
+                candidate, step=candidate.step or 0, validation_score=score, test_score=test
+            )
+        progress.scoring_games += games
+        progress.scoring_ticks += ticks
+
+    def _mean_score(self, agent: Agent, keys: Array, together: bool = False) -> tuple[float, int]:
+        """And the ticks that it took."""
+        returns, ticks = self._evaluator.play(agent.network, keys, together=together)
+        return math.fsum(self._evaluator.task.score(returns)) / len(keys), int(ticks.sum())
 
 
 def _candidate(config: RunConfig, brain: Brain, step: int | None) -> Agent:

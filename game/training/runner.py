@@ -8,13 +8,19 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
 from ai.cancellation import cancelled_by
+from game.refusal import UserCodeError
 
 if TYPE_CHECKING:
     from game.training.run import Run
 
-# How a run is opened, for `catalog.build`: importing these takes a second, so the thread does it.
-START, RESUME = "game.training.run:Run.start", "game.training.run:Run.resume"
 _OPENING_SECONDS = 0.5
+
+
+def run_class() -> "type[Run]":
+    """Importing it takes a second, so a runner's thread does that."""
+    from game.training.run import Run
+
+    return Run
 
 
 def stop_signals() -> list[signal.Signals]:
@@ -88,10 +94,13 @@ class Runner:
             try:
                 with cancelled_by(self._stop):
                     self._drive(self.run)
-                # Not after an error: the last checkpoint is sound, and this state may not be.
+                # Not after our own error: the last checkpoint is sound, and this state may not be.
                 self.run.save()
+            except UserCodeError:
+                self.run.save()  # it came in the middle of an episode, which is played again
+                raise
             finally:
-                self.run.folder.release()
+                self.run.close()
         except Exception as error:
             self.error = error
 
@@ -99,7 +108,7 @@ class Runner:
         step_began, stepped = time.perf_counter(), False
         while not self._orders.empty() or not (self.stopping or run.finished):
             seconds, ticks = self._pace
-            rest = stepped * (step_began + seconds - time.perf_counter())
+            rest = step_began + seconds - time.perf_counter() if stepped else 0
             try:
                 self._orders.get(timeout=None if self.paused else max(rest, 0))(run)
                 if self.paused and self._orders.empty():

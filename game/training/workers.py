@@ -30,10 +30,19 @@ def cores() -> int:
     return os.cpu_count() or 1
 
 
-def share(jobs: Sequence[Job], first: int, last: int, go_on: Callable[[], bool]) -> int:
+def share(
+    jobs: Sequence[Job],
+    first: int,
+    last: int,
+    go_on: Callable[[], bool],
+    grain: int = 1,
+    *,
+    fixed: bool = False,
+) -> int:
     """Run a thread for each job, while `go_on` says so and the work is not cancelled.
 
     Every piece before the result is done.
+    A job gets at least `grain` pieces, or if `fixed`, just so many.
     """
     lock, failed = threading.Lock(), threading.Event()
     abandoned: list[int] = []
@@ -42,7 +51,8 @@ def share(jobs: Sequence[Job], first: int, last: int, go_on: Callable[[], bool])
         nonlocal first
         with lock:
             # Chunks shrink toward the end, so that all threads finish together.
-            start, first = first, first + min(wanted, -(-(last - first) // (2 * len(jobs))))
+            size = max(min(wanted, -(-(last - first) // (2 * len(jobs)))), grain)
+            start, first = first, min(first + (grain if fixed else size), last)
             return start, first
 
     def work(job: Job) -> None:

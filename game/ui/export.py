@@ -10,7 +10,8 @@ from PIL import Image
 from game.ui import layout, theme
 from game.ui.canvas import Canvas
 from game.ui.game_panel import HEADER, draw_header
-from game.ui.views.view import view_of
+from game.ui.views import view_of
+from game.worlds.world import World
 
 Side = tuple[tuple[str, str], Any]  # a caption and a replay
 
@@ -19,22 +20,22 @@ _FRAME_MILLISECONDS, _SPEED = 50, 2
 _MAX_PIXELS = 250_000_000  # in all frames: a longer or larger GIF plays faster
 
 
-def drawn(kind: str, sides: Sequence[Side], width: int = _WIDTH) -> bytes:
+def drawn(kind: str, world: World[Any], sides: Sequence[Side], width: int = _WIDTH) -> bytes:
     """A whole game as a "GIF", or its end as a "PNG"."""
-    view, length = view_of(sides[0][1].world), sides[0][1].length
+    views = [view_of(world) for _ in sides]
+    view, length = views[0], max(game.length for _, game in sides)
     height = HEADER + 2 * theme.GAP + (_WIDTH - 2 * theme.GAP) / view.aspect
     scale = width / _WIDTH
     canvas = Canvas(pygame.Surface((width * len(sides), round(height * scale))), scale)
 
     def frame(time: float) -> Image.Image:
         canvas.surface.fill(theme.NIGHT)
-        for (title, replay), area in zip(
-            sides, layout.columns(canvas.area, len(sides)), strict=True
-        ):
-            area = layout.inset(area, theme.GAP)
-            facts = [(view.unit, str(int(time))), *view.facts(replay, int(time))]
+        columns = layout.columns(canvas.area, len(sides))
+        for (title, game), own_view, column in zip(sides, views, columns, strict=True):
+            area, now = layout.inset(column, theme.GAP), min(time, game.length)
+            facts = [(view.unit, str(int(now))), *view.facts(game, int(now))]
             draw_header(canvas, layout.top(area, HEADER), title, facts)
-            view.draw(canvas, area, replay, time, None)
+            own_view.draw(canvas, area, game, now, None)
         pixels = pygame.image.tobytes(canvas.surface, "RGB")
         return Image.frombytes("RGB", canvas.surface.size, pixels)
 
@@ -42,7 +43,7 @@ def drawn(kind: str, sides: Sequence[Side], width: int = _WIDTH) -> bytes:
     if kind == "PNG":
         frame(length).save(file, "PNG")
     else:
-        wanted = length / (view.steps_a_second * _SPEED) * 1000 / _FRAME_MILLISECONDS
+        wanted = length / (view.rate(sides[0][1]) * _SPEED) * 1000 / _FRAME_MILLISECONDS
         room = _MAX_PIXELS / (canvas.surface.width * canvas.surface.height)
         count = max(round(min(wanted, room, 1000)), 1)
         frames = _in_one_palette(frame, [length * index / count for index in range(count + 1)])

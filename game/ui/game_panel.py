@@ -9,21 +9,22 @@ from typing import Any
 from pygame import FRect
 
 from ai.brains import Script
+from game.agent import Agent, short_name
 from game.options import revised
-from game.storage.agents import Agent, short_name
+from game.refusal import Refusal, in_words
 from game.ui import layout, theme
 from game.ui.canvas import Canvas, Point
 from game.ui.controls import Action, Control, Controls
 from game.ui.shell import Shell
+from game.ui.views import view_of
 from game.ui.views.foraging.editor import Edit
-from game.ui.views.view import Editable, view_of
+from game.ui.views.view import Editable
 from game.ui.widgets import basic as widgets
-from game.worlds.registry import WORLDS, build, step_word
+from game.worlds.registry import find_world
 
 HEADER = 44
 COMPILING = "Compiling the game. Only the first start takes long."
 _PLAYING_SECONDS = 0.05  # in a frame; a longer jump along the timeline takes several
-_START_MATCH = "game.training.evaluation:start_match"
 
 
 def caption(name: str, shown: Any) -> tuple[str, str]:
@@ -31,19 +32,19 @@ def caption(name: str, shown: Any) -> tuple[str, str]:
     if not isinstance(shown, Agent):
         return short_name(name), "replay"
     if isinstance(shown.network, Script):
-        return short_name(name), "script"
-    world = WORLDS[shown.world]
-    method = world.methods.get(shown.method or "")
-    return short_name(name), ", ".join(
-        ([method.title] if method else []) + [str(shown.voting)] * world.has_views
-    )
+        return short_name(name), "Python file" if shown.network.is_file else "script"
+    method = shown.home.methods.get(shown.method or "")
+    parts = [method.title] if method else []
+    if shown.can_vote:
+        parts.append(str(shown.voting))
+    return short_name(name), ", ".join(parts)
 
 
 def describe(shown: Any) -> str:
     if not isinstance(shown, Agent):
-        return "A replay: positions alone, so there is no network to look inside."
+        return "A replay. It has no network to look inside."
     if isinstance(shown.network, Script):
-        return "A written script, as a yardstick. It has no network."
+        return "Written by hand, not learned. It has no network."
     text = f"{origin(shown)}."
     if shown.test_score is not None:
         rules = f", with {shown.conditions}" if shown.conditions else ""
@@ -53,7 +54,7 @@ def describe(shown: Any) -> str:
 
 def origin(agent: Agent) -> str:
     """How a champion was made, in its method's own words."""
-    method, word = caption("", agent)[1], step_word(agent.world, agent.method)
+    method, word = caption("", agent)[1], agent.home.step_word(agent.method)
     if agent.trained_for is not None:
         return f"{method}, trained for {agent.trained_for:,} {word}s"
     return method if agent.step is None else f"{method}, found in {word} {agent.step:,}"
@@ -74,6 +75,12 @@ def draw_header(
     canvas.text(title[1], (area.x, area.y + 32), theme.SMALL, theme.GOLD, width=area.w)
 
 
+def _start_match(agent: Agent, seed: int | None) -> Any:
+    from game.training.evaluation import start_match  # slow to import, so not on the main thread
+
+    return start_match(agent, seed)
+
+
 class GamePanel:
     """An agent's game is made on another thread, since the first one has to be compiled."""
 
@@ -81,21 +88,38 @@ class GamePanel:
         self, shell: Shell, name: str, shown: Any, seed: int | None, slot: Hashable = None
     ) -> None:
         """`shown` is an agent, or a game that is already there. `slot` is as for `Shell.later`."""
-        self._slot, self.failed = slot, False
+        self._slot = slot
+        self.failure = ""  # why the game cannot be shown
         self.name, self.shown, self._shell, self.subtitle = name, shown, shell, ""
         self.agent = shown if isinstance(shown, Agent) else None
-        self.view = view_of(shown.world)
+        self.world = find_world(shown.world)
+        self.view = view_of(self.world)
         self._editor = self.view if isinstance(self.view, Editable) else None
         self.game: Any = None if self.agent else shown
         self.inspectable = self.view.inspects_all and not self.agent
         if self.agent:
-            start = functools.partial(build, _START_MATCH, shown, seed)
-            shell.later(start, self._receive, lambda: setattr(self, "failed", True), slot=slot)
+            start = functools.partial(_start_match, shown, seed)
+            shell.later(start, self._receive, self._fail, slot=slot)
 
     @property
     def has_network(self) -> bool:
         brains = [self.agent.network] if self.agent else getattr(self.game, "brains", [])
         return bool(brains) and not isinstance(brains[0], Script)
+
+    @property
+    def can_vote(self) -> bool:
+        brain = self.agent.network if self.agent else None
+        return self.has_network and self.world.can_vote(brain)
+
+    @property
+    def can_count_votes(self) -> bool:
+        """Continuous actions can only be averaged."""
+        interface = getattr(self.agent and self.agent.network, "interface", None)
+        return not (interface and interface.continuous)
+
+    @property
+    def is_editable(self) -> bool:
+        return self._editor is not None
 
     @property
     def has_inspector(self) -> bool:
@@ -113,23 +137,29 @@ class GamePanel:
         if hasattr(self.game, "revise"):
             played = revised(self.game.rules, self.game.voting, values)
             if played != (self.game.rules, self.game.voting):
-                self.game.revise(*played, min(step, getattr(self.game, "tick", step)))
+                self.game.revise(*played, min(step, self.game.tick))
 
     def recording(self) -> Callable[[], Any]:
         """A function that gives the whole game as a replay. Any thread may call it."""
         game = self.game
-        if hasattr(game, "recording"):
-            return game.recording()
-        return game.replay if self.agent else lambda: game
+        return game.recording() if self.agent else lambda: game
 
     def prepare(self, time: float) -> float:
         """Play as far as a frame at this time will draw. Returns the time that can be drawn."""
-        game = self.game
-        if not hasattr(game, "play_to"):
+        time = min(time, self.game.length)
+        if not hasattr(self.game, "play_to"):
             return time
+        try:
+            return time if self.failure else self._play_to(time)
+        except Refusal as refusal:  # a user's own code plays it
+            self._fail(refusal)
+            return 0
+
+    def _play_to(self, time: float) -> float:
+        game = self.game
         goal, deadline = min(int(time) + 1, game.length), perf_counter() + _PLAYING_SECONDS
         stride = 1 + game.length // 1000
-        while getattr(game, "tick", goal) + stride < goal:
+        while game.tick + stride < goal:
             if perf_counter() > deadline:
                 return game.tick - 1
             game.play_to(game.tick + stride)
@@ -150,13 +180,13 @@ class GamePanel:
             gaps = [math.dist(point, at) for at in self.view.places(stage, self.game, time)]
             select(gaps.index(min(gaps)) if min(gaps) < 36 else None)
 
-        if self.failed:
-            ui.canvas.text("This game could not be played.", area.center, anchor="center")
+        time = self.prepare(time) if self.game else 0
+        if self.failure:
+            widgets.note(ui, layout.inset(area, min(area.size) / 5), self.failure, theme.EMBER)
             return
         if not self.game:
             widgets.waiting(ui, area, COMPILING)
             return
-        time = self.prepare(time)
         stage = layout.fitted(
             FRect(area.x, area.y + HEADER, area.w, area.h - HEADER), self.view.aspect
         )
@@ -166,7 +196,12 @@ class GamePanel:
             self.view.facts(self.game, int(time)),
         )
         draw_header(ui.canvas, header, (title, self.subtitle or subtitle), facts)
-        self.view.draw(ui.canvas, stage, self.game, time, selected if self.inspectable else None)
+        try:
+            self.view.draw(
+                ui.canvas, stage, self.game, time, selected if self.inspectable else None
+            )
+        except Refusal as refusal:  # a user's own code draws it
+            self._fail(refusal)
         if self.has_inspector:
             ui.add(Control(name, stage, click=click))
         if edit and self._editor:
@@ -176,7 +211,7 @@ class GamePanel:
 
     def draw_editor(self, ui: Controls, area: FRect, time: float, edit: Edit) -> None:
         """Takes its strip off the bottom of the area."""
-        if self._editor and self.game:
+        if self._editor and self.game and not self.failure:
             time = self.prepare(time)
             bar = layout.bottom(area, self._editor.editor_height, 8)
             self._editor.draw_editor(ui, bar.inflate(min(620 - bar.w, 0), 0), self.game, time, edit)
@@ -190,6 +225,9 @@ class GamePanel:
         box = FRect(area.right - 26, area.y, 26, 26)
         widgets.icon_button(ui, box, "close", "Stop looking inside", "Z", close)
         self.view.draw_inspector(ui, area, self.game, int(self.prepare(time)), selected)
+
+    def _fail(self, error: BaseException) -> None:
+        self.failure, self.inspectable = in_words(error), False
 
     def _receive(self, game: Any) -> None:
         assert self.agent

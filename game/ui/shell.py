@@ -77,7 +77,8 @@ class Shell:
         self._pool = ThreadPoolExecutor(4, "background")
         self._closing = threading.Event()
         self._pending: dict[
-            Hashable, tuple[Future[Any], Callable[[Any], object], Action | None]
+            Hashable,
+            tuple[Future[Any], Callable[[Any], object], Callable[[BaseException], object] | None],
         ] = {}
 
     def go(self, screen: str = "home", *details: Any) -> None:
@@ -119,7 +120,7 @@ class Shell:
         self,
         work: Callable[[], Any],
         then: Callable[[Any], object] = lambda _: None,
-        failed: Action | None = None,
+        failed: Callable[[BaseException], object] | None = None,
         *,
         slot: Hashable = None,
     ) -> None:
@@ -140,7 +141,7 @@ class Shell:
                 if error := future.exception():
                     self.warn(in_words(error))
                     if failed:
-                        failed()
+                        failed(error)
                 else:
                     then(future.result())
 
@@ -151,6 +152,11 @@ class Shell:
             closing.callback(self._pool.shutdown)
             for screen in self.screens.values():
                 closing.callback(screen.close)
+
+    def finish_later(self, work: Callable[[], Path]) -> None:
+        """Make a file on another thread, even if the window closes meanwhile."""
+        done = self._pool.submit(work)
+        self._pending[object()] = done, lambda path: self.tell(f"Saved {path}"), None
 
     def _do(self, work: Callable[[], Any]) -> Any:
         with cancelled_by(self._closing):

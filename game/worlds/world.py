@@ -1,74 +1,190 @@
-"""What the program asks of a world and a method. `docs/examples/pole.py` is a whole small world."""
+"""What the program asks of a world. Each imports its compiled code only when that is needed."""
 
-import pkgutil
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Protocol, Self, TypeVar
 
+from ai.brains import Brain, Network, Script
 from ai.settings import Settings, Voting
-from game.refusal import Refusal
+from game.budget import overlaid
+from game.options import as_typed, values_of
+from game.refusal import Refusal, unknown
+from game.worlds.methods import EVERYWHERE, MethodEntry
+
+if TYPE_CHECKING:
+    from ai.compiled import Array
+    from ai.task import Policy, Task
 
 
-@dataclass(frozen=True)
-class Method:
-    title: str
-    summary: str
-    trainer: str  # a `Trainer`, as module:name
-    settings: tuple[type[Settings] | str, ...]  # as module:name, if they are beside the trainer
-    defaults: Mapping[str, Any] = field(default_factory=dict)
-    validation_games: int = 10
-    validation_ticks: int | None = None  # the most that they may take: long games need fewer
-    step: str = ""  # what a row of the history is called, if not by the world's word
-    players: str = "population"  # whose mean score a row of the history has
-    voting: Voting | None = None  # if it can train with no other
+class Rules(Settings, frozen=True):
+    """The settings of a world."""
 
     @property
-    def groups(self) -> list[type[Settings]]:
-        return [pkgutil.resolve_name(g) if isinstance(g, str) else g for g in self.settings]
+    def length(self) -> int:
+        """The most turns or ticks of a game."""
+        raise NotImplementedError
+
+    def fits(self, network: Network) -> bool:
+        raise NotImplementedError
+
+    def unseen(self) -> dict[str, object]:
+        """If every game repeats one task, the settings that give one which no agent has seen."""
+        return {}
+
+    def repeats(self, other: Self) -> bool:
+        """Whether an agent can have memorised these games while it played the other's."""
+        return False
 
 
-@dataclass(frozen=True)
-class World:
-    """Code that is slow to import is named as module:name, and loaded when it is needed."""
+OwnRules = TypeVar("OwnRules", bound=Rules)
 
+
+class Replay(Protocol):
+    """A game that has been played, as a record that a file can hold."""
+
+    @property
+    def world(self) -> str: ...
+
+    @property
+    def score(self) -> float: ...
+
+    @property
+    def length(self) -> int: ...
+
+
+class Match(Protocol[OwnRules]):
+    """One game for the window, played only as far as it is shown."""
+
+    rules: OwnRules
+
+    @property
+    def voting(self) -> Voting: ...
+
+    @property
+    def length(self) -> int: ...
+
+    @property
+    def tick(self) -> int:
+        """The turns or ticks played so far."""
+
+    def play_to(self, tick: int, /) -> None: ...
+
+    def revise(self, rules: OwnRules, voting: Voting, tick: int, /) -> None:
+        """Play on from the start of a tick with other live settings."""
+
+    def replay(self) -> Replay:
+        """Of the whole game."""
+
+    def recording(self) -> Callable[[], Replay]:
+        """The same as a function, which another thread may call while this game goes on."""
+
+
+class Measures(NamedTuple):
+    """What a study measures on a champion, beside its score."""
+
+    changed_moves: float | None = None  # the share that change when the board is turned
+    rewards: Sequence[float] = ()  # over a test episode's time
+    rates: Sequence[float] = ()
+
+
+class World(ABC, Generic[OwnRules]):
+    name: str
     title: str
-    rules: type[Any]  # its settings, with a game's `length` and whether a brain `fits`
-    replay: type[Any]  # a record with `world`, `rules`, `score`, `length`, and `turns` or `ticks`
-    scorer: str  # takes rules, voting and a brain, then scores arrays of keys, even empty ones
-    match: str  # takes the same and a key, and plays step by step, as the example's `Match` does
-    view: str  # a `View`, which draws a match or a replay
-    scripts: tuple[str, ...]  # agents that need no file; the first previews the world
-    showcase: str  # the built-in agent to show first
-    methods: Mapping[str, Method]
-    defaults: Mapping[str, Any]  # a budget, and what else differs from the declarations
+    kind = ""  # a word beside its title, for one that is not built in
+    rules: type[OwnRules]
+    replay: type[Replay]
+    view: ClassVar[str]  # which of the window's views draws it
+    scripts: ClassVar[tuple[str, ...]]  # agents that need no file; the first previews the world
     live: tuple[str, ...] = ()  # settings that can change during a run; `vote`, to vote at all
-    step: str = "generation"  # or "episode": what a row of the history is called
-    lower_is_better: bool = False
-    logarithmic: bool = False  # whether charts have a log axis, for scores that are all above 0
-    foraging: bool = False  # whether a population lives tick by tick, as a `Simulation`
+    step: ClassVar[str] = "generation"  # how a budget of steps is stored and printed as JSON
+    game: ClassVar[str] = "episode"
+    lower_is_better: ClassVar[bool] = False
+    logarithmic: ClassVar[bool] = False  # whether charts have a log axis
+    validation_games: ClassVar[int] = 10
+    scores_first_guess: ClassVar[bool] = True  # whether the untrained network is a candidate
+    runs_python: ClassVar[bool] = False  # if so, workers must be processes to be of any use
 
-    def __post_init__(self) -> None:
-        if not self.scripts or f"{self.step}s" not in self.defaults:
-            raise ValueError(f"{self.title} needs a script, and {self.step}s among its defaults")
+    @abstractmethod
+    def own_methods(self) -> dict[str, MethodEntry]:
+        """By name. The first is the default."""
 
-    def defaults_with(self, method: Method) -> dict[str, Any]:
-        return {**({} if self.has_views else {"vote": "none"}), **self.defaults, **method.defaults}
+    @abstractmethod
+    def defaults(self) -> dict[str, object]:
+        """A budget, and whatever else differs from the settings' declarations."""
+
+    @abstractmethod
+    def task(self, rules: OwnRules, voting: Voting) -> "Task": ...
+
+    @abstractmethod
+    def match(self, rules: OwnRules, voting: Voting, brain: Brain, key: int) -> Match[OwnRules]: ...
+
+    @abstractmethod
+    def policy(self, rules: OwnRules, voting: Voting, brain: Brain) -> "Policy":
+        """For the observations and infos of the world's standard environment."""
 
     @property
-    def game(self) -> str:
-        return "episode" if self.foraging else "game"
+    def methods(self) -> dict[str, MethodEntry]:
+        own = self.own_methods()
+        return own | {name: entry for name, entry in EVERYWHERE.items() if name not in own}
 
     @property
-    def has_views(self) -> bool:
-        return "vote" in self.live
+    def task_flag(self) -> str:
+        """What a later command must give as --task, if anything."""
+        return ""
 
-    def unseen(self, rules: Any) -> dict[str, object]:
-        """If these rules repeat a task, the settings that give one which no agent has seen."""
-        return rules.unseen() if hasattr(rules, "unseen") else {}
+    def can_vote(self, brain: Brain | None = None) -> bool:
+        """A new run's networks, or one agent."""
+        return "vote" in self.live and not isinstance(brain, Script)
+
+    def plays_in_python(self, brain: Brain) -> bool:
+        """If so, a `Task` cannot evaluate it, and its games are played as matches."""
+        return isinstance(brain, Script) and brain.is_file
+
+    def conditions(self, rules: OwnRules) -> list[str]:
+        """The rules that differ from the world's usual ones, such as "radius 4"."""
+        usual, unsaid = values_of(self.usual_rules()), {"cycle_seed", "schedule", *rules.inert()}
+        parts = [
+            f"{name.replace('_', ' ')} {as_typed(value) if name in usual else 'pinned'}"
+            for name, value in values_of(rules).items()
+            if name not in unsaid and value != usual.get(name)
+        ]
+        return [*parts, "tables that repeat"] if rules.unseen() else parts
+
+    def method(self, name: str) -> MethodEntry:
+        if name not in self.methods:
+            raise unknown(f"{self.name} method", name, self.methods)
+        return self.methods[name]
+
+    def step_word(self, method: str | None) -> str:
+        """What a step of a method is called: only evolution has generations."""
+        entry = self.methods.get(method or "")
+        return entry.step if entry else self.step
+
+    def defaults_for(self, method: str) -> dict[str, object]:
+        """Of a new run."""
+        return overlaid(self.defaults(), self.method(method).defaults)
+
+    def usual_rules(self) -> OwnRules:
+        return self.rules()
 
     def is_better(self, score: float, other: float) -> bool:
         return score < other if self.lower_is_better else score > other
 
-    def check_voting(self, voting: Voting) -> None:
-        if voting.vote != "none" and not self.has_views:
+    def check_voting(self, voting: Voting, brain: Brain | None = None) -> None:
+        """For a new run, or with a brain, for that agent."""
+        if voting.vote != "none" and not self.can_vote():
             raise Refusal(f"{self.title} has no symmetry to vote on; set vote to none")
+
+    def check_run(self, method: str, rules: OwnRules, values: Mapping[str, Any]) -> None:
+        """Refuse settings that are each within their limits, but too much together."""
+
+    def settings_of(self, network: Network) -> dict[str, object]:
+        """Those that a run must have to go on from this network."""
+        return {"hidden": network.units}
+
+    def examples(self, replays: Sequence[Replay]) -> "Array":
+        """Moves to imitate: each is a row of sensors, then the action."""
+        raise Refusal(f"agents of {self.title} cannot be taught from replays")
+
+    def measure(self, rules: OwnRules, voting: Voting, brain: Brain, keys: "Array") -> Measures:
+        return Measures()

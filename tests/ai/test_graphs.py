@@ -41,14 +41,15 @@ def learner(brain, symmetry=None, vote="none"):
 
 
 def weights_of(graphs, network, brain):
-    return [link[2] for link in learned_graph(graphs, network, brain).links]
+    return learned_graph(graphs, network, brain).weights
 
 
 def plain_outputs(brain, inputs):
     values = [1.0, *inputs]
-    for node in range(len(values), brain.nodes):
+    first_output = len(values) + brain.hidden
+    for node in range(len(values), first_output + brain.outputs):
         total = sum(weight * values[a] for a, b, weight in brain.links if b == node)
-        linear = brain.q.outputs == "linear" and node >= brain.nodes - brain.outputs
+        linear = brain.q.outputs == "linear" and node >= first_output
         values.append(total if linear else 1 / (1 + math.exp(-total)))
     return values[-brain.outputs :]
 

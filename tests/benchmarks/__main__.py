@@ -6,8 +6,18 @@ import subprocess
 import sys
 import tempfile
 
-NAMES = ("games", "foraging", "neat_python", "environments", "sizes", "start", "window")
-LONG = ("evolution", "hour")  # only when they are named
+NAMES = (
+    "games",
+    "foraging",
+    "neat_python",
+    "births",
+    "outside",
+    "environments",
+    "sizes",
+    "start",
+    "window",
+)
+LONG = ("evolution", "thresholds", "symmetry", "actor_critic", "hour")  # only when they are named
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

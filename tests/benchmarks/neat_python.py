@@ -17,6 +17,7 @@ from neat import (
     Population,
 )
 from neat.activations import sigmoid_activation
+from neat.genes import DefaultConnectionGene
 from neat.nn import FeedForwardNetwork
 
 from ai.brains import Graph
@@ -44,7 +45,10 @@ def forage(env, network):
 
 
 def configured(inputs, outputs):
-    genomes = Breeder(NeatSettings(), Graph(inputs, 0, outputs), biased=True).config
+    settings = NeatSettings()
+    genomes = Breeder(settings, Graph(inputs, 0, outputs), biased=True).config
+    genomes.connection_gene_type = DefaultConnectionGene  # the library's own, and not ours
+    genomes.node_add_prob, genomes.conn_add_prob = settings.add_node, settings.add_link
     genomes.add_activation("logistic", sigmoid_activation)
     kinds = {
         "reproduction": (DefaultReproduction, {}),

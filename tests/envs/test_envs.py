@@ -77,7 +77,7 @@ def test_a_vector_of_environments_equals_single_ones(world):
 
 
 def test_a_vector_of_legion_games_equals_single_ones():
-    settings = {"turns": 20, "radius": 3, "legions": 2, "render_mode": "rgb_array"}
+    settings = {"turns": 20, "radius": 3, "legions": 2, "render_mode": "rgb_array", "board": False}
     many, one = gymnasium.make_vec("LegionLab/Legion-v0", 3, **settings), LegionEnv(**settings)
     actions = np.random.default_rng(0).integers(0, 7, (40, 3))
     first = many.reset(seed=5)[0]

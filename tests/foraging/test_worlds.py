@@ -10,7 +10,8 @@ from game.storage.agents import open_agent
 from game.worlds.foraging.match import Match
 from game.worlds.foraging.replay import ACTION, FRUIT, REWARD, scene_at
 from game.worlds.foraging.settings import FruitRules, RobotRules
-from game.worlds.foraging.simulation import Scorer, Simulation
+from game.worlds.foraging.simulation import Simulation
+from tests.makers import scores
 
 OFF, SCRIPT = Voting("none"), Script("scripted")
 LEARNER = open_agent("robots:rtneat-qwalr").network
@@ -82,8 +83,8 @@ def test_regular_fruit_comes_in_turn():
 
 def test_the_scripts_discover_the_rewards():
     keys = np.arange(300)
-    assert Scorer(FruitRules("fresh"), OFF, SCRIPT)(keys).mean() == pytest.approx(0.975, abs=0.002)
-    assert Scorer(RobotRules(), OFF, SCRIPT)(keys).mean() > 1.7
+    assert scores(FruitRules("fresh"), OFF, SCRIPT, keys).mean() == pytest.approx(0.975, abs=0.002)
+    assert scores(RobotRules(), OFF, SCRIPT, keys).mean() > 1.7
 
 
 def test_noise_has_its_deviation():
@@ -95,7 +96,7 @@ def test_noise_has_its_deviation():
 def test_a_match_wound_back_lives_its_edits_again():
     match, pinned = Match(RobotRules(), OFF, LEARNER, 5), RobotRules(rewards=(2.0, 2.0, 2.0))
     plain = match.replay()
-    assert plain.score == Scorer(RobotRules(), OFF, LEARNER)(np.array([5]))[0]
+    assert plain.score == scores(RobotRules(), OFF, LEARNER, np.array([5]))[0]
     match.revise(pinned, OFF, 300)
     edited = match.replay()
     assert edited.ticks[:300] == plain.ticks[:300]

@@ -5,12 +5,13 @@ import shutil
 import sys
 from pathlib import Path
 
+from game.training.agents import open_agent
+
 from game import files
 from game.cli import main
 from game.play.challenge import make_challenge
 from game.play.contest import Contest
 from game.play.saves import Order, Save
-from game.training.agents import open_agent
 from game.training.evaluation import evaluate, game_keys, start_match
 from game.training.run import Run
 from tests.makers import tiny_recipe
@@ -49,12 +50,12 @@ def stop_in_the_middle_of_a_step(name, values, folder):
     run.save()
     facts = {"step": run.progress.step, "games": run.progress.games}
     facts["scores"] = evaluate(run.progress.champion, game_keys(7, 3)).scores.tolist()
-    run.folder.release()
+    run.close()
     shutil.copytree(folder, folder.with_name("ended"))
     ended = Run.resume(folder.with_name("ended"), 1)
     ended.finish()
     facts["population_scores"] = [row.population_score for row in ended.progress.history]
-    ended.folder.release()
+    ended.close()
     shutil.rmtree(ended.folder.path)
     return facts
 

@@ -5,16 +5,18 @@ from hypothesis import strategies as st
 from msgspec.structs import astuple
 
 from ai.brains import Graph
+from ai.compiled import exposed
 from ai.settings import Voting
 from game.storage.agents import open_agent
 from game.training.evaluation import game_keys
 from game.worlds.legion.match import Match
-from game.worlds.legion.scoring import Scorer, make_team
+from game.worlds.legion.position import make_team
 from game.worlds.legion.settings import Rules
 from game.worlds.legion.turn import decide
 from tests import oracle
-from tests.makers import position, random_brain
+from tests.makers import position, random_brain, scores
 
+DECIDE = exposed(decide)
 VOTINGS = [Voting("none"), Voting("dvb"), Voting("cvb"), Voting("cvb", "mirror")]
 MAPS = [
     Rules(radius=1, cities=1, legions=2, turns=15),
@@ -32,7 +34,7 @@ def assert_same_game(rules, voting, brain, seed):
     replay = match.replay()
     for number, turn in enumerate(replay.turns):
         assert astuple(turn) == plain.play_turn(number, brain, voting), f"turn {number}"
-    assert Scorer(rules, voting, brain)(keys)[0] == replay.score
+    assert scores(rules, voting, brain, keys)[0] == replay.score
 
 
 @pytest.mark.parametrize("voting", VOTINGS, ids=str)
@@ -56,8 +58,9 @@ def test_a_whole_crowded_game_plays_as_in_the_oracle():
 def test_teams_that_stop_and_go_play_as_in_the_oracle(seed):
     rules, brain = Rules(radius=4, legions=3, turns=70), random_brain(seed, spread=0.5)
     assert_same_game(rules, Voting("dvb"), brain, seed)
-    scorer, keys = Scorer(rules, Voting("dvb"), brain), game_keys(seed, 3)
-    assert list(scorer(keys)) == list(scorer(keys[::-1].copy()))[::-1]
+    keys = game_keys(seed, 3)
+    forward, backward = (scores(rules, Voting("dvb"), brain, k) for k in (keys, keys[::-1].copy()))
+    assert list(forward) == list(backward)[::-1]
 
 
 def test_the_shipped_team_plays_as_in_the_oracle():
@@ -75,7 +78,7 @@ def turned_totals(brain, voting, cities, legions, warbands):
         rules, province, game = position(8, *cells)
         team, totals = make_team(rules, voting, brain), []
         for legion in range(len(legions)):
-            decide(province, game, team, 0, 0, legion)
+            DECIDE(province, game, team, 0, 0, legion)
             totals.append([team.totals[oracle.transform_action(a, view)] for a in range(7)])
         results.append(totals)
     return results

@@ -5,20 +5,18 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from ai.actor_critic import Hyperparameters, make_rollout
 from ai.brains import Layered, neuron_sizes
 from ai.settings import Voting
+from ai.task import Hyperparameters
 from game.storage.agents import open_agent
 from game.training.config import make_config
 from game.training.folder import read_state
 from game.training.run import Run
 from game.worlds.hexes.grid import WIDE_KINDS, WIDE_SIZES, cells_within
-from game.worlds.legion.board import make_game, make_province
 from game.worlds.legion.demonstrations import examples_of
 from game.worlds.legion.match import Match
-from game.worlds.legion.rollouts import play_rollout
+from game.worlds.legion.rollouts import RolloutPlayer
 from game.worlds.legion.settings import Rules
-from game.worlds.legion.teams import make_network_team
 from game.worlds.legion.wide_sensors import WIDE_VIEWS
 from tests import oracle
 from tests.makers import finish
@@ -68,25 +66,15 @@ def test_the_gradient_is_that_of_the_drawn_actions_and_their_entropy():
     rules, hidden, count = Rules(radius=3, turns=5), 4, sum(neuron_sizes(INPUTS, 4, 7))
     weights = np.zeros(count + 1 + hidden + 2, np.float32)  # a critic of 0 adds nothing to it
     weights[:count] = np.random.default_rng(1).integers(-60, 61, count) / 256
-    team = make_network_team(rules, Layered(INPUTS, hidden, 7, (0,) * count, True), Voting())
-    rollout, gradient = make_rollout(team.network, 25), np.zeros_like(weights)
-    hyperparameters, rewards = Hyperparameters(0.9, 0.8, 0.3), np.zeros(5)
-    play_rollout(
-        make_province(rules),
-        make_game(rules),
-        team,
-        rollout,
-        hyperparameters,
-        weights,
-        3,
-        rewards,
-        gradient,
-    )
+    shape = Layered(INPUTS, hidden, 7, (0,) * count, activation="rectified", sensors="wide")
+    player, gradient = RolloutPlayer(rules, Voting(), shape), np.zeros_like(weights)
+    player(weights, 3, Hyperparameters(0.9, 0.8, 0.3), gradient)
+    rollout, rewards = player.rollout, player.rewards
 
     def objective(flat):
         first, second = flat[: hidden * (INPUTS + 1)].reshape(hidden, -1), flat[-35:].reshape(7, -1)
         totals = np.zeros((25, 7))
-        for sensors, actions in zip(*WIDE_VIEWS, strict=True):
+        for sensors, actions in zip(WIDE_VIEWS.sensors, WIDE_VIEWS.actions, strict=True):
             units = np.maximum(rollout.inputs[:, sensors] / 512 @ first[:, :-1].T + first[:, -1], 0)
             totals[:, actions] += 1 / (1 + np.exp(-(units @ second[:, :-1].T + second[:, -1])))
         logs = 2 * totals - np.log(np.exp(2 * totals).sum(axis=1, keepdims=True))

@@ -8,13 +8,13 @@ from ai.settings import Voting
 from game.worlds.hexes.grid import ACTION_NAMES
 from game.worlds.legion.board import to_squares
 from game.worlds.legion.match import Match
-from game.worlds.legion.scoring import make_team
+from game.worlds.legion.position import make_team
 from game.worlds.legion.sensors import READING_OF_SENSOR
 from game.worlds.legion.settings import Rules
-from game.worlds.legion.turn import decide, play_moves
+from game.worlds.legion.turn import decide, play_turn
 from tests.makers import position, random_brain
 
-PLAY_MOVES = exposed(play_moves)
+PLAY_TURN = exposed(play_turn)
 
 
 def always(name):
@@ -25,7 +25,8 @@ def always(name):
 def assert_turn(brain, cities, before, after, pillage):
     """`before` and `after` are the legions and the warbands."""
     rules, province, game = position(3, cities, *before)
-    taken = PLAY_MOVES(province, game, make_team(rules, Voting("none"), brain), 0, 0)
+    team = make_team(rules, Voting("none"), brain)
+    taken = PLAY_TURN(province, game, team, 0, 0, 0, rules.legions)
     assert list(game.legions) == list(to_squares(province, after[0]))
     assert list(game.warbands[: game.warband_count[0]]) == list(to_squares(province, after[1]))
     assert taken == pillage
@@ -55,7 +56,7 @@ def test_a_warband_flees_and_takes_its_second_choice_when_the_first_is_blocked()
 def test_sensors_count_inverse_distances_and_split_a_border_cell():
     rules, province, game = position(3, [(0, 0), (3, 0)], [(0, 0), (-1, 0)], [(2, -1), (2, 0)])
     team = make_team(rules, Voting("none"), random_brain(0))
-    decide(province, game, team, 0, 0, 0)
+    exposed(decide)(province, game, team, 0, 0, 0)
     cities, warbands, legions = (team.network.inputs[READING_OF_SENSOR] / 512).reshape(3, 13)
     assert list(cities) == pytest.approx([1, *[0] * 6, 1 / 3, *[0] * 5], abs=1e-3)
     assert list(warbands) == [*[0] * 7, 0.5 + 0.25, 0.25, 0, 0, 0, 0]

@@ -66,7 +66,10 @@ def test_the_preview_is_what_then_happens(mode):
         preview = contest.preview
         contest.end_turn()
         turn = contest.save.played[-1]
-        assert (turn.legions, turn.barbarians) == tuple(list(moves.values()) for moves in preview)
+        assert (turn.legions, turn.barbarians) == (
+            [*preview.legions.values()],
+            [*preview.warbands.values()],
+        )
 
 
 @pytest.mark.parametrize("values", [{"vote": "dvb"}, {"symmetry": "mirror"}, {"radius": 5}, {}])

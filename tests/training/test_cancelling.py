@@ -43,7 +43,7 @@ def test_a_run_cancelled_in_training_or_validation_resumes_exactly(method):
             run.advance()
         seen.add((bool(run.progress.pending), run.progress.champion.test_score is None))
         run.save()
-        run.folder.release()
+        run.close()
         if run.finished:
             break
         run = Run.resume(Path("cut"), 1)

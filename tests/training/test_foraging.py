@@ -4,7 +4,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from game.storage.agents import open_agent, open_file
+from game.storage.agents import open_agent
+from game.storage.records import open_file
 from game.training.config import make_config
 from game.training.run import Run
 from tests.makers import finish, tiny_config
@@ -28,7 +29,7 @@ def test_a_resumed_run_with_edits_equals_an_unbroken_one(tmp_path, inheritance):
             run.advance(ticks=13)
             if resuming:
                 run.save()
-                run.folder.release()
+                run.close()
                 run = Run.resume(tmp_path / name, 1)
         finish(run)
         return (

@@ -36,7 +36,7 @@ posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals"
 
 @pytest.fixture
 def folder(tmp_path, world, method):
-    Run.start(tmp_path / "cut", tiny_config(world, method), 1).folder.release()
+    Run.start(tmp_path / "cut", tiny_config(world, method), 1).close()
     return tmp_path / "cut"
 
 

@@ -13,7 +13,9 @@ from tests.makers import EVERY_METHOD, finish, tiny_config
 ROBOTS = ["train", "robots", "--method", "rtneat-q", "--seed", 1, "--ticks", 50, "--out", "run"]
 
 
-@pytest.mark.parametrize(("world", "method"), [p for p in EVERY_METHOD if p[1][0] != "q"])
+@pytest.mark.parametrize(
+    ("world", "method"), [p for p in EVERY_METHOD if p[1] not in ("q", "qwalr", "neat-python")]
+)
 def test_a_champion_is_never_worse_on_validation_than_its_ancestor(world, method):
     ancestor = finish(Run.start(Path("old"), tiny_config(world, method), 1)).progress.champion
     values = {"learning_rate": 1, "generations": 4} if method == "best" else {}
@@ -32,7 +34,7 @@ def test_best_never_starts_an_ancestor_over(command):
     flags = ["--legions", 1, "--entropy", 0, "--seed", 1, "--rounds", 2, "--batch", 4]
     command("train", "legion", "--from", "best", *flags, "--out", "run")
     run = Run.resume(Path("run"), 1)
-    run.folder.release()
+    run.close()
     assert run.trainer.state()["adam_steps"] == [200]
 
 

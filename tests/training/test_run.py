@@ -31,7 +31,7 @@ def test_workers_and_interruptions_do_not_change_a_run(tmp_path, world, method):
         calls = itertools.count()
         run.advance(lambda calls=calls, stop=stop: next(calls) < 1 + stop % 5)
         run.save()
-        run.folder.release()
+        run.close()
         run = Run.resume(tmp_path / "two", 1 + stop % 3)
         if run.finished:
             break

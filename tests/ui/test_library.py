@@ -7,7 +7,8 @@ import pytest
 
 from game.play import library
 from game.play.library import Entry
-from game.storage.agents import list_runs, open_agent, open_file
+from game.storage.agents import list_runs, open_agent
+from game.storage.records import open_file
 from game.training.run import Run
 from tests.makers import TINY_FLAGS
 
@@ -60,7 +61,7 @@ def test_deleting_asks_first_and_spares_a_run_in_use(user, run):
     user.press("delete", "y")
     assert "in use" in user.message
     assert run.exists()
-    held.folder.release()
+    held.close()
     user.press("delete", "y")
     assert not run.exists()
 

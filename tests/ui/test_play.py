@@ -7,7 +7,8 @@ from msgspec.structs import replace
 from game.play.challenge import make_challenge
 from game.play.library import replays_folder
 from game.play.saves import games_folder, list_saves
-from game.storage.agents import open_agent, open_file
+from game.storage.agents import open_agent
+from game.storage.records import open_file
 from game.training.folder import read_state
 from game.ui.sound import waveform
 from game.ui.views.legion.terrain import Map

@@ -2,7 +2,7 @@ import pytest
 
 from game.storage.agents import list_runs, open_agent
 from game.training.folder import read_progress
-from game.training.legion_esp import LegionEsp
+from game.training.trainers.generational import GenerationalTrainer
 from tests.makers import TINY, TINY_FLAGS
 
 
@@ -53,7 +53,7 @@ def test_closing_the_window_saves(user, train):
 
 def test_an_error_on_the_thread_shows_and_the_run_resumes(user, train, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(LegionEsp, "advance", lambda *_: 1 / 0)
+        patch.setattr(GenerationalTrainer, "advance", lambda *_: 1 / 0)
         user.click("Start")
         user.until(lambda: not train.runner)
     assert "ZeroDivisionError" in user.message

@@ -4,8 +4,9 @@ import pygame
 import pytest
 from PIL import Image
 
-from game.storage.agents import open_agent, open_file
+from game.storage.agents import open_agent
 from game.storage.files import data_folder
+from game.storage.records import open_file
 
 
 @pytest.fixture

@@ -6,18 +6,19 @@ from typing import Any
 
 from pygame import FRect
 
+from game.agent import Agent
 from game.play import library
+from game.play.challenge import PLAYED_WORLD
 from game.play.library import Entry
 from game.play.saves import Save
 from game.refusal import Refusal, in_words
-from game.storage.agents import Agent
 from game.ui import layout, theme
 from game.ui.controls import Action, Control, Controls, Question
 from game.ui.game_panel import GamePanel, describe
 from game.ui.shell import Screen, Shell
-from game.ui.views.view import view_of
+from game.ui.views import view_of
 from game.ui.widgets import basic as widgets
-from game.worlds.registry import WORLDS
+from game.worlds.registry import find_world
 
 _FILTERS = {"": "All"} | {kind: f"{kind.title()}s" for kind in library.KINDS}
 _ROW = 50
@@ -41,7 +42,7 @@ class Library(Screen):
 
     def update(self, seconds: float) -> None:
         if self._preview and (panel := self._preview[1]).game:
-            self._time = (self._time + seconds * panel.view.steps_a_second) % panel.game.length
+            self._time = (self._time + seconds * panel.view.rate(panel.game)) % panel.game.length
 
     def draw(self, ui: Controls) -> None:
         area = self.draw_frame(ui, "Library", "Drop a file on the window to add it")
@@ -92,9 +93,11 @@ class Library(Screen):
             row = widgets.card(
                 ui, box, f"Entry {entry.name}", "", "", choose, index == self.index
             ).inflate(0, 10)
-            world = getattr(opened, "world", "legion" if isinstance(opened, Save) else "")
+            world = getattr(opened, "world", PLAYED_WORLD if isinstance(opened, Save) else "")
             widgets.tile(
-                ui, layout.left(row, row.h, 12), view_of(world).sprite if world else "fallen"
+                ui,
+                layout.left(row, row.h, 12),
+                view_of(find_world(world)).sprite if world else "fallen",
             )
             ui.canvas.text(
                 _score(opened), layout.right(row, 80).midright, theme.FIGURE, anchor="midright"
@@ -112,7 +115,7 @@ class Library(Screen):
         sound, own = not (opened is _READING or isinstance(opened, Refusal)), not entry.shipped
         game, team = (
             isinstance(opened, Save),
-            isinstance(opened, Agent) and opened.world == "legion",
+            isinstance(opened, Agent) and opened.world == PLAYED_WORLD,
         )
         name = entry.name if entry.shipped else str(entry.path)
         resume = ("play" if game else "train", entry.path)
@@ -247,4 +250,4 @@ def _score(opened: Any) -> str:
 def _summary(opened: Any) -> str:
     if opened is _READING or isinstance(opened, Refusal | Save):
         return "" if opened is _READING else str(opened)
-    return f"{WORLDS[opened.world].title}. {describe(opened)}"
+    return f"{find_world(opened.world).title}. {describe(opened)}"

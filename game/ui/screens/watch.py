@@ -7,11 +7,12 @@ from typing import Any
 
 from pygame import FRect
 
+from game.agent import Agent, short_name
 from game.options import options_of, values_of
 from game.play.library import replays_folder
 from game.processes import Processes
 from game.refusal import Refusal
-from game.storage.agents import Agent, list_agents, open_built_in, short_name
+from game.storage.agents import list_agents, open_built_in, showcase
 from game.storage.files import data_folder, write_new, write_new_record
 from game.training.config import Seed, random_seed
 from game.ui import layout, theme
@@ -21,7 +22,8 @@ from game.ui.shell import Screen, Shell
 from game.ui.widgets import basic as widgets
 from game.ui.widgets.playback import Playback, draw_transport
 from game.ui.widgets.voting import VotingSwitch, mismatch
-from game.worlds.registry import WORLDS
+from game.worlds.registry import DEFAULT_WORLD, WORLDS
+from game.worlds.world import World
 
 Side = tuple[str, Any]  # a name, and an agent or a replay
 _FRESH = "Side by side, both get fresh tables, which neither has seen."
@@ -38,6 +40,7 @@ class Watch(Screen):
         self._team: Side = ("", None)
         self._rival: Side = (_ALONE, None)
         self._paired: tuple[Side, Side | None] | None = None  # sides that came with their rules
+        self._outside: dict[str, Side] = {}  # the outside task that was last watched, if any
         self.seed = random_seed()
 
     def enter(self, sides: Sequence[Side] = (), seed: int | None = None) -> None:
@@ -45,7 +48,7 @@ class Watch(Screen):
             self.seed = self.seed if seed is None else seed
             self._rival = sides[1] if len(sides) > 1 else (_ALONE, None)
             self._paired = self._rival, sides[0] if sides else None
-            self._set_team(sides[0] if sides else ("best", open_built_in("best")))
+            self._set_team(sides[0] if sides else _showcase(DEFAULT_WORLD))
 
     def renamed(self, old: Path, new: Path) -> None:
         for side in ("_team", "_rival"):
@@ -58,11 +61,14 @@ class Watch(Screen):
 
     def update(self, seconds: float) -> None:
         if all(panel.game for panel in self.panels):
+            first = self.panels[0]
+            self.playback.steps_a_second = first.view.rate(first.game)
+            self.playback.fit(max(panel.game.length for panel in self.panels))
             self.playback.update(seconds)
 
     def draw(self, ui: Controls) -> None:
         first = self.panels[0]
-        area = self.draw_frame(ui, "Watch", WORLDS[first.shown.world].title)
+        area = self.draw_frame(ui, "Watch", first.world.title)
         transport = layout.bottom(area, 56, theme.GAP)
         self._draw_side_panel(ui, widgets.panel(ui, layout.left(area, 256, theme.GAP)))
         draw_transport(
@@ -108,6 +114,8 @@ class Watch(Screen):
         (name, team), first = self._team, self.panels[0]
         self._draw_game_controls(ui, layout.bottom(area, 96))
         worlds = {name: name.title() for name in WORLDS}
+        if outside := next(reversed(self._outside), None):
+            worlds[outside] = "Task"
         row, tip = layout.top(area, 28, 10), "The world to watch"
         widgets.choice(ui, row, "World", tip, "W", worlds, team.world, self._set_world)
         teams = functools.partial(self._list_teams, self._set_team)
@@ -122,23 +130,22 @@ class Watch(Screen):
         row, tip = layout.top(area, theme.ROW, 12), "Compare with another on the same game"
         rivals = self._list_rivals if first.agent else None
         widgets.dropdown(ui, row, "Rival", tip, "C", short_name(self._rival[0]), rivals)
-        if WORLDS[team.world].has_views:
+        if first.can_vote or ("vote" in first.world.live and not first.world.runs_python):
             self._draw_voting(ui, area)
 
     def _draw_voting(self, ui: Controls, area: FRect) -> None:
         team, first = self._team[1], self.panels[0]
         widgets.heading(ui, area, "Virtual bagging")
         areas = [layout.top(area, theme.ROW + 4, 6), kinds := layout.top(area, 28, 10)]
-        if "symmetry" in WORLDS[team.world].live:
+        if "symmetry" in first.world.live:
             areas.insert(1, layout.left(kinds, 88, 6))
-        self.switch.draw(ui, areas, enabled=first.has_network)
-        if not first.has_network:
+        self.switch.draw(ui, areas if first.can_count_votes else areas[:1], enabled=first.can_vote)
+        if not first.can_vote:
             return
         twins = self._rival[0] == _TWIN
         playing = self.switch.when(team.voting.vote == "none") if twins else self.switch.voting
         if warning := mismatch(team.voting, playing):
-            fair = " For a fair test, set paper beside paper-none." * (team.world == "legion")
-            widgets.note(ui, area, warning + fair, theme.EMBER)
+            widgets.note(ui, area, f"{warning} {first.view.voting_advice}", theme.EMBER)
         else:
             widgets.note(ui, area, "Press V to switch it in the middle of a game.")
 
@@ -149,7 +156,7 @@ class Watch(Screen):
         playable = self.panels[0].agent is not None
         widgets.heading(ui, area, "Game seed")
         seed, new = layout.columns(layout.top(area, theme.ROW, 8), 2, 6)
-        tip, text = "The seed fixes the game: type one", str(self.seed) * playable
+        tip, text = "The seed fixes the game: type one", str(self.seed) if playable else ""
         widgets.entry(ui, seed, "Seed", tip, "S", text, set_seed if playable else None)
         another = (lambda: self._start(random_seed())) if playable else None
         widgets.button(ui, new, "New", "Play a new game", "N", another, icon="dice")
@@ -161,24 +168,27 @@ class Watch(Screen):
         widgets.button(ui, replay, "Replay", "Save the game as a replay", "R", save, icon="save")
 
     def _list_teams(self, choose: Callable[[Side], None]) -> list[Item]:
+        world = self._team[1].world
+        agents = {name: agent for name, agent in list_agents().items() if agent.world == world}
+        if isinstance(self._team[1], Agent):
+            agents.setdefault(*self._team)
         return [
             Item(short_name(name), _summary(agent), functools.partial(choose, (name, agent)))
-            for name, agent in list_agents().items()
-            if agent.world == self._team[1].world
-        ]
+            for name, agent in agents.items()
+        ] or [Item(short_name(self._team[0]), "replay", lambda: None)]
 
     def _list_rivals(self) -> list[Item]:
-        votes = self.panels[0].has_network and WORLDS[self._team[1].world].has_views
-        names = [_ALONE, _TWIN] if votes else [_ALONE]
+        names = [_ALONE, _TWIN] if self.panels[0].can_vote else [_ALONE]
         fixed = [Item(name, "", functools.partial(self._set_rival, (name, None))) for name in names]
         return fixed + self._list_teams(self._set_rival)
 
     def _set_world(self, world: str) -> None:
-        name = WORLDS[world].showcase
-        self.enter([(name, open_built_in(name))])
+        self.enter([self._outside.get(world) or _showcase(world)])
 
     def _set_team(self, team: Side) -> None:
         self._team = team
+        if team[1].world not in WORLDS:
+            self._outside = {team[1].world: team}
         if isinstance(team[1], Agent):
             self.switch.follow(team[1].voting)
         self._start(self.seed)
@@ -195,7 +205,7 @@ class Watch(Screen):
             if isinstance(rival, Agent) and self._paired != (self._rival, self._team):
                 team = team.on_unseen()
         self.panels = [first := GamePanel(self.shell, name, team, seed)]
-        if first.has_network and rival_name == _TWIN:
+        if first.can_vote and rival_name == _TWIN:
             twin = team.changed(values_of(self.switch.when(not self.switch.on)))
             self.panels.append(GamePanel(self.shell, name, twin, seed))
         elif rival and not first.agent and not isinstance(rival, Agent):
@@ -204,7 +214,6 @@ class Watch(Screen):
             self.panels.append(GamePanel(self.shell, rival_name, rival.beside(team), seed))
         else:
             self._rival = (_ALONE, None)
-        self.playback.steps_a_second = first.view.steps_a_second
         self.playback.restart(team.rules.length)
 
     def _switch_voting(self) -> None:
@@ -234,33 +243,33 @@ class Watch(Screen):
 
     def _save_replay(self) -> None:
         recording, stem = self.panels[0].recording(), self._stem
-        self.shell.later(lambda: write_new_record(replays_folder(), stem, recording()), self._saved)
+        self.shell.finish_later(lambda: write_new_record(replays_folder(), stem, recording()))
 
     def _save_gif(self) -> None:
         sides = [(caption(each.name, each.shown), each.recording()) for each in self.panels]
+        world = self.panels[0].world
         self.shell.tell("Drawing the GIF…")
-        self.shell.later(functools.partial(_export_apart, self._stem, sides), self._saved)
-
-    def _saved(self, path: Path) -> None:
-        self.shell.tell(f"Saved {path}")
+        self.shell.finish_later(functools.partial(_export_apart, self._stem, world, sides))
 
 
-def _export_apart(stem: str, sides: list[Any]) -> Path:
+def _showcase(world: str) -> Side:
+    name = showcase(WORLDS[world])
+    return name, open_built_in(name)
+
+
+def _export_apart(stem: str, world: World[Any], sides: list[Any]) -> Path:
     """In a process of its own: pygame may draw on one thread only, and frames must go on."""
     from game.ui.export import drawn
 
     replays = [(title, recording()) for title, recording in sides]
     try:
         with Processes(1) as pool:
-            data = pool.submit(drawn, "GIF", replays).result()
+            data = pool.submit(drawn, "GIF", world, replays).result()
     except Refusal as refusal:
         raise Refusal(f"The GIF was not drawn: {refusal}") from refusal
     return write_new(data_folder() / "pictures", stem, ".gif", data)
 
 
 def _summary(agent: Agent) -> str:
-    """A score is listed only if it is from the world's usual games."""
-    method = caption("", agent)[1]
-    if agent.conditions or agent.test_score is None:
-        return " · ".join(filter(None, (method, agent.conditions[:30])))
-    return f"{method} · {agent.test_score:.2f}"
+    score = "" if agent.test_score is None else f"{agent.test_score:.2f}"
+    return " · ".join(filter(None, (caption("", agent)[1], agent.conditions[:30], score)))

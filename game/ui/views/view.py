@@ -1,11 +1,8 @@
-"""What the screens ask of a world's look. A game is a match that is being played, or a replay.
-
-It imports no drawing library, so a world that is all in one file does not slow the commands.
-"""
+"""What the screens ask of a world's look. A game is a match that is being played, or a replay."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 if TYPE_CHECKING:
@@ -25,12 +22,20 @@ class View:
     training_speed = 2  # times that, on the Train screen
     sprite = "robot"  # in the Library
     agent = ""  # what the things that can be inspected are called
+    voting_advice = ""  # for when an agent votes otherwise than it was trained to
     inspects_all = False  # scripts and replays too
 
     def draw(
         self, canvas: Canvas, area: FRect, game: Any, time: float, selected: int | None
     ) -> None:
         raise NotImplementedError
+
+    def rate(self, game: Any) -> float:
+        """Steps a second, at the plain speed."""
+        return self.steps_a_second
+
+    def meet(self, residents: Sequence[Any]) -> None:
+        """Who lives in each body of a real-time population now."""
 
     def facts(self, game: Any, step: int) -> list[tuple[str, str]]:
         """Labelled figures after so many steps, the most important last."""
@@ -69,9 +74,3 @@ class Editable(Protocol):
         self, area: FRect, game: Any, time: float, edit: Edit, click: Callable[[Point], None]
     ) -> list[Control]:
         """What can be dragged on the stage."""
-
-
-def view_of(world: str) -> View:
-    from game.worlds.registry import WORLDS, build  # which may import a view
-
-    return build(WORLDS[world].view)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from pygame import FRect
 
-from ai.brains import BIAS, Graph, Layered
+from ai.brains import BIAS, Network
 from game.ui import layout, theme
 from game.ui.canvas import Canvas, Point
 from game.ui.theme import GOLD, MUTED, RAISED, SKY, TEXT, mix
@@ -18,7 +18,7 @@ _LINKS_DRAWN = 140  # those that push hardest
 def draw_network(
     canvas: Canvas,
     area: FRect,
-    brain: Graph | Layered,
+    brain: Network,
     signals: Sequence[float],
     groups: Sequence[tuple[str, int]],
     output_xs: Sequence[float],
@@ -45,25 +45,32 @@ def draw_network(
         else:
             canvas.line([places[source], places[target]], colour)
     radii = [min(max(slot / 2.4, 1.2), 5)] * brain.inputs
-    radii += [min(7, area.w / max(brain.hidden, 1) / 2.2)] * brain.hidden + [7] * brain.outputs
+    radii += [min(7, area.w / max(brain.units, 1) / 2.2)] * brain.units + [7] * brain.outputs
     for point, radius, value in zip(places[1:], radii, signals[1:], strict=True):
-        canvas.circle(point, radius, mix(theme.HOVER, TEXT, value))
+        canvas.circle(point, radius, mix(theme.HOVER, TEXT, abs(value)))
     canvas.text("excites", (area.x, area.bottom - 22), theme.LABEL, GOLD)
     canvas.text("inhibits", (area.x, area.bottom - 8), theme.LABEL, SKY)
 
 
 @functools.lru_cache(maxsize=2)
-def _links_of(brain: Graph | Layered) -> tuple[Any, Any]:
+def _links_of(brain: Network) -> tuple[Any, Any]:
     """Their ends and weights, without the biases. A large network's are slow to list."""
     links = np.array([link for link in brain.links if link[0] != BIAS]).reshape(-1, 3)
     return links[:, :2].astype(int), links[:, 2]
 
 
-def _hidden_places(area: FRect, brain: Graph | Layered) -> list[Point]:
-    depths = dict.fromkeys(range(1 + brain.inputs, 1 + brain.inputs + brain.hidden), 1)
-    for source, target, _ in sorted(brain.links if isinstance(brain, Graph) else ()):
+@functools.lru_cache(maxsize=2)
+def _depths(brain: Network) -> dict[int, int]:
+    """By hidden node: the longest way to it from an input."""
+    depths = dict.fromkeys(range(1 + brain.inputs, 1 + brain.inputs + brain.units), 1)
+    for source, target in sorted(_links_of(brain)[0].tolist()):
         if source < target and source in depths and target in depths:
             depths[target] = max(depths[target], depths[source] + 1)
+    return depths
+
+
+def _hidden_places(area: FRect, brain: Network) -> list[Point]:
+    depths = _depths(brain)
     gap, places = (area.h - 16) / (max(depths.values(), default=0) + 1), {}
     for depth in set(depths.values()):
         layer = [node for node in depths if depths[node] == depth]

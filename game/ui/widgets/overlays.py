@@ -88,7 +88,7 @@ def draw_tooltip(ui: Controls) -> None:
     if not control or not control.tip or ui.held or ui.typing or ui.clicked_at >= ui.mouse_moved_at:
         return
     if time.perf_counter() - ui.mouse_moved_at > _TIP_DELAY:
-        keys = " ".join(control.keys) or "Tab" * bool(control.activate)
+        keys = " ".join(control.keys) or ("Tab" if control.activate else "")
         text = f"{control.tip}  [{keys}]" if keys else control.tip
         width, height = ui.canvas.measure(text, theme.SMALL, 300)
         area = FRect(ui.mouse[0] + 10, ui.mouse[1] + 20, width + 20, height + 14)

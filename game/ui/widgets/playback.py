@@ -33,6 +33,12 @@ class Playback:
         self.length = length
         self.seek(0)
 
+    def fit(self, length: int) -> None:
+        """A game that can end early changes its length when it is played another way."""
+        if length != self.length:
+            self.length = length
+            self.time, self._rest = min(self.time, length), min(self._rest, length)
+
     def seek(self, step: float) -> None:
         self.time = self._rest = min(max(round(step), 0), self.length)
 

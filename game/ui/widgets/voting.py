@@ -70,10 +70,10 @@ def mismatch(trained: Voting, playing: Voting) -> str:
         return ""
     if playing.vote == "none":
         return (
-            f"This team was trained with {trained}, and can collapse without its votes. "
+            f"It was trained with {trained}, and can collapse without its votes. "
             "The paper found the same: voting must be on in both training and play."
         )
     return (
-        "This team was trained without voting. The paper found that adding it only in play "
+        "It was trained without voting. The paper found that adding it only in play "
         "does harm; here it sometimes helps."
     )

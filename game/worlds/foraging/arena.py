@@ -1,10 +1,8 @@
-"""What an episode asks of a world. A world is a record that implements this."""
-
-from typing import Any
+"""What an episode asks of fruit and of robots. An arena is a record that implements this."""
 
 from ai.compiled import Array
 
-Arena = Any
+Arena = tuple[object, ...]
 UNPAID = -1
 
 

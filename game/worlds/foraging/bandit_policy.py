@@ -5,18 +5,18 @@ type's four sensors and proposes a move, and the most appealing option gets its 
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from ai.bagging import BALLOT, NO_ACTION, tally, winner
 from ai.bandit_memory import RECALLED, Memories, forget, make_memories, recall, remember
-from ai.brains import BIAS, Graph
+from ai.brains import BIAS, Network
 from ai.compiled import Array, aligned_zeros, implements, inlined
 from ai.graph import NOW, GraphBatch, forward, make_batch
 from ai.policies import act, reset
 from ai.settings import Voting
 from ai.symmetry import Symmetry
-from ai.voting import BALLOT, NO_ACTION, tally, winner
 from game.worlds.foraging import robots
 from game.worlds.foraging.fruit import fruit_shown
 from game.worlds.foraging.robots import FORAGING, PER_TYPE
@@ -68,9 +68,11 @@ def wiring(inputs: int, outputs: int) -> list[tuple[int, int]]:
     ]
 
 
-def make_bandit_policy(brains: Sequence[Graph]) -> BanditPolicy:
+def make_bandit_policy(brains: Sequence[Network]) -> BanditPolicy:
     first, count = brains[0], len(brains)
-    mirrors = list(zip(*robots.SYMMETRY, strict=True)) if first.outputs > 1 else [((), ())]
+    mirrors: list[tuple[Any, Any]] = [((), ())]
+    if first.outputs > 1:
+        mirrors = list(zip(robots.SYMMETRY.sensors, robots.SYMMETRY.actions, strict=True))
     sensors, actions = [], []
     for radars, moves in mirrors:
         own = np.array([*range(_SENSORS), *(_SENSORS + radar for radar in radars[:PER_TYPE])])
@@ -109,7 +111,7 @@ def _payer(policy: BanditPolicy, agent: int, sensors: Array, steers: bool) -> in
 
 @implements(act, BanditPolicy)
 def _act(policy: BanditPolicy, agent: int, sensors: Array, reward: float, key: int) -> int:
-    graphs, steers = policy.graphs, policy.graphs.outputs > 1
+    graphs, steers = policy.graphs, policy.graphs.layout.outputs > 1
     paid = _payer(policy, agent, sensors, steers)
     if paid != _NONE:
         remember(policy.memories, agent, paid, reward)
@@ -119,15 +121,16 @@ def _act(policy: BanditPolicy, agent: int, sensors: Array, reward: float, key: i
         recall(policy.memories, agent, first + option, range(first, first + TYPES), features)
         features[_PURSUED] = policy.pursued[agent] == first + option
         features[_NEAREST] = 0
-        for sensor in range(PER_TYPE if steers else 0):
-            features[_SENSORS + sensor] = sensors[option * PER_TYPE + sensor]
-            features[_NEAREST] = max(features[_NEAREST], features[_SENSORS + sensor])
+        if steers:
+            for sensor in range(PER_TYPE):
+                features[_SENSORS + sensor] = sensors[option * PER_TYPE + sensor]
+                features[_NEAREST] = max(features[_NEAREST], features[_SENSORS + sensor])
     forward(graphs, agent, policy.features, NOW)
     chosen, most = 0, -1
     for option in range(TYPES):
         appeal = 0
         for view in range(option, graphs.voters, TYPES):
-            appeal += graphs.ballots[view, graphs.outputs - 1]
+            appeal += graphs.ballots[view, graphs.layout.outputs - 1]
         if appeal > most:
             chosen, most = option, appeal
     policy.pursued[agent] = first + chosen
@@ -136,5 +139,5 @@ def _act(policy: BanditPolicy, agent: int, sensors: Array, reward: float, key: i
     for mirror in range(graphs.voters // TYPES):
         for move in range(_MOVES):
             policy.ballots[mirror, move] = graphs.ballots[mirror * TYPES + chosen, move]
-    tally(policy.ballots[: graphs.voters // TYPES], policy.continuous, policy.totals)
+    tally(policy.ballots[: graphs.voters // TYPES], BALLOT, policy.continuous, policy.totals)
     return winner(policy.totals, _MOVES, key, 0)

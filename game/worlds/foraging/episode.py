@@ -10,7 +10,7 @@ from ai.compiled import Array, aligned_zeros, inlined, kernel
 from ai.policies import CompiledPolicy, act, reset
 from ai.rng import fold_in, randint, uniform
 from game.worlds.foraging import fruit, robots
-from game.worlds.foraging.arena import UNPAID, Arena, move, place, sense
+from game.worlds.foraging.arena import UNPAID, move, place, sense
 from game.worlds.foraging.replay import ACTION, COLUMNS, RATE, REWARD, Scene
 from game.worlds.foraging.settings import TYPES, FruitRules, Rules
 
@@ -22,7 +22,7 @@ _NO_CYCLE = -1
 class Episode(NamedTuple):
     """A world and its agents' record. A thread needs its own."""
 
-    arena: Arena
+    arena: fruit.Orchard | robots.Field
     payoffs: Array  # empty when the rewards are pinned
     cycle_seed: int
     noise: float
@@ -68,7 +68,9 @@ def _deal(episode: Episode, key: int) -> None:
     tables, orders = episode.tables, len(_ORDERS)
     choices = orders ** (tables.shape[1] // TYPES)
     choice = randint(key, 0, choices)
-    for table in range(len(tables) if len(episode.payoffs) else 0):
+    if not len(episode.payoffs):
+        return
+    for table in range(len(tables)):
         choice = digits = (choice + 1 + randint(key, 1 + table, choices - 1)) % choices
         for start in range(0, tables.shape[1], TYPES):
             for index in range(TYPES):
@@ -89,6 +91,12 @@ def observe(episode: Episode, agent: int, tick: int) -> float:
     sense(episode.arena, row, sensors)
     scaled = sensors[len(sensors) - 1] = 0.5 + row[REWARD] / (2 * episode.most_reward)
     return scaled
+
+
+@inlined
+def choice_key(key: int, agent: int, tick: int) -> int:
+    """The stream for one agent's chance at one tick of the episode of a key."""
+    return fold_in(fold_in(fold_in(key, _CHOICES), agent), tick)
 
 
 @inlined
@@ -130,9 +138,10 @@ def live(
             set_up(episode, key)
             reset_agents(policy, 0, len(episode.trace))
         for agent in range(len(episode.trace)):
-            choices = fold_in(fold_in(key, _CHOICES), agent)
             for tick in range(first, last):
                 reward = observe(episode, agent, tick)
-                action = act(policy, agent, episode.sensors[agent], reward, fold_in(choices, tick))
+                action = act(
+                    policy, agent, episode.sensors[agent], reward, choice_key(key, agent, tick)
+                )
                 earned[index, agent] += take_action(episode, key, agent, tick, action)
-                episode.trace[agent, tick + 1, RATE] = policy.rates[agent]
+                episode.trace[agent, tick + 1, RATE] = policy.rates[agent]  # type: ignore[attr-defined]

@@ -1,5 +1,7 @@
 """Separate episodes, stepped together with actions from outside."""
 
+from typing import Any
+
 import numpy as np
 
 from ai.compiled import Array, Bound, inlined, kernel
@@ -83,3 +85,30 @@ def _step(
         observe(one, 0, tick)
         _copy(one.sensors[0], sensors[index])
     return reward
+
+
+class SteppedEpisode:
+    """An `Environment`. Its info has the last reward and the episode's key, for a learner."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.episodes = Episodes(rules, 1)
+        self._key = 0
+
+    def reset(self, key: int) -> tuple[Array, dict[str, Any]]:
+        self._key = key
+        self.episodes.begin(np.array([key]))
+        return self.episodes.sensors[0].copy(), {"reward": 0.0, "game": key}
+
+    def step(self, action: Any, /) -> tuple[Array, float, bool, bool, dict[str, Any]]:
+        """The action is not checked."""
+        episodes = self.episodes
+        episodes.actions[0] = action
+        reward = episodes.step()
+        ended = episodes.tick == episodes.length
+        return (
+            episodes.sensors[0].copy(),
+            reward,
+            False,
+            ended,
+            {"reward": reward, "game": self._key},
+        )

@@ -47,7 +47,7 @@ def _move(arena: Orchard, row: Array, action: int, after: Array, key: int, tick:
 
 @inlined
 def fruit_shown(sensors: Array) -> int:
-    return int(sensors[1] + 2 * sensors[2])
+    return int(sensors[1] + 2 * sensors[2]) % TYPES
 
 
 class Taster(NamedTuple):

@@ -2,11 +2,17 @@
 
 from collections.abc import Callable, Sequence
 
-from ai.brains import Brain
+from ai.brains import Brain, Script
+from ai.compiled import exposed
 from ai.settings import Voting
-from game.worlds.foraging.replay import Replay, Tick
+from game.refusal import Refusal
+from game.worlds.foraging.episode import observe
+from game.worlds.foraging.replay import REWARD, Replay, Tick
 from game.worlds.foraging.settings import Rules
 from game.worlds.foraging.simulation import Simulation
+from game.worlds.programs import Program
+
+_observe = exposed(observe)
 
 
 class Match(Simulation):
@@ -17,8 +23,28 @@ class Match(Simulation):
     ) -> None:
         super().__init__(rules, voting, brain if isinstance(brain, Sequence) else [brain])
         self._changes = {0: (rules, voting)}  # by tick, in order
+        first = self.brains[0]
+        self._program = Program(first) if isinstance(first, Script) and first.is_file else None
+        if self._program and self._program.sensors != "paper":
+            raise Refusal(f"{self._program.name} asks for wide sensors, which only Legion II has")
         self.begin(int(key))
         self.play_to(1)
+
+    def begin(self, key: int) -> None:
+        super().begin(key)
+        if self._program:
+            self._program.reset()
+
+    def live_to(self, tick: int) -> None:
+        if not self._program:
+            super().live_to(tick)
+            return
+        for now in range(self.tick, min(tick, self.length)):
+            _observe(self._episode, 0, now)
+            sensors = self._episode.sensors[0, :-1].copy()
+            info = {"reward": float(self.trace[0, now, REWARD]), "game": self.key}
+            self._policy.actions[0] = self._program.choose(sensors, info, self.rules.ACTIONS)
+            super().live_to(now + 1)
 
     def play_to(self, tick: int) -> None:
         if tick < self.tick:

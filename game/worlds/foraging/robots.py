@@ -66,16 +66,22 @@ def _foraged_type(field: Field, row: Array) -> int:
     return UNPAID if bush < 0 else int(field.bushes[bush, _TYPE])
 
 
-@implements(place, Field)
-def _place(field: Field, key: int, rows: Array) -> None:
+@inlined
+def _scatter_bushes(field: Field, key: int) -> None:
     span = field.size - 2 * field.reach
-    for bush in range(0 if field.pinned else len(field.bushes)):
+    for bush in range(len(field.bushes)):
         for attempt in range(_PLACING_ATTEMPTS):
             spot = fold_in(fold_in(key, 1 + bush), attempt)
             x, y = field.reach + span * uniform(spot, X), field.reach + span * uniform(spot, Y)
             field.bushes[bush, X], field.bushes[bush, Y] = x, y
             if _nearest_within(field.bushes[:bush], x, y, 2 * field.reach) < 0:
                 break
+
+
+@implements(place, Field)
+def _place(field: Field, key: int, rows: Array) -> None:
+    if not field.pinned:
+        _scatter_bushes(field, key)
     for agent in range(len(rows)):
         rows[agent, X] = rows[agent, Y] = field.size / 2
         rows[agent, HEADING] = randint(fold_in(key, 0), agent, HEADINGS)
@@ -128,8 +134,8 @@ def _reset(policy: Seeker, agent: int) -> None:
 @implements(act, Seeker)
 def _act(policy: Seeker, agent: int, sensors: Array, reward: float, key: int) -> int:
     goal = max(policy.goals[agent], 0)
-    for kind in range(TYPES if policy.goals[agent] >= 0 else 0):
-        if sensors[kind * PER_TYPE + FORAGING]:
+    for kind in range(TYPES):
+        if policy.goals[agent] >= 0 and sensors[kind * PER_TYPE + FORAGING]:
             if reward >= _GOOD_ENOUGH:
                 goal = kind
             elif kind == goal:

@@ -1,12 +1,12 @@
 """The rules that can be set. In both worlds three payoffs are dealt out anew at hidden times."""
 
 import itertools
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, ClassVar, Literal, Self
 
 from msgspec import Meta
 
-from ai.brains import Brain, Graph
-from ai.settings import Settings
+from ai.brains import Graph, Network
+from game.worlds import world
 
 TYPES = 3  # of fruit and of bush
 MAX_TICKS = 100_000
@@ -23,7 +23,7 @@ _Unit = Annotated[float, Meta(ge=-1, le=1)]
 _Two = Annotated[float, Meta(ge=-2, le=2)]
 
 
-class FruitRules(Settings, frozen=True):
+class FruitRules(world.Rules, frozen=True):
     SENSORS: ClassVar[int] = TYPES
     ACTIONS: ClassVar[int] = 3
     REWARDS: ClassVar[int] = TYPES * ACTIONS  # in a table
@@ -54,8 +54,8 @@ class FruitRules(Settings, frozen=True):
     def changes(self) -> tuple[int, ...]:
         return tuple(range(self.table_ticks, self.length, self.table_ticks))
 
-    def fits(self, brain: Brain) -> bool:
-        return _fits(self, brain, switches=0)
+    def fits(self, network: Network) -> bool:
+        return _fits(self, network, switches=0)
 
     def inert(self) -> dict[str, str]:
         if self.rewards:
@@ -65,11 +65,13 @@ class FruitRules(Settings, frozen=True):
         return {}
 
     def unseen(self) -> dict[str, object]:
-        """The settings that give tables which no agent can have memorised, if these repeat."""
         return {"schedule": "fresh"} if self.schedule == "cycle" and not self.rewards else {}
 
+    def repeats(self, other: Self) -> bool:
+        return bool(self.unseen() and other.unseen()) and self.cycle_seed == other.cycle_seed
 
-class RobotRules(Settings, frozen=True):
+
+class RobotRules(world.Rules, frozen=True):
     SENSORS: ClassVar[int] = 4 * TYPES
     ACTIONS: ClassVar[int] = 4
     REWARDS: ClassVar[int] = TYPES
@@ -120,8 +122,8 @@ class RobotRules(Settings, frozen=True):
     def length(self) -> int:
         return self.ticks
 
-    def fits(self, brain: Brain) -> bool:
-        return _fits(self, brain, switches=self.WHEELS)
+    def fits(self, network: Network) -> bool:
+        return _fits(self, network, switches=self.WHEELS)
 
     def inert(self) -> dict[str, str]:
         reasons = {}
@@ -137,12 +139,12 @@ class RobotRules(Settings, frozen=True):
 Rules = FruitRules | RobotRules
 
 
-def _fits(rules: Rules, brain: Brain, switches: int) -> bool:
+def _fits(rules: Rules, network: Network, switches: int) -> bool:
     """A last input may sense the reward."""
-    if isinstance(brain, Graph) and brain.appraises:
-        return (brain.inputs, brain.outputs) == rules.BANDIT_SHAPE and not brain.q
-    return (
-        isinstance(brain, Graph)
-        and brain.inputs in (rules.SENSORS, rules.SENSORS + 1)
-        and brain.outputs in (rules.ACTIONS, 0 if brain.q else switches)
-    )
+    learns = isinstance(network, Graph) and network.q
+    if network.interface or network.sensors not in ("paper", "memory"):
+        return False
+    if network.sensors == "memory":
+        return (network.inputs, network.outputs) == rules.BANDIT_SHAPE and not learns
+    outputs = (rules.ACTIONS,) if learns else (rules.ACTIONS, switches)
+    return network.inputs in (rules.SENSORS, rules.SENSORS + 1) and network.outputs in outputs

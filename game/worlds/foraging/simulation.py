@@ -6,11 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from ai.brains import MAX_WEIGHT, Brain, Graph, Script
-from ai.cancellation import in_stretches
+from ai.brains import MAX_WEIGHT, Brain, Graph, Network, Script
 from ai.compiled import Array
 from ai.graph import has_room, learned_graph, load_graph, signals_of
-from ai.policies import CompiledPolicy
+from ai.policies import GivenActions
 from ai.q_learning import make_learners
 from ai.settings import Voting
 from game.worlds.foraging.bandit_policy import make_bandit_policy
@@ -22,36 +21,21 @@ from game.worlds.foraging.episode import (
     scenes_of,
     set_up,
 )
-from game.worlds.foraging.replay import Scene, check_trace
+from game.worlds.foraging.replay import REWARD, Scene, check_trace
 from game.worlds.foraging.settings import Rules
 
-_STRETCH = 5000  # ticks that take well under a second for the largest learner
+STRETCH = 5000  # ticks that take well under a second for the largest learner
 _TICKS_AT_ONCE = 50_000  # of all agents together: about a hundredth of a second
 
 
-def make_policy(
-    rules: Rules, voting: Voting, brains: Sequence[Any], keeps_weights: bool
-) -> CompiledPolicy:
-    world = module_of(rules)
-    if isinstance(brains[0], Script):
-        return world.make_script(len(brains))
-    if brains[0].appraises:
+def make_policy(rules: Rules, voting: Voting, brains: Sequence[Any], keeps_weights: bool) -> Any:
+    """A compiled policy for agents that all have the same kind of brain."""
+    arena, first = module_of(rules), brains[0]
+    if isinstance(first, Script):
+        return GivenActions.of(len(brains)) if first.is_file else arena.make_script(len(brains))
+    if first.sensors == "memory":
         return make_bandit_policy(brains).voting_by(voting)
-    return make_learners(brains, world.SYMMETRY, keeps_weights).voting_by(voting)
-
-
-class Scorer:
-    """Plays one agent's episodes, each from its weights at birth. A thread needs its own."""
-
-    def __init__(self, rules: Rules, voting: Voting, brain: Brain) -> None:
-        self._episode, self._length = make_episode(rules, 1), rules.length
-        self._policy = make_policy(rules, voting, [brain], keeps_weights=False)
-
-    def __call__(self, keys: Array) -> Array:
-        earned = np.zeros((len(keys), 1))
-        for some, first, last in in_stretches(len(keys), self._length, _STRETCH):
-            live(self._episode, self._policy, keys[some], first, last, first == 0, earned[some])
-        return earned[:, 0] / self._length
+    return make_learners(brains, arena.SYMMETRY, keeps_weights).voting_by(voting)
 
 
 class Simulation:
@@ -85,7 +69,7 @@ class Simulation:
     def live_while(self, go_on: Callable[[], bool], tick: int) -> None:
         while self.tick < min(tick, self.length) and go_on():
             self.live_to(
-                min(tick, self.tick + 1 + min(_TICKS_AT_ONCE // len(self.brains), _STRETCH))
+                min(tick, self.tick + 1 + min(_TICKS_AT_ONCE // len(self.brains), STRETCH))
             )
 
     def change(self, rules: Rules, voting: Voting) -> None:
@@ -98,6 +82,16 @@ class Simulation:
             self.trace[:, 0] = starts
         if voting != self.voting:
             self.voting, self._policy = voting, self._policy.voting_by(voting)
+
+    def follow(self, task: Any) -> None:
+        self.change(task.rules, task.voting)
+
+    def mean_reward(self) -> float:
+        return float(self.trace[:, 1:, REWARD].mean())
+
+    def pair_up(self) -> None:
+        starts, half = self.trace[:, 0], (len(self.brains) + 1) // 2
+        starts[half:] = starts[: len(starts) - half]
 
     def adopt(self, agent: int, brain: Graph) -> None:
         """A new life begins in a body."""
@@ -116,17 +110,22 @@ class Simulation:
         """An agent's network, with its weights as they are now."""
         return learned_graph(self._policy.graphs, agent, self.brains[agent])
 
-    def heir(self, agent: int) -> Brain:
+    def heir(self, agent: int) -> Network:
         """The brain that an agent would begin its next episode with. Another thread may ask."""
         return self.look_inside(agent)[0] if self.keeps_weights else self.brains[agent]
 
-    def look_inside(self, agent: int) -> tuple[Graph, list[float]]:
+    def copy(self, key: int) -> "Simulation":
+        """The same agents as they now are, in another episode that can be wound back."""
+        from game.worlds.foraging.match import Match  # which builds on this class
+
+        return Match(self.rules, self.voting, [*map(self.heir, range(len(self.brains)))], key)
+
+    def look_inside(self, agent: int) -> tuple[Network, list[float]]:
         """An agent's network as it is now, and its nodes' values. Another thread may ask."""
         with self._adopting:
-            brain = self.learned(agent)
-            return brain, signals_of(self._policy.graphs, agent, brain)[
-                self._policy.shown_view(agent)
-            ].tolist()
+            brain = self.brains[agent]
+            signals = signals_of(self._policy.graphs, agent)[self._policy.shown_view(agent)]
+            return self.learned(agent) if isinstance(brain, Graph) else brain, signals.tolist()
 
     def state(self) -> dict[str, Array]:
         record = {"trace": self.trace[:, : self.tick + 1], "earned": self.earned}

@@ -2,6 +2,12 @@
 
 A cell is stored as its square: an index into a padded rectangle, so that a step is an addition and
 needs no test for the edge. The difference of two squares identifies the offset between them.
+With radius 1, where a square is (r + 2) * 5 + q + 2:
+
+     0  .  .  .  .
+     .  .  7  8  .        r = -1
+     . 11 12 13  .        r = 0
+     . 16 17  .  .        r = 1
 """
 
 import functools
@@ -48,16 +54,21 @@ class Province(NamedTuple):
 
 
 class Game(NamedTuple):
-    """A game's position. A thread needs its own."""
+    """A game under way. A thread needs its own."""
 
-    occupant: Array  # by square
-    is_city: Array  # by square
-    city_sight: Array  # [square, lane]
-    city_pull: Array  # [square, lane]: the cities' part of a warband's ranking
+    # The position, as squares.
     cities: Array
     legions: Array
     warbands: Array  # oldest first
     warband_count: Array  # one number
+    orders: Array  # [order]: a warband's square, then its first and second choice
+    order_count: Array
+
+    # The rest follows from the position: `start.arrange` works it out, and each move keeps it so.
+    occupant: Array  # by square
+    is_city: Array  # by square
+    city_sight: Array  # [square, lane]
+    city_pull: Array  # [square, lane]: the cities' part of a warband's ranking
     # Legions often stand still, and what was worked out from their squares then still holds.
     formation: Array  # one number, which changes whenever a legion moves
     first_choices: Array  # by square: where a warband there would go
@@ -100,6 +111,8 @@ def make_game(rules: Rules) -> Game:
         legions=aligned_zeros(rules.legions, np.uint32),
         warbands=aligned_zeros(rules.cells, np.uint32),
         warband_count=aligned_zeros(1, np.int64),
+        orders=aligned_zeros((rules.cells, 3), np.uint32),
+        order_count=aligned_zeros(1, np.int64),
         formation=aligned_zeros(1, np.int64),
         first_choices=aligned_zeros(size, np.uint32),
         second_choices=aligned_zeros(size, np.uint32),
@@ -112,6 +125,15 @@ def make_game(rules: Rules) -> Game:
 
 def to_squares(province: Province, cells: Iterable[Cell]) -> Array:
     return _squares(province.radius, province.width, cells)
+
+
+@functools.lru_cache(maxsize=8)
+def cells_by_square(rules: Rules) -> Array:
+    """[square]: q and r."""
+    province = make_province(rules)
+    cells = np.zeros((len(province.empty), 2), np.int64)
+    cells[province.squares] = cells_within(rules.radius)
+    return cells
 
 
 def _squares(radius: int, width: int, cells: Iterable[Cell]) -> Array:

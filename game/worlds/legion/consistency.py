@@ -1,16 +1,18 @@
 """How consistent a team is: whether its moves turn with the board."""
 
+from ai.brains import Script
 from game.worlds.hexes.grid import ACTIONS, STAY, turned
 from game.worlds.legion.match import Match
 from game.worlds.legion.position import Position
 from game.worlds.legion.replay import units_at
-from game.worlds.legion.scoring import make_team
 from game.worlds.legion.sensors import VIEWS
+from game.worlds.legion.teams import make_network_team
 
 
 def changed_moves(match: Match) -> float:
     """The share of a game's decisions whose winners differ on one of the 11 turned boards."""
-    replay, team = match.replay(), make_team(match.rules, match.voting, match.brain)
+    assert not isinstance(match.brain, Script)
+    replay, team = match.replay(), make_network_team(match.rules, match.voting, match.brain)
     position, changed = Position(match.rules, 0), []
     for turn in range(0, replay.length, 1 + replay.length // 25):
         winners: list[list[object]] = []
@@ -19,7 +21,7 @@ def changed_moves(match: Match) -> float:
                 [turned(cell, actions[:STAY]) for cell in kind]
                 for kind in (replay.cities, *units_at(replay.legions, replay.turns, turn))
             )
-            position.found(cities)
+            position.move_cities(cities)
             position.place(legions, warbands)
             winners.append([])
             for legion in range(len(legions)):

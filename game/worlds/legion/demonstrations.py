@@ -8,6 +8,7 @@ from ai.compiled import Array
 from game.worlds.hexes.grid import SENSORS, STAY, neighbours
 from game.worlds.legion.position import Position
 from game.worlds.legion.replay import Replay, units_at
+from game.worlds.legion.sensor_sets import make_sensors
 
 
 def examples_of(replays: Sequence[Replay]) -> Array:
@@ -15,7 +16,8 @@ def examples_of(replays: Sequence[Replay]) -> Array:
     rows = []
     for replay in replays:
         position = Position(replay.rules, 0)
-        position.found(replay.cities)
+        sensors = make_sensors(replay.rules, "paper")
+        position.move_cities(replay.cities)
         for number, turn in enumerate(replay.turns):
             legions, warbands = units_at(replay.legions, replay.turns, number)
             arrived = (
@@ -24,6 +26,6 @@ def examples_of(replays: Sequence[Replay]) -> Array:
             position.place(legions, warbands + arrived)
             for legion, (start, end) in enumerate(zip(legions, turn.legions, strict=True)):
                 action = neighbours(start).index(end) if end in neighbours(start) else STAY
-                rows.append([*position.sense(legion), action])
-                position.move_legion(legion, action)
+                rows.append([*position.observe(sensors, legion), action])
+                position.play_move(legion, action)
     return np.array(rows, np.float32).reshape(-1, SENSORS + 1)

@@ -7,19 +7,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ai.brains import Brain, Graph, Layered
+from ai.bagging import VOTE_BITS
+from ai.brains import Brain, Layered
+from ai.cancellation import check
 from ai.compiled import Array
 from ai.graph import signals_of
 from ai.mlp import SIGNAL_BITS, hidden_activations, output_activations
 from ai.settings import Voting
-from ai.voting import VOTE_BITS
 from game.worlds.hexes.grid import ACTIONS, Cell
-from game.worlds.legion.position import Position
+from game.worlds.legion.position import Position, make_team
 from game.worlds.legion.replay import Replay, Turn, replay_of, units_at
-from game.worlds.legion.scoring import make_team
-from game.worlds.legion.sensors import VIEWS, views_that_vote
+from game.worlds.legion.sensor_sets import make_sensors, reading_views
+from game.worlds.legion.sensors import VIEWS
 from game.worlds.legion.settings import Rules
-from game.worlds.legion.teams import views_for
+from game.worlds.legion.teams import GraphTeam, MlpTeam
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,11 +41,11 @@ class Match:
     """Has a replay's fields, but plays its turns only as they are asked for."""
 
     def __init__(self, rules: Rules, voting: Voting, brain: Brain, key: int) -> None:
-        self.rules, self.voting, self.brain, self._key = rules, voting, brain, int(key)
-        self._position, self._teams = (
-            Position(rules, self._key),
-            {voting: make_team(rules, voting, brain)},
-        )
+        self.rules, self.voting, self.brain = rules, voting, brain
+        self._key = int(key)
+        self._position = Position(rules, self._key)
+        self._teams = {voting: make_team(rules, voting, brain)}
+        self._paper_sensors = make_sensors(rules, "paper")
         self.cities, self.legions = self._position.cities, self._position.legions
         self.turns: list[Turn] = []
         self.votings: list[Voting] = []  # by turn
@@ -62,8 +63,9 @@ class Match:
     def play_to(self, count: int) -> None:
         position = self._position
         for turn in range(len(self.turns), min(count, self.rules.turns)):
+            check()
             arrival = position.arrive(turn)
-            pillage = position.play_moves(self._teams[self.voting], turn)
+            pillage = position.play_turn(self._teams[self.voting], turn)
             self.turns.append(Turn(arrival, position.legions, position.warbands, pillage))
             self.votings.append(self.voting)
 
@@ -71,6 +73,8 @@ class Match:
         """Play on from the start of `turn` with another voting. Later turns are forgotten."""
         assert rules == self.rules
         self.play_to(turn)
+        if voting == self.voting and set(self.votings[turn:]) <= {voting}:
+            return
         self.voting = voting
         if voting not in self._teams:
             self._teams[voting] = make_team(self.rules, voting, self.brain)
@@ -82,7 +86,7 @@ class Match:
         team = make_team(self.rules, self.voting, self.brain)
         position = Position(self.rules, self._key)
         position.decide(team, 0, 0)
-        position.sense(0)
+        position.observe(self._paper_sensors, 0)
 
     def decision(self, turn: int, legion: int) -> Decision:
         """Take one decision of a network again, to look inside it."""
@@ -91,23 +95,26 @@ class Match:
         moved, arrival = self.turns[turn].legions[:legion], self.turns[turn].arrival
         alive = [cell for cell in [*warbands, arrival] if cell and cell not in moved]
         voting = self.votings[turn]
-        team, views = self._teams[voting], views_that_vote(voting)
+        team, views = self._teams[voting], VIEWS.voters(voting)
         self._position.place(moved + legions[legion:], alive)
-        action, sensors = self._position.decide(team, turn, legion), self._position.sense(legion)
+        action = self._position.decide(team, turn, legion)
+        sensors = self._position.observe(self._paper_sensors, legion)
         self._position.place(*self._start_of(len(self.turns)))
-        if isinstance(self.brain, Layered):
+        if isinstance(team, MlpTeam):
+            assert isinstance(self.brain, Layered)
             outputs = output_activations(team.network, team.continuous)[:, :ACTIONS]
+            readings = reading_views(self.brain.sensors).sensors[views]
             layers = [
                 np.ones((len(views), 1)),
-                team.network.inputs[views_for(self.brain).sensors[views]] / (1 << SIGNAL_BITS),
-                hidden_activations(team.network, self.brain.hidden),
+                team.network.inputs[readings] / (1 << SIGNAL_BITS),
+                hidden_activations(team.network, self.brain.units),
                 np.take_along_axis(outputs, VIEWS.actions[views], axis=1),
             ]
             signals = np.hstack(layers)
         else:
-            assert isinstance(self.brain, Graph)
-            outputs = team.graphs.ballots[:, :ACTIONS] / (1 << VOTE_BITS)
-            signals = signals_of(team.graphs, 0, self.brain)
+            assert isinstance(team, GraphTeam)
+            outputs = team.network.ballots[:, :ACTIONS] / (1 << VOTE_BITS)
+            signals = signals_of(team.network, 0)
         return Decision(
             action=action,
             voting=voting,

@@ -1,38 +1,71 @@
 """A game's position, in cells, to be moved from Python by the kernels that training uses."""
 
+import functools
 from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from ai.brains import Brain, Script
 from ai.compiled import Array, exposed
-from game.worlds.hexes.grid import SENSORS, Cell, cells_within
-from game.worlds.legion import rules, scripted, sensors
-from game.worlds.legion import turn as play
-from game.worlds.legion.board import NOWHERE, Game, Province, make_game, make_province, to_squares
+from ai.settings import Voting
+from game.worlds.hexes.grid import ACTIONS, STAY, Cell, cells_within
+from game.worlds.legion import scripted, sensor_sets, start, turn, warbands
+from game.worlds.legion.board import (
+    NOWHERE,
+    Game,
+    Province,
+    cells_by_square,
+    make_game,
+    make_province,
+    to_squares,
+)
+from game.worlds.legion.sensor_sets import SensorSet, make_sensors
 from game.worlds.legion.settings import Rules
-from game.worlds.legion.stepping import observe
-from game.worlds.legion.teams import Team
+from game.worlds.legion.teams import GivenAction, Team, make_network_team
+from game.worlds.programs import Program
 
-_enter, _move_legion = exposed(rules.enter), exposed(rules.move_legion)
-_rank_directions, _step_warbands = exposed(rules.rank_directions), exposed(rules.step_warbands)
-_arrive, _play_moves = exposed(rules.arrive), exposed(play.play_moves)
-_march = exposed(scripted.march)
+_arrive, _enter = exposed(warbands.arrive), exposed(warbands.enter)
+_decide, _play_turn = exposed(turn.decide), exposed(turn.play_turn)
+_march, _observe = exposed(scripted.march), exposed(sensor_sets.observe)
+
+
+class ProgramTeam(NamedTuple):
+    """A user's Python file. A `Position` asks it for each move, so no kernel ever sees it."""
+
+    program: Program
+    sensors: SensorSet
+
+
+def make_team(rules: Rules, voting: Voting, brain: Brain) -> Team:
+    if not isinstance(brain, Script):
+        return make_network_team(rules, voting, brain)
+    if brain.is_file:
+        program = Program(brain)
+        program.reset()
+        return ProgramTeam(program, make_sensors(rules, program.sensors))
+    if brain.name == "idle":
+        return GivenAction(STAY)
+    return scripted.ScriptedTeam(np.zeros(rules.legions, np.uint32))
 
 
 class Position:
-    def __init__(self, settings: Rules, key: int, game: Game | None = None) -> None:
+    def __init__(self, rules: Rules, key: int, game: Game | None = None) -> None:
         """The start of the key's game, unless a `game` is given that is under way."""
-        self._province, self._key = make_province(settings), key
-        self._game = game or make_game(settings)
-        squares = self._province.squares.tolist()
-        self._cell_of = dict(zip(squares, cells_within(settings.radius), strict=True))
+        self._rules, self._province = rules, make_province(rules)
+        self._cell_of = _cells_of_squares(rules)
+        self._game = game or make_game(rules)
+        self._key = key
         if not game:
-            rules.set_up(self._province, self._game, key)
-        self.cities = self._cells(self._game.cities)
+            self.restart(key)
 
     @property
     def records(self) -> tuple[Province, Game]:
         return self._province, self._game
+
+    @property
+    def cities(self) -> list[Cell]:
+        return self._cells(self._game.cities)
 
     @property
     def legions(self) -> list[Cell]:
@@ -42,21 +75,42 @@ class Position:
     def warbands(self) -> list[Cell]:
         return self._cells(self._game.warbands[: self._game.warband_count[0]])
 
-    def found(self, cities: Sequence[Cell]) -> None:
-        """Move the cities. It takes effect when the units are next placed."""
-        self.cities, self._game.cities[:] = list(cities), to_squares(self._province, cities)
+    def restart(self, key: int) -> None:
+        self._key = key
+        start.set_up(self._province, self._game, key)
 
-    def sense(self, legion: int) -> Array:
-        """The paper's 39 sensors."""
-        readings, values = np.zeros(sensors.READINGS, np.int16), np.zeros(SENSORS, np.float32)
-        observe(self._province, self._game, readings, values, legion)
-        return values
+    def move_cities(self, cities: Sequence[Cell]) -> None:
+        """It takes effect when the units are next placed."""
+        self._game.cities[:] = to_squares(self._province, cities)
 
     def place(self, legions: Sequence[Cell], warbands: Sequence[Cell]) -> None:
         self._game.legions[:] = to_squares(self._province, legions)
         self._game.warbands[: len(warbands)] = to_squares(self._province, warbands)
         self._game.warband_count[0] = len(warbands)
-        rules.arrange(self._province, self._game)
+        self._game.order_count[0] = 0
+        start.arrange(self._province, self._game)
+
+    def observe(self, sensors: SensorSet, legion: int) -> Array:
+        observation = np.zeros(len(sensors.order), np.float32)
+        _observe(sensors, self._province, self._game, legion, observation)
+        return observation
+
+    def info(self, turn: int, legion: int, *, board: bool = True) -> dict[str, Any]:
+        """What a policy is told beside its observation."""
+        info: dict[str, Any] = {"legion": legion, "game": self._key, "turn": turn}
+        if board:
+            game, cells = self._game, cells_by_square(self._rules)
+            info["board"] = {
+                "radius": self._rules.radius,
+                "turn": turn,
+                "turns": self._rules.turns,
+                "cities": cells.take(game.cities, 0).tolist(),
+                "mountains": [],
+                "legions": cells.take(game.legions, 0).tolist(),
+                "warbands": cells.take(game.warbands[: game.warband_count[0]], 0).tolist(),
+                "legion": legion,
+            }
+        return info
 
     def arrive(self, turn: int) -> Cell | None:
         square = _arrive(self._province, self._game, self._key, turn)
@@ -66,32 +120,42 @@ class Position:
         """A warband arrives on this free cell."""
         _enter(self._province, self._game, self._square(cell))
 
+    def order_warbands(self, choices: Mapping[Cell, Sequence[Cell]]) -> None:
+        """For this turn: the first and second choice of the warbands on some cells."""
+        for index, (here, cells) in enumerate(choices.items()):
+            self._game.orders[index] = to_squares(self._province, [here, *cells])
+        self._game.order_count[0] = len(choices)
+
     def decide(self, team: Team, turn: int, legion: int) -> int:
-        return play.decide(self._province, self._game, team, self._key, turn, legion)
+        if isinstance(team, ProgramTeam):
+            observation = self.observe(team.sensors, legion)
+            return team.program.choose(observation, self.info(turn, legion), ACTIONS)
+        return _decide(self._province, self._game, team, self._key, turn, legion)
 
     def march(self, legion: int, goal: Cell) -> int:
         """The action that takes a legion toward a cell."""
         here = int(self._game.legions[legion])
         return _march(self._province, self._game, here, self._square(goal))
 
-    def move_legion(self, legion: int, action: int) -> None:
-        _move_legion(self._province, self._game, legion, action)
+    def play_move(self, legion: int, action: int) -> int:
+        """The last legion's move ends the turn, and gives its pillage."""
+        return _play_turn(self._province, self._game, GivenAction(action), 0, 0, legion, legion + 1)
 
-    def move_warbands(self, choices: Mapping[Cell, Sequence[Cell]]) -> int:
-        """Some may be given their two choices of cell. Returns the turn's pillage."""
-        game = self._game
-        _rank_directions(self._province, game)
-        for here, cells in choices.items():
-            square, both = self._square(here), to_squares(self._province, cells)
-            game.first_choices[square], game.second_choices[square] = both
-        game.formation[0] += 1  # or the next warband there would follow these orders
-        return _step_warbands(self._province, game)
-
-    def play_moves(self, team: Team, turn: int) -> int:
-        return _play_moves(self._province, self._game, team, self._key, turn)
+    def play_turn(self, team: Team, turn: int) -> int:
+        """After its arrival. Returns the pillage."""
+        legions = self._rules.legions
+        if isinstance(team, ProgramTeam):
+            return sum(self.play_move(n, self.decide(team, turn, n)) for n in range(legions))
+        return _play_turn(self._province, self._game, team, self._key, turn, 0, legions)
 
     def _square(self, cell: Cell) -> int:
         return int(to_squares(self._province, [cell])[0])
 
     def _cells(self, squares: Array) -> list[Cell]:
         return [self._cell_of[square] for square in squares.tolist()]
+
+
+@functools.lru_cache(maxsize=8)
+def _cells_of_squares(rules: Rules) -> dict[int, Cell]:
+    squares = make_province(rules).squares.tolist()
+    return dict(zip(squares, cells_within(rules.radius), strict=True))

@@ -1,33 +1,68 @@
-"""Games in which a team tries moves at random, to learn which are better."""
+"""Games in which a team samples its moves, to learn which are better."""
+
+from typing import NamedTuple
+
+import numpy as np
 
 from ai.actor_critic import (
-    Hyperparameters,
     Rollout,
     add_gradient,
     compute_gae,
     load_output_weights,
+    make_rollout,
     sample,
 )
-from ai.compiled import Array, kernel
+from ai.brains import Layered
+from ai.compiled import Array, implements, kernel
 from ai.mlp import set_weights
 from ai.rng import fold_in
-from game.worlds.legion.board import Game, Province
-from game.worlds.legion.rules import (
-    TIE_DRAWS,
-    arrive,
-    move_legion,
-    rank_directions,
-    set_up,
-    step_warbands,
-)
-from game.worlds.legion.teams import Team, choose
+from ai.settings import Voting
+from ai.task import Hyperparameters
+from game.worlds.hexes.grid import ACTIONS
+from game.worlds.legion.board import Game, Province, make_game, make_province
+from game.worlds.legion.settings import Rules
+from game.worlds.legion.start import TIE_DRAWS, set_up
+from game.worlds.legion.teams import MlpTeam, choose, make_mlp_team
+from game.worlds.legion.turn import play_turn
+from game.worlds.legion.warbands import arrive
+
+
+class SamplingTeam(NamedTuple):
+    voter: MlpTeam
+    rollout: Rollout
+    first_decision: int  # of this turn
+    key: int
+
+
+class RolloutPlayer:
+    """Plays whole games of its rules. A thread needs its own."""
+
+    def __init__(self, rules: Rules, voting: Voting, shape: Layered) -> None:
+        self._rules, self._game = rules, make_game(rules)
+        self._team = make_mlp_team(rules, voting, shape)
+        self.rollout = make_rollout(self._team.network, ACTIONS, rules.turns * rules.legions)
+        self.rewards = np.zeros(rules.turns)
+
+    def __call__(
+        self, weights: Array, key: int, hyperparameters: Hyperparameters, gradient: Array
+    ) -> tuple[float, float]:
+        records = make_province(self._rules), self._game, self._team, self.rollout
+        pillage = _play(*records, hyperparameters, weights, key, self.rewards, gradient)
+        return self._rules.score(pillage), self.rollout.probabilities.max(axis=1).mean()
+
+
+@implements(choose, SamplingTeam)
+def _by_sampling(team: SamplingTeam, province: Province, game: Game, legion: int, ties: int) -> int:
+    voter = team.voter
+    choose(voter, province, game, legion, ties)
+    return sample(team.rollout, voter.network, voter.totals, team.first_decision + legion, team.key)
 
 
 @kernel
-def play_rollout(
+def _play(
     province: Province,
     game: Game,
-    team: Team,
+    team: MlpTeam,
     rollout: Rollout,
     hyperparameters: Hyperparameters,
     weights: Array,
@@ -36,6 +71,7 @@ def play_rollout(
     gradient: Array,
 ) -> int:
     """Play a turn for each reward, and fill in the gradient. Returns the pillage."""
+    gamma, trace_decay, entropy = hyperparameters
     set_weights(team.network, weights[: len(team.network.rounded) - 1])
     for index in range(len(gradient)):
         gradient[index] = 0
@@ -45,17 +81,13 @@ def play_rollout(
     for turn in range(len(rewards)):
         arrive(province, game, key, turn)
         before = game.warband_count[0]
-        for legion in range(legions):
-            choose(team, province, game, legion, key)
-            decision, chance = turn * legions + legion, fold_in(key, TIE_DRAWS)
-            action = sample(rollout, team.network, team.totals, decision, chance)
-            move_legion(province, game, legion, action)
-        rank_directions(province, game)
-        pillage, after = step_warbands(province, game), game.warband_count[0]
+        sampler = SamplingTeam(team, rollout, turn * legions, fold_in(key, TIE_DRAWS))
+        pillage = play_turn(province, game, sampler, key, turn, 0, legions)
+        after = game.warband_count[0]
         # Discounted, this is the pillage itself, but each kill is credited at once in full.
         # The 1 is the kill a turn that keeps level with the arrivals, so values stay near 0.
-        rewards[turn] = before - after - 1 - (1 - hyperparameters.gamma) * (pillage - after)
+        rewards[turn] = before - after - 1 - (1 - gamma) * (pillage - after)
         total += pillage
-    compute_gae(rollout, rewards, hyperparameters.gamma, hyperparameters.decay)
-    add_gradient(rollout, hyperparameters.entropy, gradient)
+    compute_gae(rollout, rewards, gamma, trace_decay)
+    add_gradient(rollout, entropy, gradient)
     return total

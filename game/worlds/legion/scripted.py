@@ -41,9 +41,9 @@ def _prey(province: Province, game: Game, here: int) -> int:
     """The nearest warband; one in a city comes before all others."""
     prey, least = here, _FARTHEST
     for warband in game.warbands[: game.warband_count[0]]:
-        cost = _distance(province, here, warband) - (game.is_city[warband] > 0) * len(
-            province.squares
-        )
+        cost = _distance(province, here, warband)
+        if game.is_city[warband]:
+            cost -= len(province.squares)
         if cost < least:
             prey, least = warband, cost
     return prey

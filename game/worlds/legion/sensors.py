@@ -8,7 +8,6 @@ import numpy as np
 
 from ai.compiled import Array, inlined
 from ai.mlp import SIGNAL_BITS
-from ai.settings import Voting
 from ai.simd import Vector, at_most, halves, load, store, zeros
 from ai.symmetry import Symmetry
 from game.worlds.hexes.grid import SENSORS, SIDES, STAY
@@ -43,12 +42,6 @@ def _all_views() -> Symmetry:
 
 
 VIEWS = _all_views()
-
-
-def views_that_vote(voting: Voting) -> list[int]:
-    if voting.vote == "none":
-        return [0]
-    return [0, SIDES] if voting.symmetry == "mirror" else list(range(2 * SIDES))
 
 
 @inlined

@@ -4,8 +4,8 @@ from typing import Annotated, Any, ClassVar
 
 from msgspec import Meta
 
-from ai.brains import Brain, Graph, Layered
-from ai.settings import Settings
+from ai.brains import Graph, Network
+from game.worlds import world
 from game.worlds.hexes.grid import ACTIONS, SENSORS, WIDE_SIZES
 
 MAX_RADIUS = 64
@@ -13,9 +13,10 @@ MAX_CITIES = MAX_LEGIONS = 100
 MAX_TURNS = 4000
 FEAR_STEPS = 100  # warbands rank directions in whole numbers
 CITY_PILLAGE = 100
+SENSOR_COUNTS = {"paper": SENSORS, "wide": sum(WIDE_SIZES)}
 
 
-class Rules(Settings, frozen=True):
+class Rules(world.Rules, frozen=True):
     SENSORS: ClassVar[int] = SENSORS
     ACTIONS: ClassVar[int] = ACTIONS
 
@@ -55,11 +56,10 @@ class Rules(Settings, frozen=True):
         in_cities = sum(min(turn, self.cities) for turn in range(1, self.turns + 1))
         return (CITY_PILLAGE - 1) * in_cities + self.turns * (self.turns + 1) // 2
 
-    def fits(self, brain: Brain) -> bool:
-        if isinstance(brain, Layered):
-            return brain.outputs == ACTIONS and brain.inputs in (SENSORS, sum(WIDE_SIZES))
-        steady = isinstance(brain, Graph) and not brain.recurrent and not brain.q
-        return steady and (brain.inputs, brain.outputs) == (SENSORS, ACTIONS)  # type: ignore[union-attr]
+    def fits(self, network: Network) -> bool:
+        has_memory = isinstance(network, Graph) and (network.recurrent or network.q)
+        shape = SENSOR_COUNTS.get(network.sensors), ACTIONS
+        return (network.inputs, network.outputs) == shape and not (has_memory or network.interface)
 
     def score(self, pillage: Any) -> Any:
         """A percentage of the most pillage, for a number or an array. Lower is better."""

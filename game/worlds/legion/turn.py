@@ -1,40 +1,59 @@
-"""Whole turns and whole games, compiled."""
+"""A turn of Legion II, and whole games of them, compiled. Everything plays by `play_turn`."""
+
+import numpy as np
 
 from ai.compiled import Array, inlined, kernel
 from ai.mlp import set_weights
 from ai.rng import fold_in
-from game.worlds.legion.board import Game, Province
-from game.worlds.legion.rules import (
-    TIE_DRAWS,
+from game.worlds.legion.board import FREE, LEGION, WARBAND, Game, Province
+from game.worlds.legion.start import TIE_DRAWS, set_up
+from game.worlds.legion.teams import MlpTeam, Team, choose
+from game.worlds.legion.warbands import (
     arrive,
-    move_legion,
+    follow_orders,
     rank_directions,
-    set_up,
+    remove_warband,
     step_warbands,
 )
-from game.worlds.legion.teams import NetworkTeam, Team, choose
 
 STRETCH = 200  # turns that take well under a second in the largest game
 
 
 @inlined
-def _decide(province: Province, game: Game, team: Team, key: int, turn: int, legion: int) -> int:
-    return choose(team, province, game, legion, fold_in(fold_in(key, TIE_DRAWS), turn))
+def play_turn(
+    province: Province, game: Game, team: Team, key: int, turn: int, first: int, last: int
+) -> int:
+    """After the turn's arrival, the legions from `first` up to `last` move.
 
-
-@kernel
-def decide(province: Province, game: Game, team: Team, key: int, turn: int, legion: int) -> int:
-    """What one legion would do now. A network's working memory then shows why."""
-    return _decide(province, game, team, key, turn, legion)
+    Once all have, the warbands move too, and the result is the turn's pillage.
+    """
+    for legion in range(first, last):
+        _move_legion(province, game, legion, decide(province, game, team, key, turn, legion))
+    if last < len(game.legions):
+        return 0
+    rank_directions(province, game)
+    follow_orders(game)
+    return step_warbands(province, game)
 
 
 @inlined
-def play_moves(province: Province, game: Game, team: Team, key: int, turn: int) -> int:
-    """The rest of a turn, after its arrival. Returns the turn's pillage."""
-    for legion in range(len(game.legions)):
-        move_legion(province, game, legion, _decide(province, game, team, key, turn, legion))
-    rank_directions(province, game)
-    return step_warbands(province, game)
+def decide(province: Province, game: Game, team: Team, key: int, turn: int, legion: int) -> int:
+    """What one legion would do now. A network's working memory then shows why."""
+    return choose(team, province, game, legion, fold_in(fold_in(key, TIE_DRAWS), turn))
+
+
+@inlined
+def _move_legion(province: Province, game: Game, legion: int, action: int) -> None:
+    here = game.legions[legion]
+    target = np.uint32(here + province.steps[action])
+    if game.occupant[target] == WARBAND:
+        remove_warband(province, game, target)
+    if game.occupant[target] == FREE:
+        game.occupant[here] = FREE
+        game.occupant[target] = LEGION
+        game.legions[legion] = target
+        game.watching[legion] = False
+        game.formation[0] += 1
 
 
 @kernel
@@ -48,7 +67,7 @@ def play_games(
         total = pillage[index] if first else 0
         for turn in range(first, last):
             arrive(province, game, key, turn)
-            total += play_moves(province, game, team, key, turn)
+            total += play_turn(province, game, team, key, turn, 0, len(game.legions))
         pillage[index] = total
 
 
@@ -56,7 +75,7 @@ def play_games(
 def play_networks(
     province: Province,
     game: Game,
-    team: NetworkTeam,
+    team: MlpTeam,
     weights: Array,
     keys: Array,
     first: int,

@@ -63,7 +63,7 @@ def _legal_cells(contest: "Contest", selected: Cell | None) -> list[Cell]:
     if not selected:
         return contest.gates if contest.raid else []
     others = (end for start, end in contest.preview.legions.items() if start != selected)
-    taken = {*others, *contest.now.barbarians * contest.raid}
+    taken = {*others, *(contest.now.barbarians if contest.raid else ())}
     near = neighbours(selected)
     return [cell for cell in near if length(*cell) <= contest.rules.radius and cell not in taken]
 

@@ -51,8 +51,10 @@ def draw_ending(ui: Controls, area: FRect, contest: "Contest", buttons: Buttons)
     verb = "took" if contest.raid else "lost"
     text = f"You {verb} {own:,} in pillage. {rival_name(contest)}: {rival:,}."
     canvas.text(text, layout.top(area, 28).midleft, theme.FIGURE, width=area.w)
-    text = f"The lead never changed after turn {turn}. " * (verdict != "tied")
-    widgets.note(ui, area, text + "Assisted, so it does not count on the ladder." * save.assisted)
+    notes = [] if verdict == "tied" else [f"The lead never changed after turn {turn}."]
+    if save.assisted:
+        notes.append("Assisted, so it does not count on the ladder.")
+    widgets.note(ui, area, " ".join(notes))
     names = list(buttons)
     for start in reversed(range(0, len(names), 3)):
         cells = layout.columns(layout.bottom(area, 38, 8), len(names[start : start + 3]), 8)

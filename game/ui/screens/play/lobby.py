@@ -6,17 +6,19 @@ from pathlib import Path
 
 from pygame import FRect
 
+from game.agent import Agent, short_name
 from game.play.challenge import (
     LADDER,
     LENGTHS,
     MODES,
+    PLAYED_WORLD,
     Challenge,
     guided_challenge,
     make_challenge,
     read_code,
 )
 from game.play.saves import Save, list_saves
-from game.storage.agents import Agent, list_agents, open_built_in, short_name
+from game.storage.agents import list_agents, open_built_in
 from game.training.config import random_seed
 from game.ui import layout, theme
 from game.ui.controls import Controls, Item
@@ -24,7 +26,6 @@ from game.ui.game_panel import caption, origin
 from game.ui.shell import Shell
 from game.ui.widgets import basic as widgets
 from game.worlds.legion.settings import Rules
-from game.worlds.registry import build
 
 _PITCHES = {
     "duel": (
@@ -40,7 +41,12 @@ _PITCHES = {
         "Lead some legions while the network leads the rest. Do better than it does alone.",
     ),
 }
-_TEST_SCORE = "game.training.evaluation:test_score"
+
+
+def _test_score(agent: Agent) -> float:
+    from game.training.evaluation import test_score  # slow to import, so not on the main thread
+
+    return test_score(agent)
 
 
 class Lobby:
@@ -152,7 +158,7 @@ class Lobby:
         key = (name if name in LADDER else f"{name} {agent.seed} {agent.step}", self.turns)
         if key not in self.scores:
             self.scores[key] = None
-            work = functools.partial(build, _TEST_SCORE, agent.changed({"turns": self.turns}))
+            work = functools.partial(_test_score, agent.changed({"turns": self.turns}))
             self._shell.later(work, functools.partial(self.scores.__setitem__, key))
         text = "…" if self.scores[key] is None else f"{self.scores[key]:.2f}"
         ui.canvas.text(text, (area.right - 6, area.centery), theme.FIGURE, anchor="midright")
@@ -201,7 +207,7 @@ class Lobby:
                 functools.partial(self.choose, name, agent),
             )
             for name, agent in list_agents().items()
-            if agent.world == "legion" and name not in LADDER
+            if agent.world == PLAYED_WORLD and name not in LADDER
         ]
 
     def _start(self) -> None:

@@ -26,7 +26,9 @@ class PlayerInput:
 
     def select_next(self) -> None:
         """After the last warband comes none, so that the gate can be moved."""
-        units = [*self.contest.own_units, *[None] * self.contest.raid]
+        units: list[Cell | None] = list(self.contest.own_units)
+        if self.contest.raid:
+            units.append(None)
         place = units.index(self.selected) + 1 if self.selected in units else 0
         self.select(units[place % len(units)])
 

@@ -3,14 +3,15 @@
 import dataclasses
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pygame
 
+from game.agent import short_name
 from game.play.challenge import LADDER, MODES, Challenge, make_challenge
 from game.play.saves import Save, SaveFile, list_saves
 from game.refusal import Refusal
-from game.storage.agents import open_built_in, short_name
+from game.storage.agents import open_built_in
 from game.training.config import random_seed
 from game.ui import layout
 from game.ui.controls import Controls, Question
@@ -21,15 +22,22 @@ from game.ui.screens.play.match_screen import MatchScreen
 from game.ui.shell import Screen, Shell
 from game.ui.sound import Sounds
 from game.ui.widgets import basic as widgets
-from game.worlds.registry import build
 
-_CONTEST = "game.play.contest:Contest"
+if TYPE_CHECKING:
+    from game.play.contest import Contest
+
 _MOST_TAUGHT = 50  # Duels, the newest
+
+
+def _contest_of(save: Save) -> "Contest":
+    from game.play.contest import Contest  # slow to import, so not on the main thread
+
+    return Contest(save)
 
 
 def _replays_of_duels() -> list[Any]:
     duels = [save for save in list_saves().values() if save.mode == "duel" and save.result]
-    return [build(_CONTEST, save).replay() for save in duels[:_MOST_TAUGHT]]
+    return [_contest_of(save).replay() for save in duels[:_MOST_TAUGHT]]
 
 
 class Play(Screen):
@@ -88,7 +96,7 @@ class Play(Screen):
         self._to_lobby()
         self._opening = file
         self.shell.later(
-            lambda: build(_CONTEST, read()), receive, lambda: setattr(self, "_opening", None)
+            lambda: _contest_of(read()), receive, lambda _: setattr(self, "_opening", None)
         )
 
     def draw(self, ui: Controls) -> None:

@@ -20,7 +20,6 @@ from game.ui.screens.train.form import Form
 from game.ui.shell import Shell
 from game.ui.widgets import basic as widgets
 from game.ui.widgets.chart import Curve, draw_chart, thinned
-from game.worlds.registry import WORLDS, step_word
 
 _LISTED = 30
 _REDRAW_SECONDS = 0.25
@@ -66,8 +65,8 @@ class Curves:
         shown = [run for run in others if self._compared.get(run.path, run.path in alike)]
         colours = {run.path: theme.SERIES[i % len(theme.SERIES)] for i, run in enumerate(shown)}
         listing = layout.bottom(area, 24 + 33 * min(max(len(others), 1.4), 4.5), 8)
-        better = "lower" if WORLDS[world].lower_is_better else "higher"
-        widgets.heading(ui, area, f"Score by {step_word(world, form.method)} · {better} is better")
+        better = "lower" if form.home.lower_is_better else "higher"
+        widgets.heading(ui, area, f"Score by {form.entry.step} · {better} is better")
         self._draw_chart(ui, area, form, current, [(run, colours[run.path]) for run in shown])
         widgets.heading(ui, listing, "Earlier runs")
         if not others:
@@ -84,7 +83,7 @@ class Curves:
         current: KeptRun | None,
         shown: list[tuple[KeptRun, theme.Colour]],
     ) -> None:
-        world, players = form.world, WORLDS[form.world].methods[form.method].players
+        world, players = form.world, form.entry.players
         history = current.progress.history[:] if current else []
         changes = current.progress.changes if current else []
         runs = [(run.path, run.progress.step) for run, _ in shown]
@@ -116,7 +115,7 @@ class Curves:
             layer = ui.canvas.layer(area)
             layer.surface.fill(theme.PANEL)
             marks = [(change.step, change.label) for change in changes]
-            logarithmic = WORLDS[world].logarithmic
+            logarithmic = form.home.logarithmic
             species = [row.species for row in history] if history and history[0].species else []
             draw_chart(
                 layer, layer.area.copy(), curves, steps, marks, species, logarithmic=logarithmic

@@ -8,15 +8,17 @@ from typing import Any, NamedTuple
 from pygame import FRect
 
 from ai.settings import Voting
+from game.budget import STEP_NAMES, Budget
 from game.options import Option, as_typed, options_of, values_of
 from game.refusal import Refusal
-from game.storage.agents import conditions_of
-from game.training.config import SEEDS, STEP_NAMES, Budget, RunConfig, groups_of, make_config
+from game.training.config import SEEDS, RunConfig, groups_of, make_config
 from game.training.request import inert_settings
 from game.ui import layout, theme
 from game.ui.controls import Controls, Item
 from game.ui.widgets import basic as widgets
-from game.worlds.registry import WORLDS, step_word
+from game.worlds.methods import MethodEntry
+from game.worlds.registry import DEFAULT_WORLD, find_world, offered_worlds
+from game.worlds.world import World
 
 Change = Callable[[dict[str, Any]], None]
 
@@ -33,11 +35,19 @@ class Form:
 
     def __init__(self) -> None:
         self._last_checked: tuple[object, RunConfig | None] = (None, None)
-        self.choose(next(iter(WORLDS)))
+        self.choose(DEFAULT_WORLD)
+
+    @property
+    def home(self) -> World[Any]:
+        return find_world(self.world)
+
+    @property
+    def entry(self) -> MethodEntry:
+        return self.home.method(self.method)
 
     def choose(self, world: str, method: str | None = None) -> None:
-        """Take a world and a method, with the paper's settings."""
-        self.show(make_config(world, method or next(iter(WORLDS[world].methods)), {}))
+        """Take a world and a method, with their default settings."""
+        self.show(make_config(world, method or next(iter(find_world(world).methods)), {}))
         self.set(dict.fromkeys(SEEDS))
 
     def show(self, config: RunConfig) -> None:
@@ -58,9 +68,9 @@ class Form:
     def compares_with(self, other: RunConfig) -> bool:
         """Whether a run's curve is over the same games and the same kind of step as this one's."""
         config = self._checked()
-        if not config or step_word(self.world, self.method) != step_word(other.world, other.method):
+        if not config or self.entry.step != other.entry.step:
             return False
-        return conditions_of(self.world, config.rules) == conditions_of(other.world, other.rules)
+        return self.home.conditions(config.rules) == other.home.conditions(other.rules)
 
     def set(self, values: Mapping[str, Any], *, checked: bool = False) -> None:
         merged = {
@@ -74,10 +84,10 @@ class Form:
 
     def draw(self, ui: Controls, area: FRect, change: Change | None, last_seed: int | None) -> None:
         """While a run lives, `change` takes the few settings that it can still change."""
-        world, free = WORLDS[self.world], change is None
+        world, free = self.home, change is None
         halves = layout.top(area, theme.ROW, 8)
         worlds, methods = (self._list_worlds, self._list_methods) if free else (None, None)
-        box, method = layout.left(halves, 92, 4), world.methods[self.method]
+        box, method = layout.left(halves, 124, 4), self.entry
         widgets.dropdown(ui, box, "World", "The world to train in", "W", world.title, worlds)
         widgets.dropdown(ui, halves, "Method", method.summary, "E", method.title, methods)
         reset = functools.partial(self.choose, self.world, self.method) if free else None
@@ -99,7 +109,7 @@ class Form:
                     blank = "not pinned" if option.counts else "no limit"
                     label = name.replace("_", " ")
                     if name in STEP_NAMES:
-                        label = f"{step_word(self.world, self.method)}s"
+                        label = f"{method.step}s"
                     field = _Field(option, label, drawn if name in SEEDS else blank)
                     if name in inert:
                         field, edit = field._replace(unused=f"No effect {inert[name]}"), None
@@ -108,7 +118,12 @@ class Form:
 
     def _inert(self) -> dict[str, str]:
         config = self._checked()
-        return inert_settings(config) if config else {}
+        if not config:
+            return {}
+        inert = inert_settings(config)
+        if not self.home.can_vote():
+            inert["vote"] = "in a task that declares no symmetry"
+        return inert
 
     def _checked(self) -> RunConfig | None:
         """The recipe, unless the settings do not fit together yet. It is made once for them."""
@@ -121,14 +136,14 @@ class Form:
 
     def _list_worlds(self) -> list[Item]:
         return [
-            Item(world.title, "", functools.partial(self.choose, name))
-            for name, world in WORLDS.items()
+            Item(world.title, world.kind, functools.partial(self.choose, world.name))
+            for world in offered_worlds()
         ]
 
     def _list_methods(self) -> list[Item]:
         return [
             Item(method.title, name, functools.partial(self.choose, self.world, name))
-            for name, method in WORLDS[self.world].methods.items()
+            for name, method in self.home.methods.items()
         ]
 
 

@@ -2,42 +2,48 @@
 
 import contextlib
 import functools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 from pygame import FRect
 
+from ai.brains import Script
+from game.agent import Agent, script_agent
+from game.budget import Budget
 from game.options import options_of
-from game.play.challenge import make_challenge
-from game.refusal import Refusal
-from game.storage.agents import Agent, open_built_in
-from game.training.config import Budget, random_seed
+from game.play.challenge import PLAYED_WORLD, TAUGHT_METHOD, make_challenge
+from game.refusal import Refusal, in_words
+from game.training.config import random_seed
 from game.training.folder import new_run_folder, read_progress
-from game.training.runner import RESUME, START, Runner
+from game.training.runner import Runner, run_class
 from game.training.workers import cores
 from game.ui import layout, theme
 from game.ui.controls import Controls
+from game.ui.screens.train.champion_feed import ChampionFeed
 from game.ui.screens.train.curves import Curves, KeptRun
 from game.ui.screens.train.form import Form
+from game.ui.screens.train.population_feed import PopulationFeed
 from game.ui.screens.train.preview import TrainPreview
 from game.ui.shell import Screen, Shell
 from game.ui.widgets import basic as widgets
-from game.worlds.legion.replay import Replay
-from game.worlds.registry import WORLDS, build
+from game.worlds.world import Replay
 
+if TYPE_CHECKING:
+    from game.training.run import Run
+
+_WATCHED_STEP_SECONDS = 3.0
 _PACES = {True: "Watching speed", False: "Flat out"}
 
 
 class Train(Screen):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
-        self.form, self.curves, self.preview = (
-            Form(),
-            Curves(shell),
-            TrainPreview(shell, self._change),
-        )
+        self.form, self.curves = Form(), Curves(shell)
+        self.preview = TrainPreview(self._change)
+        self._champions = ChampionFeed(shell, self.preview)
+        self._population = PopulationFeed(shell, self.preview)
         self.runner: Runner | None = None
         self.current: KeptRun | None = None  # the run on screen, alive or not
         self.error, self._training = "", Path()
@@ -52,21 +58,24 @@ class Train(Screen):
         elif run:
             self._open(KeptRun(run, read_progress(run)))
         elif examples:
-            self.form.choose("legion", "rtneat")
+            self.form.choose(PLAYED_WORLD, TAUGHT_METHOD)
             self._start(examples)
             self.shell.tell("Each newborn team studies the moves of your Duels.")
 
     def update(self, seconds: float) -> None:
         self._follow()
-        runner, world = self.runner, self.form.world
+        runner = self.runner
         if self.current and not runner and not self.form.describes(self.current.progress.config):
             self.current = None
-        if runner and runner.run and WORLDS[world].foraging:
-            self.preview.show_population(runner, self._watching, seconds)
-        elif self.current:
-            self.preview.show_agent(self.current.progress.champion, seconds)
+        if runner and runner.run and self.form.entry.is_realtime:
+            self._champions.forget()
+            self._population.show(runner, self._watching, seconds)
         else:
-            self.preview.show_agent(self._previewed(), 0)
+            self._population.forget()
+            if self.current:
+                self._champions.show(self.current.progress.champion, seconds)
+            else:
+                self._champions.show(self._previewed(), 0)
         self._set_pace(self._watching)
 
     def close(self) -> None:
@@ -96,13 +105,15 @@ class Train(Screen):
             opening = None if self.runner else self._open
             self.curves.draw(ui, chart, self.form, self.current, opening)
         else:
+            if self._population.runner:
+                self._population.draw_buttons(ui, chart)
             self.preview.draw_inspector(ui, chart)
 
     @property
     def _watching(self) -> bool:
-        """At first only where there is something to see: foragers that adapt within minutes."""
-        world, method = self.form.world, self.form.method
-        return self._paces.get((world, method), WORLDS[world].foraging and method != "best")
+        """At first only where there is something to see: agents that adapt within minutes."""
+        form = self.form
+        return self._paces.get((form.world, form.method), form.entry.kind == "realtime")
 
     def _draw_run_bar(self, ui: Controls, bar: FRect) -> None:
         runner = self.runner
@@ -123,7 +134,7 @@ class Train(Screen):
             widgets.button(ui, second, "Resume", tip, "R", resume, icon="forward")
         watch, tip = self._watch if self.current else None, "Take the champion to the Watch screen"
         widgets.button(ui, layout.right(bar, 100, 8), "Watch", tip, "C", watch, icon="eye")
-        if self.form.world == "legion":
+        if self.form.world == PLAYED_WORLD:
             duel, tip = self._duel if self.current else None, "Duel the champion; training goes on"
             widgets.button(ui, layout.right(bar, 90, 8), "Duel", tip, "D", duel, icon="unit")
         tip = "Rest between steps so that each can be seen, or train at full speed"
@@ -163,28 +174,31 @@ class Train(Screen):
         self.runner = None
         self.curves.refresh()
         if error:
-            self.error = f"Training stopped: {error if isinstance(error, Refusal) else repr(error)}"
-            self.shell.warn(self.error + ". The last checkpoint is kept." * bool(self.current))
+            self.error = f"Training stopped: {in_words(error)}"
+            self.shell.warn(self.error + (". The last checkpoint is kept." if self.current else ""))
 
     def _previewed(self) -> Agent | None:
         """Before a run, the world that the settings describe."""
-        world, settings = self.form.world, (self.form.world, dict(self.form.values))
+        settings = (self.form.world, dict(self.form.values))
         if self._world_preview[0] != settings:
             self._world_preview = (settings, self._world_preview[1])
             with contextlib.suppress(Refusal):
-                script = open_built_in(f"{world}:{WORLDS[world].scripts[0]}")
+                script = script_agent(self.form.home, Script(self.form.home.scripts[0]))
                 self._world_preview = (settings, replace(script, rules=self.form.config().rules))
         return self._world_preview[1]
 
-    def _launch(self, opener: str, path: Path, *details: Any) -> None:
+    def _launch(self, path: Path, open_run: "Callable[[], Run]") -> None:
         self.error, self._training = "", path
-        self.runner = Runner(functools.partial(build, opener, path, *details))
+        self.runner = Runner(open_run)
         self._set_pace(self._watching)
 
     def _start(self, examples: Sequence[Replay] = ()) -> None:
         config = self.form.config()
+        path = new_run_folder(config)
         self.current = None
-        self._launch(START, new_run_folder(config), config, _workers(), None, examples)
+        self._launch(
+            path, lambda: run_class().start(path, config, _workers(), None, examples, apart=True)
+        )
 
     def _resume(self) -> None:
         assert self.current
@@ -195,7 +209,8 @@ class Train(Screen):
         if progress.finished:
             raise Refusal("This run has used its budget. Raise that to go on.")
         self.form.show(progress.config)
-        self._launch(RESUME, self.current.path, _workers(), budget)
+        path = self.current.path
+        self._launch(path, lambda: run_class().resume(path, _workers(), budget, apart=True))
 
     def _open(self, run: KeptRun) -> None:
         self.current, self.error = run, ""
@@ -209,9 +224,16 @@ class Train(Screen):
 
     def _set_pace(self, watching: bool) -> None:
         self._paces[self.form.world, self.form.method] = watching
-        if self.runner:
-            seconds, ticks = self.preview.pace() if watching else (0, None)
-            self.runner.pace(seconds, ticks if WORLDS[self.form.world].foraging else None)
+        if not self.runner:
+            return
+        if not watching:
+            self.runner.pace(0)
+        elif not self.form.entry.is_realtime:
+            self.runner.pace(_WATCHED_STEP_SECONDS)
+        elif self.preview.live:
+            self.runner.pace(*self._population.pace())
+        else:
+            self.runner.pace(_WATCHED_STEP_SECONDS, 1)  # until the population is on screen
 
     def _duel(self) -> None:
         assert self.current

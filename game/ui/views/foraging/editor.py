@@ -39,7 +39,7 @@ def draw_reward_buttons(ui: Controls, row: FRect, rules: Any, scene: Scene, edit
     widgets.button(ui, layout.left(row, 100, 6), "Shuffle", tip, "H", shuffle, icon="shuffle")
     tip = "Let the world draw its own rewards and bushes again"
     widgets.button(ui, layout.left(row, 100, 10), "Release", tip, "U", release, icon="again")
-    hint = "Drag a bush; right-click removes it." * hasattr(rules, "layout")
+    hint = "Drag a bush; right-click removes it." if hasattr(rules, "layout") else ""
     text = f"Pinned: {' and '.join(pins)}." if pins else hint
     ui.canvas.text(text, row.midleft, theme.SMALL, theme.MUTED, width=row.w)
 

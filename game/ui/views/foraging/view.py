@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from pygame import FRect
 
@@ -16,17 +16,11 @@ from game.ui.widgets import basic as widgets
 from game.ui.widgets.network import draw_network
 from game.worlds.foraging.replay import RATE, REWARD
 
+if TYPE_CHECKING:
+    from game.training.trainers.realtime import Resident
+
 _BIRTH_SECONDS = 1.4
 _TRACE_POINTS = 120
-
-
-class Resident(NamedTuple):
-    """A member of a population, as it is at one moment."""
-
-    serial: int
-    species: int
-    age: float
-    fitness: float
 
 
 def born_at(game: Any, agent: int) -> int:
@@ -57,7 +51,7 @@ class ForagingView(View):
         self.residents: Sequence[Resident] = ()
         self._born_at: dict[int, float] = {}
 
-    def meet(self, residents: Sequence[Resident]) -> None:
+    def meet(self, residents: Sequence["Resident"]) -> None:
         """Who lives in each body now."""
         for body, (old, new) in enumerate(zip(self.residents, residents, strict=False)):
             if old.serial != new.serial:
@@ -115,15 +109,16 @@ class ForagingView(View):
             self._draw_brain(ui, area, *game.look_inside(selected))
 
     def _draw_brain(self, ui: Controls, area: FRect, brain: Any, signals: Any) -> None:
-        widgets.note(ui, area, f"{brain.hidden} hidden units, {len(brain.links)} links")
+        widgets.note(ui, area, f"{brain.units} hidden units, {len(brain.weights)} links")
         row = layout.bottom(area, 44, 2)
-        label = layout.left(row, 62)
-        ui.canvas.text(
-            "Q-values" if brain.q else "Outputs", label.midleft, theme.LABEL, theme.MUTED
-        )
-        moves = self.action_names[: brain.outputs - brain.appraises]
-        whole = brain.appraises or moves == self.action_names
-        names = [*moves, *["appeal"] * brain.appraises] if whole else ["left wheel", "right wheel"]
+        label = "Q-values" if getattr(brain, "q", None) else "Outputs"
+        ui.canvas.text(label, layout.left(row, 62).midleft, theme.LABEL, theme.MUTED)
+        remembers = brain.sensors == "memory"
+        moves = self.action_names[: brain.outputs - 1 if remembers else brain.outputs]
+        whole = remembers or moves == self.action_names
+        names = list(moves) if whole else ["left wheel", "right wheel"]
+        if remembers:
+            names.append("appeal")
         cells, outputs = layout.columns(row, brain.outputs, 4), signals[-brain.outputs :]
         for name, cell, value in zip(names, cells, outputs, strict=True):
             on = value == max(outputs[: len(moves)], default=-1) if whole else value > 0.5
@@ -133,7 +128,7 @@ class ForagingView(View):
             ui.canvas.text(name, cell.center, theme.SMALL, theme.MUTED, "center")
         extra = brain.inputs - sum(count for _, count in self.sensor_groups)
         groups = [*self.sensor_groups, *[("paid", 1)] * extra]
-        if brain.appraises:
+        if remembers:
             groups = [("memory of the option", 5), ("its sensors", 5)][: 1 + bool(moves)]
         draw_network(ui.canvas, area, brain, signals, groups, [cell.centerx for cell in cells])
 

@@ -28,6 +28,7 @@ class LegionView(View):
     steps_a_second = 3.0
     training_speed = 4
     agent = sprite = "legion"
+    voting_advice = "For a fair test, set paper beside paper-none."
 
     def __init__(self) -> None:
         self._inspector = Inspector()

@@ -1,17 +1,15 @@
-"""The rules of Legion II, compiled. Training, scoring and the window all play by these."""
+"""How warbands arrive, choose their steps and pillage, compiled."""
 
 from typing import Any
 
 import numpy as np
 
-from ai.compiled import Array, inlined, kernel
-from ai.rng import fold_in, randint
+from ai.bagging import leaders
+from ai.compiled import inlined
+from ai.rng import fold_in
 from ai.simd import highest, lane_bits, load, load_rows, lowest_bit, matches, store, zeros
-from ai.voting import leaders
-from game.worlds.hexes.grid import SIDES
 from game.worlds.legion.board import (
     FREE,
-    LEGION,
     NOWHERE,
     SIGHT,
     WARBAND,
@@ -19,68 +17,12 @@ from game.worlds.legion.board import (
     Province,
     slice_sums,
 )
-from game.worlds.legion.sensors import look, notice
-from game.worlds.legion.settings import CITY_PILLAGE, FEAR_STEPS
-
-# A game's key opens these streams; the last two have a further stream for each turn.
-CITY_DRAWS, LEGION_DRAWS, ARRIVAL_DRAWS, TIE_DRAWS = range(4)
+from game.worlds.legion.sensors import notice
+from game.worlds.legion.settings import CITY_PILLAGE
+from game.worlds.legion.start import ARRIVAL_DRAWS, RULED_OUT, free_square
 
 _BATCH = 4  # warbands that are ranked together
 _BATCH_LANES, _ONE_SIGHT = _BATCH * SIGHT, 2**SIGHT - 1
-_RULED_OUT = -(2**31)
-_ONLY_DIRECTIONS = np.array([0] * SIDES + [_RULED_OUT] * (SIGHT - SIDES), np.int32)
-
-
-@inlined
-def _free_square(province: Province, game: Game, key: int) -> int:
-    attempt = 0
-    while True:
-        square: int = province.squares[randint(key, attempt, len(province.squares))]
-        if game.occupant[square] == FREE:
-            return square
-        attempt += 1
-
-
-@inlined
-def _clear(province: Province, game: Game) -> None:
-    for square in range(len(province.empty)):
-        game.occupant[square] = province.empty[square]
-
-
-@inlined
-def _scatter(province: Province, game: Game, squares: Array, key: int) -> None:
-    """Draw distinct squares, with the board as the record of those taken."""
-    _clear(province, game)
-    for index in range(len(squares)):
-        squares[index] = _free_square(province, game, fold_in(key, index))
-        game.occupant[squares[index]] = LEGION
-
-
-@kernel
-def arrange(province: Province, game: Game) -> None:
-    """Work out the rest of a game from its lists of cities, legions and warbands."""
-    _clear(province, game)
-    game.formation[0] += 1
-    for legion, square in enumerate(game.legions):
-        game.occupant[square], game.watching[legion] = LEGION, False
-    for index in range(game.warband_count[0]):
-        game.occupant[game.warbands[index]] = WARBAND
-    for square in province.squares:
-        sight = look(province, square, game.cities, len(game.cities))
-        store(game.city_sight, square * SIGHT, sight)
-        pull = slice_sums(sight) * FEAR_STEPS
-        store(game.city_pull, square * SIGHT, pull | load(_ONLY_DIRECTIONS, 0, SIGHT))
-        game.is_city[square] = 0
-    for square in game.cities:
-        game.is_city[square] = 1
-
-
-@kernel
-def set_up(province: Province, game: Game, key: int) -> None:
-    _scatter(province, game, game.cities, fold_in(key, CITY_DRAWS))
-    _scatter(province, game, game.legions, fold_in(key, LEGION_DRAWS))
-    game.warband_count[0] = 0
-    arrange(province, game)
 
 
 @inlined
@@ -88,7 +30,7 @@ def arrive(province: Province, game: Game, key: int, turn: int) -> int:
     """Bring in this turn's warband. Returns its square, or NOWHERE on a full map."""
     if game.warband_count[0] + len(game.legions) == len(province.squares):
         return NOWHERE
-    square = _free_square(province, game, fold_in(fold_in(key, ARRIVAL_DRAWS), turn))
+    square = free_square(province, game, fold_in(fold_in(key, ARRIVAL_DRAWS), turn))
     enter(province, game, square)
     return square
 
@@ -102,19 +44,7 @@ def enter(province: Province, game: Game, square: int) -> None:
 
 
 @inlined
-def move_legion(province: Province, game: Game, legion: int, action: int) -> None:
-    here = game.legions[legion]
-    target = np.uint32(here + province.steps[action])
-    if game.occupant[target] == WARBAND:
-        _remove_warband(province, game, target)
-    if game.occupant[target] == FREE:
-        game.occupant[here], game.occupant[target] = FREE, LEGION
-        game.legions[legion], game.watching[legion] = target, False
-        game.formation[0] += 1
-
-
-@inlined
-def _remove_warband(province: Province, game: Game, square: Any) -> None:
+def remove_warband(province: Province, game: Game, square: Any) -> None:
     notice(province, game, square, NOWHERE)
     kept = np.uint32(0)
     for index in range(game.warband_count[0]):
@@ -148,13 +78,24 @@ def rank_directions(province: Province, game: Game) -> None:
             away = away + load_rows(province.sights, origin, squares)
         urges = load_rows(game.city_pull, 0, squares) + slice_sums(away) * province.fear
         top = matches(urges, highest(urges))
-        best, next_best = lane_bits(top), leaders(urges | top * _RULED_OUT)
+        best, next_best = lane_bits(top), leaders(urges | top * RULED_OUT)
         for place in range(_BATCH):
             # The best directions' bits come first, so the lowest two are the choices.
             order = (best >> place * SIGHT & _ONE_SIGHT) | (next_best >> place * SIGHT) << SIGHT
             here, rest = game.unranked[np.uint32(first + place)], order & (order - 1)
             game.first_choices[here] = here + province.steps[np.uint32(lowest_bit(order))]
             game.second_choices[here] = here + province.steps[np.uint32(lowest_bit(rest) % SIGHT)]
+
+
+@inlined
+def follow_orders(game: Game) -> None:
+    """In a raid a person chooses for some warbands. The orders last one turn."""
+    for index in range(game.order_count[0]):
+        here, first, second = game.orders[index]
+        game.first_choices[here] = first
+        game.second_choices[here] = second
+        game.ranked_for[here] = 0  # or the next warband there would follow them too
+    game.order_count[0] = 0
 
 
 @inlined

@@ -1,0 +1,40 @@
+"""Why a person should look at the board before the next turn."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from game.play.contest import Contest
+
+_PATIENCE = 6  # turns that an order may bring nothing before it is brought up
+
+
+def alert(contest: "Contest") -> str:
+    """Empty if there is no reason."""
+    return _raid_alert(contest) if contest.raid else _defence_alert(contest)
+
+
+def _raid_alert(contest: "Contest") -> str:
+    save = contest.save
+    if contest.gates and not save.gate:
+        return "Click a cell on the border: your warbands will arrive there."
+    if contest.gates and contest.now.arrival != save.gate:
+        return "Your gate is blocked, so the next warband arrives beside it."
+    sacked = {len(set(contest.cities).intersection(turn.barbarians)) for turn in save.played[-2:]}
+    return "You have taken or lost a city." if len(sacked) > 1 else ""
+
+
+def _defence_alert(contest: "Contest") -> str:
+    cities, now = set(contest.cities), contest.now
+    if any(end in cities and end != start for start, end in contest.preview.warbands.items()):
+        return "A warband is about to enter a city."
+    if idle := contest.idle_units:
+        return f"Legion {now.legions.index(idle[0]) + 1} has no orders."
+    for here, (kind, _, since) in contest.orders.items():
+        waited = contest.turn - since
+        if waited > 0 and waited % _PATIENCE == 0 and here not in cities:
+            name = f"Legion {now.legions.index(here) + 1}"
+            if kind == "hunt":
+                return f"{name} is still hunting. Warbands flee: corner one, or wait by a city."
+            if kind == "hold":
+                return f"{name} is still holding open country."
+    return ""

@@ -1,0 +1,109 @@
+"""Generation by generation: any `Method`, on any `Task`."""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+
+from ai.brains import Brain, Script
+from ai.compiled import Array
+from ai.rtneat_method import RtNeatMethod
+from ai.task import Networks
+from game.training.config import RunConfig
+from game.training.evaluator import Evaluator, empty_results
+from game.training.progress import MAX_SCORE, Outcome
+from game.training.trainers.trainer import Trainer
+from game.training.workers import share
+
+
+class GenerationalTrainer(Trainer):
+    def __init__(self, config: RunConfig, evaluator: Evaluator, like: Brain | None) -> None:
+        super().__init__(config, evaluator, like)
+        task, load = evaluator.task, config.entry.load
+        assert load
+        spaces = task.spaces
+        if like and not isinstance(like, Script) and like.interface:
+            evaluator.prepare(like)  # which refuses one that no longer fits the task
+            spaces = spaces._replace(interface=like.interface)  # its weights expect its own scaling
+        self.method = load()(task, spaces, config.learning, self.method_key)
+        self._results = empty_results(self.method.size)
+        self._played = 0  # of this generation's episodes; once all are, the method has been told
+        task.evaluate(self.method.ask(0, 1), np.zeros(0, np.int64))
+
+    def begin(self, ancestor: Brain | None) -> Brain:
+        if ancestor is not None:
+            self.method.start_from(ancestor)
+        first = self.method.nominate()
+        assert first
+        return first
+
+    def advance(self, go_on: Callable[[], bool], ticks: int | None) -> Outcome | None:
+        method, (returns, lengths) = self.method, self._results
+        if self._played < method.size:
+            played = self._play(go_on)
+            self.games += played - self._played
+            self._played = played
+            if played < method.size:
+                return None
+            method.tell(returns)
+        while method.breed():
+            if not go_on():
+                return None
+        method.generation += 1
+        self._played = 0
+        return Outcome(
+            population_score=float(method.task.score(returns.mean())),
+            ticks=int(lengths.sum()),
+            candidate=method.nominate() if self._validation_is_due() else None,
+            unopposed=method.always_promotes,
+            species=method.census(),
+        )
+
+    def change(self, config: RunConfig) -> None:
+        """Scores under two kinds of voting do not compare, so the generation starts over."""
+        super().change(config)
+        self.method.task = self.evaluator.task
+        self.method.task_changed()
+        if self._played < self.method.size:
+            self._played = 0
+
+    def teach(self, examples: Array) -> None:
+        if not isinstance(self.method, RtNeatMethod):
+            super().teach(examples)
+        else:
+            self.method.teach(examples)
+
+    def state(self) -> dict[str, Array]:
+        returns, ticks = (column[: self._played] for column in self._results)
+        return self.method.state() | {"returns": returns, "ticks": ticks}
+
+    def restore(self, state: Mapping[str, Array], step: int) -> None:
+        self.method.generation, self._played = step, len(state["returns"])
+        self.method.restore(state)
+        returns, ticks = self._results
+        returns[: self._played], ticks[: self._played] = state["returns"], state["ticks"]
+        lengths_fit = 0 <= ticks.min() <= ticks.max() <= self.method.task.length
+        if self._played > len(returns) or not (lengths_fit and np.abs(returns).max() <= MAX_SCORE):
+            raise ValueError("its scores do not fit its settings")
+
+    def _play(self, go_on: Callable[[], bool]) -> int:
+        method = self.method
+        if not method.plays_alone:
+            return self.evaluator.fill(self._results, self._played, self._ask, go_on, together=True)
+        with method.task.guarded():
+            return share([self._play_alone], self._played, method.size, go_on, fixed=True)
+
+    def _ask(self, first: int, last: int) -> tuple[Networks, Array]:
+        return self.method.ask(first, last), self.method.episode_keys(
+            self.episode_stream, first, last
+        )
+
+    def _play_alone(self, first: int, last: int) -> None:
+        key = int(self.method.episode_keys(self.episode_stream, first, last)[0])
+        returns, ticks = self._results
+        returns[first:last], ticks[first:last] = self.method.play(first, key)
+
+    def _validation_is_due(self) -> bool:
+        """Where validation costs as much as training, it comes only every few generations."""
+        method = self.method
+        episodes = method.task.validation_gap * self.config.home.validation_games
+        return (method.generation - 1) % max(episodes // method.size, 1) == 0

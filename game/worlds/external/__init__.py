@@ -1,0 +1,1 @@
+"""Outside tasks: any Gymnasium environment, and plain fitness functions."""

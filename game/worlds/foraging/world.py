@@ -1,0 +1,150 @@
+"""Fruit and robots as `World`s."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from ai.brains import BIAS, Brain, Graph, Network, Script
+from ai.settings import (
+    Adaptation,
+    Inheritance,
+    NeatSettings,
+    QSettings,
+    Recurrence,
+    Settings,
+    StrategySettings,
+    Voting,
+    Wiring,
+)
+from game.options import values_of
+from game.refusal import Refusal
+from game.worlds import methods, world
+from game.worlds.foraging.replay import RATE, REWARD, Replay
+from game.worlds.foraging.settings import FruitRules, RobotRules
+from game.worlds.methods import MethodEntry
+from game.worlds.programs import Program
+
+if TYPE_CHECKING:
+    from ai.compiled import Array
+    from ai.task import Policy, Task
+
+MAX_TRACE = 4_000_000
+_TRACE_POINTS = 200
+_Rules = TypeVar("_Rules", FruitRules, RobotRules)
+
+
+def _methods(best: Mapping[str, object], plain: Mapping[str, object]) -> dict[str, MethodEntry]:
+    """With the defaults of `best`, and of plain rtNEAT."""
+
+    def realtime(entry: MethodEntry, *settings: type[Settings], **more: Any) -> MethodEntry:
+        return replace(entry, settings=settings, load=None, kind="realtime", step="episode", **more)
+
+    evolving = (NeatSettings, Inheritance, QSettings)
+    return {
+        "best": MethodEntry(
+            "Best",
+            "An evolution strategy shapes a network that reads a memory of what each option paid",
+            (StrategySettings,),
+            kind="realtime-es",
+            defaults=best,
+            validation_games=100,
+            step="episode",
+        ),
+        "rtneat-qwalr": realtime(methods.RTNEAT_QWALR, *evolving, Adaptation, Wiring),
+        "rtneat-q": realtime(methods.RTNEAT_Q, *evolving, Wiring),
+        "rtneat": realtime(methods.RTNEAT, NeatSettings, Wiring, Recurrence, defaults=plain),
+        "qwalr": realtime(methods.QWALR, QSettings, Adaptation, Wiring),
+        "q": realtime(methods.Q, QSettings, Wiring),
+        "esp": replace(methods.ESP, defaults={"population": 40, "hidden": 4, "mutation_size": 0.5}),
+    }
+
+
+class _ForagingWorld(world.World[_Rules]):
+    replay = Replay
+    scripts = ("scripted",)
+    step = "episode"
+
+    def task(self, rules: _Rules, voting: Voting) -> "Task":
+        from game.worlds.foraging.task import ForagingTask
+
+        return ForagingTask(rules, voting)
+
+    def match(self, rules: _Rules, voting: Voting, brain: Brain, key: int) -> world.Match[Any]:
+        from game.worlds.foraging.match import Match
+
+        return Match(rules, voting, brain, key)
+
+    def policy(self, rules: _Rules, voting: Voting, brain: Brain) -> "Policy":
+        from game.worlds.foraging.policy import ForagingPolicy
+
+        if isinstance(brain, Script) and brain.is_file:
+            return Program(brain)
+        return ForagingPolicy(rules, voting, brain)
+
+    def check_run(self, method: str, rules: _Rules, values: Mapping[str, Any]) -> None:
+        living = values.get("population", 1) if self.method(method).is_realtime else 1
+        if living * rules.length > MAX_TRACE:
+            raise Refusal(
+                f"population times an episode's ticks is over {MAX_TRACE:,}; lower either"
+            )
+
+    def settings_of(self, network: Network) -> dict[str, object]:
+        values = super().settings_of(network)
+        if isinstance(network, Graph):
+            values["recurrent"] = network.recurrent
+            values["reward_sensor"] = network.inputs > self.rules.SENSORS
+            values["bias"] = any(source == BIAS for source, _, _ in network.links)
+            values |= values_of(*filter(None, (network.q, network.adaptation)))
+        return values
+
+    def measure(self, rules: _Rules, voting: Voting, brain: Brain, keys: "Array") -> world.Measures:
+        import numpy as np
+
+        from game.worlds.foraging.match import Match
+
+        traces = []
+        for key in keys:
+            match = Match(rules, voting, brain, key)
+            match.play_to(match.length)
+            traces.append(match.trace[0, 1:])
+        parts = np.array_split(np.mean(traces, axis=0), min(_TRACE_POINTS, rules.length))
+        means = np.array([part.mean(axis=0) for part in parts])
+        return world.Measures(rewards=means[:, REWARD].tolist(), rates=means[:, RATE].tolist())
+
+
+class RobotsWorld(_ForagingWorld[RobotRules]):
+    name = "robots"
+    title = "Robots"
+    rules = RobotRules
+    view = "robots"
+    live = ("vote", "rewards", "layout")
+    _METHODS = _methods({"episodes": 2100, "mutation_size": 0.5}, {})
+
+    def own_methods(self) -> dict[str, MethodEntry]:
+        return self._METHODS
+
+    def defaults(self) -> dict[str, object]:
+        return {
+            "episodes": 60,
+            "vote": "none",
+            "symmetry": "mirror",
+            "gamma": 0.4,
+            "capriciousness": 0.5,
+            "maturity": 5,
+            "mutation_size": 0.1,
+        }
+
+
+class FruitWorld(_ForagingWorld[FruitRules]):
+    name = "fruit"
+    title = "Fruit"
+    rules = FruitRules
+    view = "fruit"
+    live = ("rewards",)
+    _METHODS = _methods({"episodes": 300}, {"reward_sensor": "on"})
+
+    def own_methods(self) -> dict[str, MethodEntry]:
+        return self._METHODS
+
+    def defaults(self) -> dict[str, object]:
+        return {"episodes": 60, "vote": "none", "bias": "off"}

@@ -1,0 +1,89 @@
+"""Legion II as a `World`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from ai.brains import Brain, Network
+from ai.settings import GradientSettings, NeatSettings, Teaching, Voting
+from game.refusal import Refusal
+from game.worlds import methods, world
+from game.worlds.legion.replay import Replay
+from game.worlds.legion.settings import Rules
+from game.worlds.methods import MethodEntry
+
+if TYPE_CHECKING:
+    from ai.compiled import Array
+    from ai.task import Policy, Task
+
+_METHODS = {
+    "best": MethodEntry(
+        "Best",
+        "A voting network with wider sensors learns from its games, by actor and critic",
+        (GradientSettings,),
+        kind="gradient",
+        defaults={"generations": 300},
+        validation_games=200,
+        validation_ticks=40_000,
+        step="round",
+        players="practice games",
+        voting=Voting("cvb", "full"),
+    ),
+    "esp": methods.ESP,
+    "rtneat": replace(
+        methods.RTNEAT,
+        settings=(NeatSettings, Teaching),
+        defaults={"generations": 1000, "population": 100, "maturity": 3},
+    ),
+}
+
+
+class LegionWorld(world.World[Rules]):
+    name = "legion"
+    title = "Legion II"
+    rules = Rules
+    replay = Replay
+    view = "legion"
+    scripts = ("idle", "scripted")
+    live = ("vote", "symmetry")
+    game = "game"
+    lower_is_better = True
+    logarithmic = True
+
+    def own_methods(self) -> dict[str, MethodEntry]:
+        return _METHODS
+
+    def defaults(self) -> dict[str, object]:
+        return {"generations": 5000}
+
+    def task(self, rules: Rules, voting: Voting) -> "Task":
+        from game.worlds.legion.task import LegionTask
+
+        return LegionTask(rules, voting)
+
+    def match(self, rules: Rules, voting: Voting, brain: Brain, key: int) -> world.Match[Rules]:
+        from game.worlds.legion.match import Match
+
+        return Match(rules, voting, brain, key)
+
+    def policy(self, rules: Rules, voting: Voting, brain: Brain) -> "Policy":
+        from game.worlds.legion.policy import LegionPolicy
+
+        return LegionPolicy(rules, voting, brain)
+
+    def settings_of(self, network: Network) -> dict[str, object]:
+        return super().settings_of(network) | {"sensors": network.sensors}
+
+    def examples(self, replays: Sequence[world.Replay]) -> "Array":
+        from game.worlds.legion.demonstrations import examples_of
+
+        games = [replay for replay in replays if isinstance(replay, Replay)]
+        if len(games) < len(replays):
+            raise Refusal("only replays of Legion II can teach its teams")
+        return examples_of(games)
+
+    def measure(self, rules: Rules, voting: Voting, brain: Brain, keys: "Array") -> world.Measures:
+        from game.worlds.legion.consistency import changed_moves
+        from game.worlds.legion.match import Match
+
+        return world.Measures(changed_moves(Match(rules, voting, brain, keys[0])))

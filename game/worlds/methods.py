@@ -1,0 +1,129 @@
+"""The methods that worlds offer. Each is imported when a run needs it, for a quick start."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+from ai.settings import (
+    Adaptation,
+    BaselineSettings,
+    CmaSettings,
+    EspSettings,
+    LearnerSettings,
+    NeatSettings,
+    QSettings,
+    Settings,
+    Voting,
+)
+
+if TYPE_CHECKING:
+    from ai.method import Method
+
+
+@dataclass(frozen=True)
+class MethodEntry:
+    """A method as users meet it. `kind` says how time passes in it, which picks the trainer."""
+
+    title: str
+    summary: str
+    settings: tuple[type[Settings], ...]
+    load: "Callable[[], type[Method]] | None" = None  # for the generational kind
+    kind: Literal["generational", "realtime", "realtime-es", "gradient"] = "generational"
+    defaults: Mapping[str, object] = field(default_factory=dict)
+    validation_games: int | None = None  # if not as many as the world's own
+    validation_ticks: int | None = None  # the most that they may take: long games need fewer
+    step: str = "generation"  # what a row of the history is called
+    players: str = "population"  # whose mean score a row of the history has
+    voting: Voting | None = None  # if it can train with no other
+
+    @property
+    def is_realtime(self) -> bool:
+        return self.kind in ("realtime", "realtime-es")
+
+
+def _esp() -> "type[Method]":
+    from ai.esp import EspMethod
+
+    return EspMethod
+
+
+def _rtneat() -> "type[Method]":
+    from ai.rtneat_method import RtNeatMethod
+
+    return RtNeatMethod
+
+
+def _lone_learner() -> "type[Method]":
+    from ai.lone_learner import LoneLearner
+
+    return LoneLearner
+
+
+def _cma_es() -> "type[Method]":
+    from ai.cma_es import CmaEs
+
+    return CmaEs
+
+
+def _neat_python() -> "type[Method]":
+    from ai.neat_python import NeatPython
+
+    return NeatPython
+
+
+ESP = MethodEntry(
+    "ESP",
+    "Enforced Sub-Populations: each neuron breeds in a population of its own",
+    (EspSettings,),
+    _esp,
+)
+RTNEAT = MethodEntry(
+    "rtNEAT", "Networks grow from no hidden units, one birth at a time", (NeatSettings,), _rtneat
+)
+RTNEAT_Q = MethodEntry(
+    "rtNEAT+Q",
+    "Networks evolve one birth at a time, and each learns at a fixed rate",
+    (NeatSettings, QSettings),
+    _rtneat,
+)
+RTNEAT_QWALR = MethodEntry(
+    "rtNEAT+QwALR",
+    "Networks evolve one birth at a time, and each learns at a rate that rises when rewards fall",
+    (NeatSettings, QSettings, Adaptation),
+    _rtneat,
+)
+Q = MethodEntry(
+    "Q",
+    "A lone Q-learner with a fixed rate",
+    (LearnerSettings, QSettings),
+    _lone_learner,
+    step="round",
+    players="learner",
+)
+QWALR = MethodEntry(
+    "QwALR",
+    "A lone Q-learner, whose learning rate rises when rewards fall",
+    (LearnerSettings, QSettings, Adaptation),
+    _lone_learner,
+    step="round",
+    players="learner",
+)
+CMA_ES = MethodEntry(
+    "Best",
+    "An evolution strategy (CMA-ES) learns how far to mutate each weight",
+    (CmaSettings,),
+    _cma_es,
+)
+
+# Every world offers these, after its own. A new method needs only an entry here.
+EVERYWHERE = {
+    "esp": ESP,
+    "neat-python": MethodEntry(
+        "neat-python",
+        "The library's own evolution and networks, as a baseline",
+        (BaselineSettings,),
+        _neat_python,
+        defaults={"vote": "none"},
+        voting=Voting("none"),
+    ),
+}
