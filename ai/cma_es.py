@@ -1,6 +1,6 @@
 """CMA-ES (Hansen and Ostermeier, 2001) with a diagonal covariance (Ros and Hansen, 2008).
 
-A population is drawn around a mean network. The mean moves toward the best quarter, and each weight
+A population is drawn around a mean network. The mean moves toward the best of them, and each weight
 learns how far it should be mutated. The search starts over when it stops gaining. Many tasks need
 no hidden units and are learned far sooner without, so every other search has none.
 """
@@ -13,7 +13,7 @@ import numpy as np
 from ai.brains import MAX_WEIGHT, Brain, Layered, neuron_sizes, weights_for
 from ai.compiled import Array
 from ai.method import Method
-from ai.rng import fold_in, fold_in_each, normals
+from ai.rng import fold_in, normals
 from ai.settings import CmaSettings, SettingGroups
 from ai.task import Spaces, Task, Variants
 
@@ -21,12 +21,11 @@ _MAX_SAMPLE = 20_000_000  # weights in a generation
 _VARIANCE_LIMITS = 1e-6, 4
 _ANCESTOR_STEP = 0.1  # of the usual first step, so that an ancestor is refined and not forgotten
 _HIDDEN_PATIENCE = 3  # times as long, since such a search is slower
-_GROUP_SIZE, _MOST_GROUPS = 8, 4
 _VECTORS = ("mean", "variances", "step_path", "variance_path")
 
 
 class CmaEs(Method):
-    _scores: list[float]  # the best of each group, averaged, in recent generations
+    _scores: list[float]  # the best of each recent generation
 
     def __init__(self, task: Task, spaces: Spaces, settings: SettingGroups, key: int) -> None:
         super().__init__(task, spaces, settings, key)
@@ -35,8 +34,6 @@ class CmaEs(Method):
         self._full = spaces.layered((own.hidden,) * own.layers if own.hidden else (), "clamped")
         if own.population * len(self._full.weights) > _MAX_SAMPLE:
             raise ValueError(f"its population would have over {_MAX_SAMPLE:,} weights; lower that")
-        # Networks are compared within groups, and each group meets its own episodes.
-        self._groups = min(max(own.population // _GROUP_SIZE, 1), _MOST_GROUPS)
         self._ancestor = np.zeros(0)  # its weights, if there is one
         self._begin_search(0)
         self._draw(0)
@@ -51,20 +48,14 @@ class CmaEs(Method):
     def ask(self, first: int, last: int) -> Variants:
         return Variants(self._shape, self._rows[np.arange(first, last) % self.population])
 
-    def episode_keys(self, stream: int, first: int, last: int) -> Array:
-        keys = fold_in_each(fold_in(stream, self.generation), 0, self.trials * self._groups)
-        trials, networks = np.divmod(np.arange(first, last), self.population)
-        return keys[trials * self._groups + networks % self._groups]
-
     def tell(self, returns: Array) -> None:
         fitness = returns.reshape(self.trials, -1).mean(axis=0)
-        groups = [fitness[group :: self._groups] for group in range(self._groups)]
-        self._scores.append(float(np.mean([group.max() for group in groups])))
-        for group in groups:
-            group[:] = (group - group.mean()) / group.std() if np.ptp(group) else 0
+        self._scores.append(float(fitness.max()))
         self._candidate = self._network(self._rows[0])
         if fitness.min() < fitness.max():  # otherwise there is nothing to learn from
-            self._update(_recombination_weights(fitness))
+            # Hidden units can be arranged in many ways, and a wide average would blur those.
+            parents = self.population // (4 if self._shape.layers else 2)
+            self._update(_recombination_weights(fitness, parents))
             self._candidate = self._network(self.mean * self._scales)
         if self._has_stalled():
             self._begin_search(self._search + 1)
@@ -152,10 +143,10 @@ class CmaEs(Method):
         return len(lately) == patience and math.fsum(lately) <= math.fsum(before)
 
 
-def _recombination_weights(fitness: Array) -> Array:
-    """By rank, for the best quarter. Networks that tie share their weights."""
+def _recombination_weights(fitness: Array, parents: int) -> Array:
+    """By rank, for so many of the best. Networks that tie share their weights."""
     ranks = np.arange(1, len(fitness) + 1)
-    by_rank = np.maximum(math.log(len(fitness) // 4 + 0.5) - np.log(ranks), 0)
+    by_rank = np.maximum(math.log(parents + 0.5) - np.log(ranks), 0)
     _, tie, sizes = np.unique(-fitness, return_inverse=True, return_counts=True)
     shared = np.add.reduceat(by_rank, np.cumsum(sizes) - sizes) / sizes
     return shared[tie] / by_rank.sum()

@@ -1,17 +1,7 @@
 """Ready-made symmetries, built from a description of the observation and of the actions.
 
 A description is a list of parts, in the order of their numbers, such as "fixed flipped:2 ring".
-
-| Part | Numbers | In another view |
-| --- | --- | --- |
-| `fixed`, `fixed:N` | 1, or N | They stay as they are. |
-| `flipped`, `flipped:N` | 1, or N | They change their sign in a mirror. |
-| `ring` | 2, 4 or 6: one a direction, in order around | They move with their directions. |
-| `vector` | square: x, y; hexagon: cube coordinates q, r, s | It turns, and is mirrored. |
-| `row:N` | N, from left to right (mirror only) | They are reversed. |
-| `grid:N` | N by N cells, row by row from the top (square only) | It turns, and is mirrored. |
-
-With a `vector` or a `grid`, a ring runs anticlockwise from the east; y runs north.
+docs/your-task.md lists the parts.
 """
 
 from collections.abc import Callable

@@ -22,6 +22,7 @@ class Choices(Struct, frozen=True, tag="discrete", tag_field="kind", forbid_unkn
     counts: tuple[_Size, ...]
     starts: tuple[_Whole, ...]
     shape: _Shape = ()
+    dtype: Annotated[str, Meta(pattern=r"^(u?int(8|16|32|64)|bool)\Z")] = "int64"  # of an array
 
     def __post_init__(self) -> None:
         if not len(self.counts) == len(self.starts) == math.prod(self.shape):
@@ -38,7 +39,7 @@ class Choices(Struct, frozen=True, tag="discrete", tag_field="kind", forbid_unkn
         import numpy as np
 
         parts = np.transpose(np.unravel_index(choice, self.counts)) + self.starts
-        return parts.reshape(*np.shape(choice), *self.shape)
+        return parts.astype(self.dtype).reshape(*np.shape(choice), *self.shape)
 
 
 class Ranges(Struct, frozen=True, tag="continuous", tag_field="kind", forbid_unknown_fields=True):

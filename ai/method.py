@@ -60,6 +60,10 @@ class Method(ABC):
         """Begin around a known network, which is then the first candidate."""
         raise ValueError("it always starts from nothing")
 
+    def teach(self, examples: Array) -> None:
+        """Before the first generation: learn from these moves, now and from here on."""
+        raise ValueError("it cannot learn from examples")
+
     def breed(self) -> bool:
         """So that slow breeding can be paused: after `tell`, do a piece, or return False."""
         return False

@@ -232,7 +232,8 @@ class NeatPython(Method):
         """The same function as the library's own network."""
         network, spaces = FeedForwardNetwork.create(genome, self._config), self.spaces
         hidden = [key for key, *_ in network.node_evals if key not in network.output_nodes]
-        keys = [*network.input_nodes, *hidden, *[None] * self._one_switch, *network.output_nodes]
+        unlinked = [None] if self._one_switch else []  # the output that the switch is set against
+        keys = [*network.input_nodes, *hidden, *unlinked, *network.output_nodes]
         nodes = {key: node for node, key in enumerate(keys, 1)}
         steepness = _SIGMOID_STEEPNESS if self._sigmoid else 1
         links = []

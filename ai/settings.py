@@ -202,7 +202,7 @@ class LearnerSettings(Settings, frozen=True):
     """Of a lone Q-learner in an outside task."""
 
     hidden: Annotated[int, Meta(ge=0, le=MAX_HIDDEN, description=_HIDDEN)] = 32
-    trials: _Trials = 20
+    trials: _Trials = 50
 
 
 class BaselineSettings(Settings, frozen=True):

@@ -9,12 +9,14 @@ from ai.graph import Net
 from ai.groups import hexagon, mirror, square
 from ai.symmetry import Symmetry
 from game.agent import Agent
-from game.options import make_group
+from game.budget import Budget
+from game.options import make_group, refuse_unknown
 from game.refusal import Refusal, UserCodeError
 from game.storage.agents import open_agent
 from game.training import evaluation
 from game.training.config import GameCount, Seed
 from game.training.evaluation import Evaluation
+from game.training.folder import read_progress
 from game.training.functions import Evolved, evolve_for
 from game.training.request import requested_config
 from game.training.run import Run
@@ -37,6 +39,7 @@ __all__ = [
     "hexagon",
     "load",
     "mirror",
+    "resume",
     "square",
     "train",
 ]
@@ -75,19 +78,23 @@ def evaluate(
 def train(
     world: str | Factory, method: str, out: _Name, workers: int | None = None, **settings: object
 ) -> Agent:
-    """Returns the champion. `out` becomes a run folder, which the command line can resume."""
+    """Returns the champion. `out` becomes a run folder."""
     config = requested_config(name_world(world).name, method.lower(), settings)
     count = _workers(workers, config.world)
-    runner = Runner(lambda: Run.start(Path(out).expanduser(), config, count))
-    try:
-        while runner.alive:
-            runner.wait(0.1)
-    finally:
-        error = runner.close()  # which saves the run after Ctrl-C too
-    if error:
-        raise error
-    assert runner.run
-    return runner.run.progress.published_champion
+    return _champion_of(Runner(lambda: Run.start(Path(out).expanduser(), config, count)))
+
+
+def resume(
+    out: _Name, workers: int | None = None, *, task: str | Factory | None = None, **budget: object
+) -> Agent:
+    """Go on with a run, to its own budget or to a new total. `task` is as for `load`."""
+    path = Path(out).expanduser()
+    refuse_unknown(budget, [Budget], "resume")
+    world = read_progress(path).config.world
+    if task is not None and name_task(task).name != world:
+        raise Refusal(f"that run is of {world}, and the task is another")
+    count = _workers(workers, world)
+    return _champion_of(Runner(lambda: Run.resume(path, count, budget)))
 
 
 def evolve(
@@ -113,3 +120,15 @@ def _workers(given: int | None, world: str) -> int:
     """Processes import the caller's script again, so they are used only when they are asked for."""
     usual = 1 if find_world(world).runs_python else cores()
     return make_group(WorkerCount, {"workers": given}).workers or usual
+
+
+def _champion_of(runner: Runner) -> Agent:
+    try:
+        while runner.alive:
+            runner.wait(0.1)
+    finally:
+        error = runner.close()  # which saves the run after Ctrl-C too
+    if error:
+        raise error
+    assert runner.run
+    return runner.run.progress.published_champion

@@ -142,7 +142,7 @@ class RunFolder:
             taken = [name for name in names if (path / name).exists()]
             if new and taken:
                 self.release()
-                cure = f"go on with train --resume {path}, or " * (CHECKPOINT_FILE in taken)
+                cure = f"go on with train --resume {path}, or " if CHECKPOINT_FILE in taken else ""
                 raise Refusal(f"{path} already has a {taken[0]}; {cure}choose another folder")
             for draft in path.glob(files.DRAFTS):
                 draft.unlink()

@@ -50,7 +50,7 @@ class Change(NamedTuple):
     def label(self) -> str:
         if "cull" in self.values:
             return "one culled"
-        return "bushes moved" if self.values.get("layout") is not None else str(self)
+        return "layout changed" if self.values.get("layout") is not None else str(self)
 
     def __str__(self) -> str:
         typed = {name: as_typed(value) for name, value in self.values.items()}

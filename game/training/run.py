@@ -182,9 +182,10 @@ class Run:
         deadline = max(self._saved_at + SAVE_EVERY_SECONDS, time.perf_counter() + 0.001)
         if (seconds := progress.config.budget.seconds) is not None:
             deadline = min(deadline, began + seconds - progress.seconds)
-        outcome = self.trainer.advance(lambda: go_on() and time.perf_counter() < deadline, ticks)
-        progress.training_games = self.trainer.games
-        return outcome
+        try:
+            return self.trainer.advance(lambda: go_on() and time.perf_counter() < deadline, ticks)
+        finally:
+            progress.training_games = self.trainer.games
 
     def _end_step(self, outcome: Outcome) -> None:
         progress = self.progress

@@ -12,10 +12,8 @@ from stable_baselines3.common.env_util import make_vec_env
 from stable_baselines3.common.evaluation import evaluate_policy
 from stable_baselines3.common.vec_env import VecNormalize
 
-from tests.benchmarks.thresholds import GOALS, SEEDS
+from tests.benchmarks.thresholds import GOALS, LIMIT, SEEDS
 from tests.benchmarks.tools import header, row
-
-LIMIT = 60  # seconds
 
 
 def first_pass(task, seed):

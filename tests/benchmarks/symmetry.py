@@ -8,7 +8,7 @@ from scipy.stats import mannwhitneyu
 from tests.benchmarks.thresholds import first_pass
 from tests.benchmarks.tools import header, row
 
-SEEDS = range(101, 121)
+SEEDS = range(201, 221)
 # Small populations, so that a count of episodes can tell two runs apart.
 CASES = {
     "CartPole-v1": {"population": 16},

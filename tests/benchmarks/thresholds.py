@@ -18,7 +18,8 @@ from game.training.evaluation import evaluate, game_keys
 from game.training.run import Run
 from tests.benchmarks.tools import header, row
 
-SEEDS = range(101, 111)  # settings were tuned on seeds below 100
+SEEDS = range(201, 211)  # settings were tuned on lower seeds
+LIMIT = 60  # seconds
 POLE = {"example": "pole", "population": 250}
 LANDER = {"example": "lander", "population": 150}
 
@@ -26,7 +27,6 @@ LANDER = {"example": "lander", "population": 150}
 class Goal(NamedTuple):
     threshold: float
     baseline: dict  # neat-python's example for the task, or else the quicker of the two
-    limit: int = 60  # seconds
 
 
 GOALS = {
@@ -34,7 +34,7 @@ GOALS = {
     "Acrobot-v1": Goal(-100, LANDER),
     "MountainCar-v0": Goal(-110, LANDER),
     "Pendulum-v1": Goal(-250, LANDER),
-    "LunarLander-v3": Goal(200, LANDER, 90),
+    "LunarLander-v3": Goal(200, LANDER),
 }
 
 
@@ -43,7 +43,7 @@ class Passed(NamedTuple):
     games: float  # of training
 
 
-def first_pass(task, method, seed, limit=None, **settings):
+def first_pass(task, method, seed, limit=LIMIT, **settings):
     """Both figures are infinite if no champion passes within the time."""
     goal, unseen = GOALS[task], game_keys(None, 100)
     config = make_config(f"gym:{task}", method, {"seed": seed, "seconds": 10**6, **settings})
@@ -53,7 +53,7 @@ def first_pass(task, method, seed, limit=None, **settings):
         tempfile.TemporaryDirectory() as folder,
         contextlib.closing(Run.start(Path(folder), config, 1)) as run,
     ):
-        while seconds < (limit or goal.limit):
+        while seconds < limit:
             began = time.process_time()
             run.advance()
             seconds += time.process_time() - began
@@ -67,11 +67,11 @@ def first_pass(task, method, seed, limit=None, **settings):
     return Passed(math.inf, math.inf)
 
 
-def summary(passes, limit):
+def summary(passes):
     times = [each.seconds for each in passes]
     median = statistics.median(times)
-    passed = f"{sum(seconds <= limit for seconds in times)} of {len(times)}"
-    return passed, median if median <= limit else f"over {limit}"
+    passed = f"{sum(seconds <= LIMIT for seconds in times)} of {len(times)}"
+    return passed, median if median <= LIMIT else f"over {LIMIT}"
 
 
 def main(tasks=GOALS):
@@ -81,4 +81,4 @@ def main(tasks=GOALS):
         for seed in SEEDS:
             ours.append(first_pass(task, "best", seed))
             theirs.append(first_pass(task, "neat-python", seed, **goal.baseline))
-        row(task, *summary(ours, goal.limit), *summary(theirs, goal.limit))
+        row(task, *summary(ours), *summary(theirs))

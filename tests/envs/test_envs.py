@@ -98,7 +98,7 @@ def test_a_vector_of_legion_games_equals_single_ones():
 @pytest.mark.parametrize(
     "code",
     re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text("utf-8"), re.S),
-    ids=range(4),
+    ids=range(6),
 )
 def test_the_documented_examples_run(code):
     assert "assert" in code

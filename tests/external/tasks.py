@@ -114,3 +114,26 @@ class Chase(gymnasium.Env):
         assert action in self.action_space
         self.point, self.ticks = self.point + action, self.ticks + 1
         return self.point.astype(np.float32), -np.hypot(*self.point), False, self.ticks == 8, {}
+
+
+class Shifted(Chase):
+    """Its actions run from 0 to 2, so a mirror flips them about 1."""
+
+    action_space = spaces.Box(0, 2, (2,))
+
+    def step(self, action):
+        self.point, self.ticks = self.point + action - 1, self.ticks + 1
+        return self.point.astype(np.float32), -np.hypot(*self.point), False, self.ticks == 8, {}
+
+
+class WholeSteps(Chase):
+    action_space = spaces.Box(-1, 1, (2,), np.int8)
+    symmetry = None
+
+
+class Gusty(Chase):
+    """Each step draws from both global generators."""
+
+    def step(self, action):
+        self.point += random.random(), np.random.random()
+        return super().step(action)

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import gymnasium
+import numpy as np
 import pytest
 from msgspec.structs import replace
 
@@ -15,6 +16,7 @@ from game import api
 from game.envs import LegionEnv
 from game.storage.agents import built_in_names
 from game.training.evaluation import game_keys
+from game.worlds.external.film import Film
 from tests.external import tasks
 from tests.makers import ROOT, random_brain
 
@@ -30,7 +32,9 @@ def total_reward(env, act, seed):
     return total
 
 
-@pytest.mark.parametrize("task", [tasks.Walk, tasks.NestedWalk, tasks.NumberedWalk, tasks.Chase])
+@pytest.mark.parametrize(
+    "task", [tasks.Walk, tasks.NestedWalk, tasks.NumberedWalk, tasks.Chase, tasks.WholeSteps]
+)
 def test_a_policy_scores_in_its_environment_what_evaluate_says(task):
     agent = api.train(task, "best", "run", generations=3, seed=1)
     act = pickle.loads(pickle.dumps(agent.policy()))
@@ -111,3 +115,29 @@ def test_a_fitness_function_is_a_task(method):
 def test_a_deep_network_plays_legion():
     agent = replace(api.load("paper"), network=random_brain(1, (12, 9, 5)))
     assert api.evaluate(agent, games=1).mean == agent.match(game_keys(None, 1)[0]).replay().score
+
+
+def test_two_films_of_a_task_with_global_chance_both_show_what_happened():
+    match = api.train(tasks.Gusty, "best", "run", generations=1).match(1)
+    films, scaling = [Film(match), Film(match)], match.brain.interface
+    for tick in range(1, match.length + 1):
+        for film in films:
+            film.frame(tick)
+            point = film.scaled_observation * scaling.spreads + scaling.means
+            assert -np.hypot(*point) == pytest.approx(match.ticks[tick - 1].reward, abs=1e-4)
+
+
+def test_a_learner_resumes_exactly_after_an_error_in_the_middle_of_a_round():
+    class Brittle(tasks.Walk):
+        steps_left = 3000
+
+        def step(self, action):
+            Brittle.steps_left -= 1
+            assert Brittle.steps_left != 0
+            return super().step(action)
+
+    settings = {"seed": 1, "rounds": 12}
+    with pytest.raises(api.UserCodeError):
+        api.train(Brittle, "q", "cut", **settings)
+    assert api.resume("cut", task=Brittle) == api.train(Brittle, "q", "whole", **settings)
+    assert Path("cut/history.csv").read_text() == Path("whole/history.csv").read_text()

@@ -1,5 +1,7 @@
 """Bagging on a symmetry of one's own."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from msgspec.structs import replace
@@ -71,7 +73,15 @@ def test_a_hexagons_vector_turns_with_its_ring():
 
 
 @pytest.mark.parametrize(
-    "task", ["gym:CartPole-v1", "gym:Acrobot-v1", "gym:Pendulum-v1", tasks.Walk, tasks.Chase]
+    "task",
+    [
+        "gym:CartPole-v1",
+        "gym:Acrobot-v1",
+        "gym:Pendulum-v1",
+        tasks.Walk,
+        tasks.Chase,
+        tasks.Shifted,
+    ],
 )
 def test_the_check_passes_a_true_symmetry(task):
     assert api.check_symmetry(task)
@@ -80,3 +90,23 @@ def test_the_check_passes_a_true_symmetry(task):
 def test_the_check_names_what_breaks_a_false_one(capsys):
     assert main(["check", f"{ROOT}/tests/external/tasks.py:FalseMirror"]) == 1
     assert "observation 0" in capsys.readouterr().out
+
+
+def test_a_champion_goes_on_with_a_symmetry_that_its_task_gained_later(command):
+    text = (ROOT / "tests/external/tasks.py").read_text()
+    Path("own.py").write_text(text + "Walk.symmetry = None")
+    command("train", "own.py:Walk", "--generations", 1, "--out", "plain")
+    Path("own.py").write_text(text)
+    command(
+        "train",
+        "own.py:Walk",
+        "--from",
+        "plain",
+        "--vote",
+        "cvb",
+        "--generations",
+        1,
+        "--out",
+        "run",
+    )
+    assert api.load("run").can_vote

@@ -51,7 +51,7 @@ def test_a_resumed_run_equals_a_whole_one_and_takes_no_masked_action(command, me
     ],
 )
 def test_any_observation_and_any_range_of_rewards_is_learned(command, task, method, scale):
-    train(command, task, method, "run", "--generations", 100)
+    train(command, task, method, "run", "--generations", 40 if "q" in method else 100)
     assert command("evaluate", "run", "--games", 500)["mean"] / scale > SHORTEST_WALK - 0.7
 
 

@@ -54,7 +54,7 @@ def test_bushes_and_rewards_change_under_a_living_population(user, robots):
     user.press("x")
     user.until(lambda: not robots.runner)
     labels = [change.label for change in read_progress(list_runs()[0]).changes]
-    assert labels[::2] == ["bushes moved", "rewards released layout released"]
+    assert labels[::2] == ["layout changed", "rewards released layout released"]
 
 
 def test_a_robot_can_be_saved_and_culled(user, robots, command):

@@ -3,16 +3,18 @@
 from collections.abc import Callable, Mapping
 
 import numpy as np
+from msgspec.structs import replace
 
 from ai.brains import Brain, Script
 from ai.compiled import Array
-from ai.rtneat_method import RtNeatMethod
 from ai.task import Networks
 from game.training.config import RunConfig
 from game.training.evaluator import Evaluator, empty_results
 from game.training.progress import MAX_SCORE, Outcome
 from game.training.trainers.trainer import Trainer
 from game.training.workers import share
+
+_LONGEST_GAP = 10  # generations between two candidates
 
 
 class GenerationalTrainer(Trainer):
@@ -23,7 +25,10 @@ class GenerationalTrainer(Trainer):
         spaces = task.spaces
         if like and not isinstance(like, Script) and like.interface:
             evaluator.prepare(like)  # which refuses one that no longer fits the task
-            spaces = spaces._replace(interface=like.interface)  # its weights expect its own scaling
+            # Its weights expect its own scaling, but the task may have gained a symmetry.
+            assert spaces.interface
+            views = spaces.interface.views or like.interface.views
+            spaces = spaces._replace(interface=replace(like.interface, views=views))
         self.method = load()(task, spaces, config.learning, self.method_key)
         self._results = empty_results(self.method.size)
         self._played = 0  # of this generation's episodes; once all are, the method has been told
@@ -39,10 +44,8 @@ class GenerationalTrainer(Trainer):
     def advance(self, go_on: Callable[[], bool], ticks: int | None) -> Outcome | None:
         method, (returns, lengths) = self.method, self._results
         if self._played < method.size:
-            played = self._play(go_on)
-            self.games += played - self._played
-            self._played = played
-            if played < method.size:
+            self._note_played(self._play(go_on))
+            if self._played < method.size:
                 return None
             method.tell(returns)
         while method.breed():
@@ -67,10 +70,7 @@ class GenerationalTrainer(Trainer):
             self._played = 0
 
     def teach(self, examples: Array) -> None:
-        if not isinstance(self.method, RtNeatMethod):
-            super().teach(examples)
-        else:
-            self.method.teach(examples)
+        self.method.teach(examples)
 
     def state(self) -> dict[str, Array]:
         returns, ticks = (column[: self._played] for column in self._results)
@@ -101,9 +101,15 @@ class GenerationalTrainer(Trainer):
         key = int(self.method.episode_keys(self.episode_stream, first, last)[0])
         returns, ticks = self._results
         returns[first:last], ticks[first:last] = self.method.play(first, key)
+        self._note_played(last)  # at once: it may have learned, and the next episode may fail
+
+    def _note_played(self, count: int) -> None:
+        self.games += count - self._played
+        self._played = count
 
     def _validation_is_due(self) -> bool:
         """Where validation costs as much as training, it comes only every few generations."""
         method = self.method
         episodes = method.task.validation_gap * self.config.home.validation_games
-        return (method.generation - 1) % max(episodes // method.size, 1) == 0
+        gap = min(max(episodes // method.size, 1), _LONGEST_GAP)
+        return method.generation == 1 or method.generation % gap == 0

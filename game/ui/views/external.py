@@ -44,13 +44,13 @@ class ExternalView(View):
         self, canvas: Canvas, area: FRect, game: Any, time: float, selected: int | None
     ) -> None:
         tick, rest = min(int(time), game.length), area.copy()
-        thinks = hasattr(game, "brain") and not isinstance(game.brain, Script)
+        has_network = hasattr(game, "brain") and not isinstance(game.brain, Script)
         self._draw_picture(
-            canvas, layout.top(rest, area.h * 0.62, 8) if thinks else rest, game, tick
+            canvas, layout.top(rest, area.h * 0.62, 8) if has_network else rest, game, tick
         )
-        if thinks:
+        if has_network:
             canvas.box(rest, theme.PANEL, 10)
-            _draw_thought(canvas, layout.inset(rest, 10), game, min(tick, game.length - 1))
+            _draw_activations(canvas, layout.inset(rest, 10), game, min(tick, game.length - 1))
 
     def facts(self, game: Any, step: int) -> list[tuple[str, str]]:
         return [("reward so far", f"{sum(tick.reward for tick in game.ticks[:step]):,.1f}")]
@@ -107,8 +107,8 @@ def _draw_bars(canvas: Canvas, area: FRect, values: Any) -> None:
         canvas.box(bar, theme.GOLD if value > 0 else theme.SKY, 2)
 
 
-def _draw_thought(canvas: Canvas, area: FRect, game: Any, tick: int) -> None:
-    brain, (signals, ballots) = game.brain, game.thoughts[tick]
+def _draw_activations(canvas: Canvas, area: FRect, game: Any, tick: int) -> None:
+    brain, (signals, ballots) = game.brain, game.activations[tick]
     actions, taken = brain.interface.actions, game.ticks[tick].action
     row = layout.bottom(area, 38, 2)
     label = f"{len(ballots)} views vote" if len(ballots) > 1 else "Actions"

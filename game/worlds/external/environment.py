@@ -2,7 +2,8 @@
 
 import random
 import sys
-from typing import Any
+import threading
+from typing import Any, ClassVar
 
 import numpy as np
 from gymnasium import spaces
@@ -15,26 +16,57 @@ from ai.task import Action, Info
 from game.refusal import Refusal
 
 
+class OwnGlobalChance:
+    """For an environment that draws from the global generators: it finds them as it left them."""
+
+    _lock = threading.RLock()
+    _holder: ClassVar["OwnGlobalChance | None"] = None  # whose states they now have
+
+    def __init__(self, env: Any) -> None:
+        self._env = env
+        self._states = random.getstate(), np.random.get_state()
+
+    def reset(self, *, seed: int) -> Any:
+        with self._lock:
+            self._take_over()
+            random.seed(seed)
+            np.random.seed(seed)
+            return self._env.reset(seed=seed)
+
+    def step(self, action: Action) -> Any:
+        with self._lock:
+            self._take_over()
+            return self._env.step(action)
+
+    def _take_over(self) -> None:
+        if (holder := OwnGlobalChance._holder) is self:
+            return
+        if holder:
+            holder._states = random.getstate(), np.random.get_state()
+        random.setstate(self._states[0])
+        np.random.set_state(self._states[1])
+        OwnGlobalChance._holder = self
+
+
 class GymEnvironment:
     def __init__(self, env: Any, *, seeds_globals: bool = False) -> None:
         """`seeds_globals` is for one that draws from the global generators, not from its own."""
-        self.env, self._seeds_globals = env, seeds_globals
+        self.env = env
+        self._player = OwnGlobalChance(env) if seeds_globals else env
+        self.step_raw = self._player.step
         space = env.observation_space
         if isinstance(space, spaces.Box) and len(space.shape) == 1:
-            self.step = env.step  # type: ignore[method-assign]  # it needs no flattening
+            self.step = self.step_raw  # type: ignore[method-assign]  # it needs no flattening
 
     def reset(self, key: int) -> tuple[Array, Info]:
         observation, info = self.reset_raw(key)
         return self.flat(observation), info
 
     def reset_raw(self, key: int) -> tuple[Any, Info]:
-        if self._seeds_globals:
-            random.seed(seed_of(key))
-            np.random.seed(seed_of(key))
-        return self.env.reset(seed=seed_of(key))
+        return self._player.reset(seed=seed_of(key))
 
     def step(self, action: Action, /) -> tuple[Array, float, bool, bool, Info]:
-        observation, reward, terminated, truncated, info = self.env.step(action)
+        observation, reward, terminated, truncated, info = self.step_raw(action)
         return self.flat(observation), reward, terminated, truncated, info
 
     def flat(self, observation: Any) -> Any:
@@ -62,23 +94,24 @@ def check_observations(name: str, space: Any) -> None:
 
 def actions_of(name: str, space: Any) -> Choices | Ranges:
     actions: Choices | Ranges
+    dtype = np.dtype(space.dtype).name
     if isinstance(space, spaces.Discrete):
         actions = Choices((int(space.n),), (int(space.start),))
     elif isinstance(space, spaces.MultiDiscrete):
-        actions = Choices(_flat(space.nvec), _flat(space.start), space.shape)
+        actions = Choices(_flat(space.nvec), _flat(space.start), space.shape, dtype)
     elif isinstance(space, spaces.MultiBinary):
         actions = Choices(
-            _flat(np.full(space.shape, 2)), _flat(np.zeros(space.shape, int)), space.shape
+            _flat(np.full(space.shape, 2)), _flat(np.zeros(space.shape, int)), space.shape, dtype
         )
     elif not isinstance(space, spaces.Box):
         raise Refusal(f"{name} acts by {type(space).__name__}; use Discrete, MultiDiscrete or Box")
     elif not space.is_bounded() or max(abs(space.low).max(), abs(space.high).max()) > 1e30:
         raise Refusal(f"{name} has actions without bounds; give its Box a low and a high")
     elif space.dtype.kind == "f":
-        actions = Ranges(_flat(space.low), _flat(space.high), space.shape, space.dtype.name)  # type: ignore[arg-type]
+        actions = Ranges(_flat(space.low), _flat(space.high), space.shape, dtype)
     else:
         lows = space.low.astype(int)
-        actions = Choices(_flat(space.high - lows + 1), _flat(lows), space.shape)
+        actions = Choices(_flat(space.high - lows + 1), _flat(lows), space.shape, dtype)
     if actions.outputs > MAX_OUTPUTS:
         raise Refusal(f"{name} has {actions.outputs:,} actions; a network takes {MAX_OUTPUTS:,}")
     return actions
@@ -95,7 +128,9 @@ def action_from(numbers: list[float], actions: Choices | Ranges) -> Action:
     for number, start, count in zip(numbers, actions.starts, actions.counts, strict=True):
         if number not in range(start, start + count):
             raise ValueError(f"an action is a whole number from {start} to {start + count - 1}")
-    return np.array(numbers, int).reshape(actions.shape) if actions.shape else int(numbers[0])
+    if not actions.shape:
+        return int(numbers[0])
+    return np.array(numbers, actions.dtype).reshape(actions.shape)
 
 
 def _flat(array: Array) -> tuple[Any, ...]:

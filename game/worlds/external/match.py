@@ -22,7 +22,7 @@ from game.worlds.external.task import GymTask
 from game.worlds.programs import Program
 
 
-class Thought(NamedTuple):
+class Activations(NamedTuple):
     """How a network chose at one tick."""
 
     signals: Array  # by node, in the view of the world as it is
@@ -86,7 +86,7 @@ class Match:
 
     def _play(self) -> None:
         environment, actions = self._task.make_environment(), self._findings.interface.actions
-        ticks, thoughts = list[Tick](), list[Thought]()
+        ticks, activations = list[Tick](), list[Activations]()
         policy: Any = None
         with self._task.guarded():
             observation, info = environment.reset_raw(self.key)
@@ -99,14 +99,14 @@ class Match:
                 if isinstance(policy, GymPolicy):
                     batch = policy.actors.batch
                     ballots = batch.ballots[:, : actions.outputs] / 2**16
-                    thoughts.append(Thought(signals_of(batch, 0)[0], ballots))
-                observation, reward, terminated, truncated, info = environment.env.step(action)
+                    activations.append(Activations(signals_of(batch, 0)[0], ballots))
+                observation, reward, terminated, truncated, info = environment.step_raw(action)
                 ticks.append(Tick(np.ravel(action).astype(float).tolist(), float(reward)))
                 ended = terminated or truncated
             environment.close()
         if not all(abs(tick.reward) < 1e100 for tick in ticks):
             raise Refusal(f"in {self.world}, a reward is not a finite number")
-        self.ticks, self.thoughts = ticks, thoughts
+        self.ticks, self.activations = ticks, activations
 
     def _policy(self, voting: Voting, before: Any) -> Any:
         """A learner that changes its voting keeps what it has learned."""

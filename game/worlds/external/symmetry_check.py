@@ -79,6 +79,8 @@ def _steps_of(interface: Interface, sample: list[Transition]) -> _Steps:
     if isinstance(choices := interface.actions, Choices):
         chosen = np.ravel_multi_index(tuple((actions - choices.starts).T), choices.counts)
         actions = np.eye(choices.outputs)[chosen]
+    else:  # a mirror flips an action about the middle of its range
+        actions = actions - np.add(choices.lows, choices.highs) / 2
     return _Steps(before, actions, np.column_stack([changes, [step.reward for step in sample]]))
 
 
