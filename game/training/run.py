@@ -211,10 +211,10 @@ class Run:
 
     def _consider(self, candidate: Agent, *, unopposed: bool = False) -> None:
         """Validation games choose the champion. Test games only measure it."""
-        progress, record = self.progress, self.progress.champion.validation_score
+        progress = self.progress
         score, ticks = self._mean_score(candidate, self._validation_keys, together=True)
         games = len(self._validation_keys)
-        if unopposed or record is None or self._world.is_better(score, record):
+        if unopposed or self._wins(candidate, score):
             test, test_ticks = self._mean_score(candidate, self._test_keys)
             games += len(self._test_keys)
             ticks += test_ticks
@@ -223,6 +223,16 @@ class Run:
             )
         progress.scoring_games += games
         progress.scoring_ticks += ticks
+
+    def _wins(self, candidate: Agent, score: float) -> bool:
+        champion = self.progress.champion
+        record = champion.validation_score
+        if record is None:
+            return True
+        if score == record and self._world.scores_saturate:
+            # A lucky early champion must not stay for ever, but each new one costs a test.
+            return (candidate.step or 0) >= 2 * (champion.step or 0)
+        return self._world.is_better(score, record)
 
     def _mean_score(self, agent: Agent, keys: Array, together: bool = False) -> tuple[float, int]:
         """And the ticks that it took."""

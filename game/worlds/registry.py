@@ -29,6 +29,8 @@ def find_world(name: str) -> World[Any]:
 def name_world(given: str | sources.Factory) -> World[Any]:
     """By what the user typed or passed, which lets the program run that code from now on."""
     if isinstance(given, str) and ":" not in given:
+        if given.lower().endswith(".py"):
+            raise Refusal(f"name the environment's class or function too, as in {given}:NAME")
         if not re.search(r"-v\d+$", given):
             return find_world(given)
         given = f"gym:{given}"

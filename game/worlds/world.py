@@ -102,6 +102,7 @@ class World(ABC, Generic[OwnRules]):
     logarithmic: ClassVar[bool] = False  # whether charts have a log axis
     validation_games: ClassVar[int] = 10
     scores_first_guess: ClassVar[bool] = True  # whether the untrained network is a candidate
+    scores_saturate: ClassVar[bool] = False  # whether a flawed agent may validate perfectly
     runs_python: ClassVar[bool] = False  # if so, workers must be processes to be of any use
 
     @abstractmethod

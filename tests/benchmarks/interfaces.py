@@ -12,11 +12,12 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from game import api, files
+from game import api
 from game.cli import main
 from game.play.challenge import make_challenge
 from game.play.library import folder_of
 from game.play.saves import Save
+from game.storage import files
 from game.training.evaluation import start_match
 
 GAMES = 1000

@@ -13,6 +13,8 @@ TRAININGS = {  # the last says whether it is at watching speed
     "Legion, rtNEAT": ("legion", "rtneat", {}, False),
     "20 robots": ("robots", "rtneat-qwalr", LONG, False),
     "200 robots": ("robots", "rtneat-qwalr", LONG | {"population": 200}, False),
+    "Acrobot, best": ("gym:Acrobot-v1", "best", {}, False),
+    "Acrobot, Q": ("gym:Acrobot-v1", "q", {}, False),
     "200 robots, at watching speed": ("robots", "rtneat-qwalr", LONG | {"population": 200}, True),
 }
 

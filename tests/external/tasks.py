@@ -137,3 +137,24 @@ class Gusty(Chase):
     def step(self, action):
         self.point += random.random(), np.random.random()
         return super().step(action)
+
+
+class OldStep(Walk):
+    def step(self, action):
+        observation, reward, terminated, _, info = super().step(action)
+        return observation, reward, terminated, info
+
+
+class OldReset(Walk):
+    def reset(self, *, seed=None, options=None):
+        return super().reset(seed=seed)[0]
+
+
+class Unseeded(Walk):
+    def reset(self):
+        return super().reset()
+
+
+class FloatFrames(Walk):
+    def render(self):
+        return super().render()[::10, ::10] / 255

@@ -96,6 +96,9 @@ def test_an_error_shows_the_users_own_traceback_and_the_run_resumes(command, cap
         ("Chase", "--method rtneat-qwalr", "discrete actions"),
         ("Chase", "--vote dvb", "averaged"),
         ("NestedWalk", "--vote cvb", "no symmetry"),
+        ("OldStep", "", "five values"),
+        ("OldReset", "", "the observation and a dict"),
+        ("Unseeded", "", "seed=None"),
         ("Wlak", "", "Walk"),
     ],
 )
@@ -108,8 +111,9 @@ def test_a_mistyped_environment_is_refused_with_the_nearest(refused):
     assert "CartPole-v1" in refused("train", "gym:Cartpole-v1")
 
 
-def test_a_champion_and_its_replay_are_drawn_by_the_environment(command):
-    train(command, "Walk", "best", "run", "--generations", 2)
+@pytest.mark.parametrize("task", ["Walk", "FloatFrames"])
+def test_a_champion_and_its_replay_are_drawn_by_the_environment(command, task):
+    train(command, task, "best", "run", "--generations", 2)
     command("evaluate", "run", "--replay", "game.json")
     for shown in ("run", "game.json"):
         command("render", shown, "end.png", json=False)
@@ -138,3 +142,10 @@ def test_a_new_method_is_one_file_and_works_in_every_world(command, monkeypatch,
     command("train", "--resume", "cut", "--generations", 40)
     assert api.load("cut") == api.load("whole")
     assert api.load("whole").home.is_better(whole["validation_score"], first["validation_score"])
+
+
+def test_a_perfect_validation_score_does_not_end_the_search(command):
+    train(command, "gym:CartPole-v1", "best", "early", "--target", 500)
+    steps = 2 * api.load("early").step + 2
+    train(command, "gym:CartPole-v1", "best", "later", "--generations", steps)
+    assert api.load("later").step > api.load("early").step

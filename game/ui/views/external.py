@@ -91,10 +91,11 @@ class ExternalView(View):
 
 def _scaled(frame: Any, room: pygame.Rect) -> Surface:
     size = frame.shape[1::-1]
-    image = pygame.image.frombuffer(frame.astype(np.uint8).tobytes(), size, "RGB")
-    return pygame.transform.smoothscale(
-        image, pygame.Rect((0, 0), size).fit(room.inflate(-8, -8)).size
-    )
+    image = pygame.image.frombuffer(frame.tobytes(), size, "RGB")
+    fitted = pygame.Rect((0, 0), size).fit(room.inflate(-8, -8))
+    # A small frame is cells or pixel art, which smoothing would blur.
+    scale = pygame.transform.scale if fitted.w >= 3 * size[0] else pygame.transform.smoothscale
+    return scale(image, fitted.size)
 
 
 def _draw_bars(canvas: Canvas, area: FRect, values: Any) -> None:

@@ -41,7 +41,12 @@ class Film:
             frame = self._environment.env.render() if self._draws else None
         if frame is not None and not (np.ndim(frame) == 3 and np.shape(frame)[2] in (3, 4)):
             raise Refusal(f"{self._name} must render an array of rows, columns and 3 colours")
-        return None if frame is None else np.asarray(frame)[..., :3]
+        if frame is None:
+            return None
+        frame = np.asarray(frame)[..., :3]
+        if frame.dtype.kind in "fb" and frame.max() <= 1:  # as matplotlib takes colours
+            frame = frame * 255
+        return frame.clip(0, 255).astype(np.uint8)
 
     def _seek(self, tick: int) -> None:
         if self._tick is None or tick < self._tick:

@@ -1,7 +1,8 @@
 """Getting to know an outside environment, by playing it at random with fixed seeds."""
 
 import functools
-from collections.abc import Iterator
+import inspect
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -56,6 +57,7 @@ def probe(name: str, source: Source) -> Findings:
         _check_is_environment(name, env)
         actions = actions_of(name, env.action_space)
         check_observations(name, env.observation_space)
+        _check_steps(name, env, actions)
         seeds_globals = _needs_global_seeds(name, source, env, actions)
         environment = GymEnvironment(env, seeds_globals=seeds_globals)
         length = _length_of(source, environment, actions)
@@ -115,6 +117,31 @@ def _check_is_environment(name: str, env: Any) -> None:
         raise Refusal(f"{name} must be a single Gymnasium environment, for one agent")
 
 
+def _check_steps(name: str, env: Any, actions: Choices | Ranges) -> None:
+    """Many tutorials teach the older Gym interface, whose mistakes Python would explain badly."""
+    try:
+        inspect.signature(env.reset).bind(seed=0)
+    except TypeError as error:
+        raise Refusal(f"{name} must have reset(self, *, seed=None, options=None)") from error
+    start = env.reset(seed=0)
+    if not _ends_with_info(start, 2):
+        raise Refusal(f"the reset of {name} must return the observation and a dict, such as {{}}")
+    step = env.step(random_action(actions, start[1], np.random.default_rng(0)))
+    if not _ends_with_info(step, 5):
+        raise Refusal(
+            f"the step of {name} must return five values: "
+            "the observation, the reward, terminated, truncated and a dict"
+        )
+
+
+def _ends_with_info(values: Any, count: int) -> bool:
+    return (
+        isinstance(values, tuple | list)
+        and len(values) == count
+        and isinstance(values[-1], Mapping)
+    )
+
+
 def _needs_global_seeds(name: str, source: Source, env: Any, actions: Choices | Ranges) -> bool:
     """A seed must fix an episode, or no run could be repeated or resumed."""
 
@@ -146,7 +173,7 @@ def _length_of(source: Source, environment: GymEnvironment, actions: Choices | R
     spec = source.spec if isinstance(source, Registered) else getattr(environment.env, "spec", None)
     if spec and spec.max_episode_steps:
         return min(spec.max_episode_steps, MAX_TICKS)
-    longest = Rules().ticks
+    longest = 0
     for _, step in zip(
         range(_LIMIT_SEARCH_TICKS), _random_play(environment, actions, MAX_TICKS), strict=False
     ):
@@ -154,7 +181,7 @@ def _length_of(source: Source, environment: GymEnvironment, actions: Choices | R
             longest = max(longest, step.tick)
         if step.truncated:
             break
-    return longest
+    return max(longest, Rules().ticks)
 
 
 def _interface_of(
@@ -162,8 +189,8 @@ def _interface_of(
 ) -> Interface:
     space = env.observation_space
     flat: Any = spaces.flatten_space(space)
-    if any(step.following.shape != flat.shape for step in sample):
-        raise Refusal(f"{name} gives observations that do not have its observation_space's shape")
+    for shape in {step.following.shape for step in sample} - {flat.shape}:
+        raise Refusal(f"{name} gives an observation of shape {shape}, but declares {flat.shape}")
     seen = np.array([step.following for step in sample])
     rewards = [0.0, *(step.reward for step in sample)]
     if not (np.abs(seen).max() < 1e30 and np.abs(rewards).max() < 1e30):

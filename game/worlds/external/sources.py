@@ -130,7 +130,8 @@ def find(name: str) -> Source:
         return _ALLOWED[name]
     if name.startswith("gym:") and name.count(":") == 1:
         return Registered(name[4:])
-    cure = "pass its factory as task=" if name.startswith("python:") else f"add --task {name}"
+    typed = name.replace("python:", "FILE.py:")
+    cure = f"add --task {typed}, or in Python pass task="
     raise Refusal(f"this needs the task {name}, whose code runs only if you name it; {cure}")
 
 

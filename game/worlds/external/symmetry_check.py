@@ -47,7 +47,7 @@ def judge(interface: Interface, sample: list[Transition]) -> SymmetryVerdict:
     known, unseen = (_Steps(*(part[rows] for part in steps)) for rows in (~held_out, held_out))
     model = _Model(known)
     usual = np.maximum(model.errors(unseen), _FLOOR * steps.outcomes.std(axis=0) + 1e-9)
-    worst = (0.0, 0, 0)
+    worst = (0.0, 0)
     for view in range(1, len(symmetry)):
         places, signs = symmetry.sensors[view], symmetry.sensor_signs[view]
         turned = _Steps(
@@ -56,8 +56,8 @@ def judge(interface: Interface, sample: list[Transition]) -> SymmetryVerdict:
             outcomes=unseen.outcomes[:, [*places, -1]] * [*signs, 1],
         )
         ratios = model.errors(turned) / usual
-        worst = max(worst, (float(ratios.max()), view, int(ratios.argmax())))
-    ratio, view, quantity = worst
+        worst = max(worst, (float(ratios.max()), int(ratios.argmax())))
+    ratio, quantity = worst
     if ratio < _TOLERANCE:
         text = (
             f"The symmetry holds in all {len(symmetry)} views, over {len(sample):,} random steps."
@@ -66,9 +66,9 @@ def judge(interface: Interface, sample: list[Transition]) -> SymmetryVerdict:
     what = "the reward" if quantity == len(interface.means) else f"observation {quantity}"
     return SymmetryVerdict(
         False,
-        f"The symmetry does not hold: in view {view}, {what} is {ratio:.0f} times as far from "
-        "what the environment does. Either the symmetry is wrong, "
-        "or episodes start on one side only.",
+        f"The symmetry does not hold: in some view, {what} does not follow the environment's "
+        f"rules, and is predicted {ratio:.0f} times as badly as usual. Check the order and the "
+        "signs of the observations and the actions, and that episodes start on every side.",
     )
 
 

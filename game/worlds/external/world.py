@@ -54,6 +54,7 @@ class ExternalWorld(world.World[Rules]):
     live = ("vote",)
     validation_games = 32
     scores_first_guess = False
+    scores_saturate = True
     runs_python = True
 
     def __init__(self, name: str) -> None:
@@ -99,7 +100,7 @@ class ExternalWorld(world.World[Rules]):
 
     def conditions(self, rules: Rules) -> list[str]:
         """The usual length is the task's own, which only its code knows."""
-        return [f"up to {rules.ticks:,} ticks"]
+        return [] if rules == Rules() else [f"up to {rules.ticks:,} ticks"]
 
     def task(self, rules: Rules, voting: Voting) -> "GymTask":
         from game.worlds.external.task import GymTask
