@@ -83,8 +83,8 @@ class Breeder:
         config, child = self.config, DefaultGenome(serial)
         other.fitness, fitter.fitness = 0, 1
         roomy = len(fitter.nodes) < MAX_UNITS and len(fitter.connections) < MAX_LINKS
-        config.node_add_prob = roomy * self._settings.add_node
-        config.conn_add_prob = roomy * self._settings.add_link
+        config.node_add_prob = self._settings.add_node if roomy else 0
+        config.conn_add_prob = self._settings.add_link if roomy else 0
         config.node_indexer = itertools.count(self.node_key(serial))
         with seeded(key):
             # The child has the fitter parent's links, so the slow search for cycles is needless.

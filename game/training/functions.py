@@ -44,9 +44,10 @@ def evolve_for(
     name: str,
     values: Mapping[str, object],
 ) -> Evolved:
-    if name not in _METHODS:
-        raise unknown("method for a fitness function:", name, _METHODS)
-    entry = _METHODS[name]
+    offered = methods.EVERYWHERE | _METHODS
+    if name not in offered:
+        raise unknown("method for a fitness function:", name, offered)
+    entry = offered[name]
     refuse_unknown(values, (Seed, Budget, *entry.settings), f"evolve with {name}")
     seed, budget = make_group(Seed, values).seed, make_group(Budget, values)
     seed = random_seed() if seed is None else seed

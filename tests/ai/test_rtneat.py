@@ -2,8 +2,12 @@ import random
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from ai.brains import Graph
+from ai.genes import LinkGene
+from ai.genomes import Breeder
+from ai.private_neat import module
 from ai.rtneat import RtNeat
 from ai.settings import NeatSettings
 from docs.examples import poles, xor
@@ -61,3 +65,20 @@ def test_lamarckian_children_get_the_learned_weights():
 @pytest.mark.parametrize("solve", [xor.solve, poles.by_rtneat, poles.by_esp])
 def test_the_examples_solve_their_tasks(solve):
     assert 50 < solve(1) < 20_000
+
+
+@pytest.mark.parametrize("recurrent", [False, True])
+def test_quick_genes_breed_as_the_librarys_own_and_give_sound_graphs(recurrent):
+    def descendant(gene_type):
+        settings = NeatSettings(add_node=0.4, add_link=0.7, mutation_size=10)
+        breeder = Breeder(settings, Graph(3, 0, 2, recurrent=recurrent), biased=True)
+        breeder.config.connection_gene_type = gene_type
+        mother, father = breeder.create(1), breeder.create(2)
+        for serial in range(100):
+            mother, father = breeder.breed(mother, father, serial, serial), mother
+        return breeder.express(mother)
+
+    graph = descendant(LinkGene)
+    assert graph == descendant(module("genes").DefaultConnectionGene)
+    assert graph.hidden > 3
+    assert replace(graph) == graph  # which checks every link

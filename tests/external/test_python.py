@@ -12,10 +12,12 @@ import pytest
 from msgspec.structs import replace
 
 from ai.episodes import seed_of
+from docs.examples import climb
 from game import api
 from game.envs import LegionEnv
 from game.storage.agents import built_in_names
 from game.training.evaluation import game_keys
+from game.worlds import methods
 from game.worlds.external.film import Film
 from tests.external import tasks
 from tests.makers import ROOT, random_brain
@@ -141,3 +143,9 @@ def test_a_learner_resumes_exactly_after_an_error_in_the_middle_of_a_round():
         api.train(Brittle, "q", "cut", **settings)
     assert api.resume("cut", task=Brittle) == api.train(Brittle, "q", "whole", **settings)
     assert Path("cut/history.csv").read_text() == Path("whole/history.csv").read_text()
+
+
+def test_a_new_method_serves_a_fitness_function_too(monkeypatch):
+    monkeypatch.setitem(methods.EVERYWHERE, "climb", climb.ENTRY)
+    best = api.evolve(lambda net: net([1])[0], 1, 1, "climb", generations=50, seed=1)
+    assert best([1])[0] > 0.99

@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from distributed import LocalCluster
 from PIL import Image
 
 from docs.examples import climb
@@ -149,3 +150,12 @@ def test_a_perfect_validation_score_does_not_end_the_search(command):
     steps = 2 * api.load("early").step + 2
     train(command, "gym:CartPole-v1", "best", "later", "--generations", steps)
     assert api.load("later").step > api.load("early").step
+
+
+def test_a_cluster_gets_the_tasks_file_and_gives_the_same_champion(command):
+    Path("own.toml").write_text('world = "tasks.py:Walk"\nmethods = ["best"]\nruns = 1')
+    with LocalCluster(n_workers=1, threads_per_worker=1, dashboard_address=None) as cluster:
+        flags = ("--task", f"{TASKS}:Walk", "--scheduler", cluster.scheduler_address)
+        command("study", "own.toml", *flags, "--generations", 3, "--out", "out")
+    train(command, "Walk", "best", "run", "--generations", 3)
+    assert api.load(next(Path("out/runs").iterdir())) == api.load("run")

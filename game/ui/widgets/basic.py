@@ -60,8 +60,9 @@ def button(
     fills = (GOLD, theme.BRIGHT_GOLD) if primary and act else (RAISED, HOVER)
     ink = FAINT if act is None else NIGHT if primary else TEXT
     _plate(ui, area, name, fills[hovered])
-    icon_size = style.size * 1.35 * bool(icon)
-    text_width = ui.canvas.measure(name, style)[0] + 7 * bool(icon) if labelled else 0
+    icon_size = style.size * 1.35 if icon else 0
+    gap = 7 if icon else 0
+    text_width = ui.canvas.measure(name, style)[0] + gap if labelled else 0
     start = area.centerx - (icon_size + text_width) / 2
     if icon:
         ui.canvas.sprite(f"icons/{icon}", (start + icon_size / 2, area.centery), icon_size, ink)
