@@ -25,6 +25,13 @@ _INVERSE_TEMPERATURE = 2.0  # of the softmax
 _CRITIC_SHARE = 0.003  # of the hidden units' gradient; more, and they serve the critic alone
 
 
+class Sizes(NamedTuple):
+    """A world passes these as a constant, so that the compiler can unroll the loops over them."""
+
+    views: int
+    actions: int
+
+
 class Rollout(NamedTuple):
     """An episode's decisions, and the memory to learn from them. A thread needs its own."""
 
@@ -90,17 +97,19 @@ def _signals(rollout: Rollout, decision: int, lane: int) -> Vector:
 
 
 @inlined
-def sample(rollout: Rollout, network: Mlp, totals: Array, decision: int, key: int) -> int:
+def sample(
+    rollout: Rollout, sizes: Sizes, network: Mlp, totals: Array, decision: int, key: int
+) -> int:
     """Record the network's last activation, and draw its action."""
-    _record(rollout, network, decision)
-    rollout.values[decision] = _value(rollout, decision)
+    _record(rollout, sizes, network, decision)
+    rollout.values[decision] = _value(rollout, sizes, decision)
     probabilities, whole = rollout.probabilities[decision], 0.0
-    for action in range(len(probabilities)):
+    for action in range(sizes.actions):
         lead = (totals[action] - totals[0]) * _INVERSE_TEMPERATURE / (1 << VOTE_BITS)
         probabilities[action] = math.exp(lead)
         whole += probabilities[action]
     left, chosen = uniform(key, decision), 0
-    for action in range(len(probabilities)):
+    for action in range(sizes.actions):
         probabilities[action] /= whole
         if left > 0:
             chosen = action
@@ -110,8 +119,8 @@ def sample(rollout: Rollout, network: Mlp, totals: Array, decision: int, key: in
 
 
 @inlined
-def _record(rollout: Rollout, network: Mlp, decision: int) -> None:
-    views, width = len(network.ballots), rollout.hidden.shape[1]
+def _record(rollout: Rollout, sizes: Sizes, network: Mlp, decision: int) -> None:
+    views, width = sizes.views, rollout.hidden.shape[1]
     for index in range(rollout.inputs.shape[1] - 1):
         rollout.inputs[decision, index] = network.inputs[index]
     for lane in range(0, width - 2 * views, _LANES):
@@ -124,9 +133,9 @@ def _record(rollout: Rollout, network: Mlp, decision: int) -> None:
 
 
 @inlined
-def _value(rollout: Rollout, decision: int) -> float:
+def _value(rollout: Rollout, sizes: Sizes, decision: int) -> float:
     """The critic's estimate."""
-    run, width = rollout.output_deltas.shape[1], rollout.hidden.shape[1]
+    run, width = 2 * sizes.views, rollout.hidden.shape[1]
     for start in range(0, run, _LANES):
         sums = _signals(rollout, decision, 0) * 0
         for lane in range(start, width, run):
@@ -155,42 +164,42 @@ def compute_gae(rollout: Rollout, rewards: Array, gamma: float, decay: float) ->
 
 
 @inlined
-def add_gradient(rollout: Rollout, entropy: float, gradient: Array) -> None:
+def add_gradient(rollout: Rollout, sizes: Sizes, entropy: float, gradient: Array) -> None:
     """Uphill, for the whole episode."""
     for decision in range(len(rollout.actions)):
-        _set_output_deltas(rollout, decision, entropy)
-        _add_output_gradients(rollout, decision)
+        _set_output_deltas(rollout, sizes, decision, entropy)
+        _add_output_gradients(rollout, sizes, decision)
         _add_input_gradients(rollout, decision)
     _fold(rollout.input_gradients, rollout.input_sources, gradient)
     _fold(rollout.output_gradients, rollout.output_sources, gradient)
 
 
 @inlined
-def _set_output_deltas(rollout: Rollout, decision: int, entropy_bonus: float) -> None:
+def _set_output_deltas(rollout: Rollout, sizes: Sizes, decision: int, entropy_bonus: float) -> None:
     probabilities, advantage = rollout.probabilities[decision], rollout.advantages[decision]
     logs, entropy = rollout.deltas, 0.0
-    for action in range(len(probabilities)):
+    for action in range(sizes.actions):
         logs[action] = math.log(probabilities[action] + np.float32(1e-9))
         entropy -= probabilities[action] * logs[action]
-    for action in range(len(probabilities)):
+    for action in range(sizes.actions):
         delta = advantage * ((action == rollout.actions[decision]) - probabilities[action])
         delta -= entropy_bonus * probabilities[action] * (logs[action] + entropy)
         delta *= _INVERSE_TEMPERATURE
         if abs(delta) <= 1e-12:  # smaller numbers are slow on some processors
             delta = 0.0
-        for view in range(rollout.ballots.shape[1]):
+        for view in range(sizes.views):
             vote = rollout.ballots[decision, view, action] / (1 << VOTE_BITS)
             slope = delta * vote * (1 - vote)
             rollout.output_deltas[action, 2 * view] = slope
             rollout.output_deltas[action, 2 * view + 1] = slope
-    for lane in range(rollout.output_deltas.shape[1]):
+    for lane in range(2 * sizes.views):
         rollout.output_deltas[_CRITIC, lane] = advantage * _CRITIC_SHARE
 
 
 @inlined
-def _add_output_gradients(rollout: Rollout, decision: int) -> None:
+def _add_output_gradients(rollout: Rollout, sizes: Sizes, decision: int) -> None:
     """Also passes the deltas back to the hidden units."""
-    run, width = rollout.output_deltas.shape[1], rollout.hidden.shape[1]
+    run, width = 2 * sizes.views, rollout.hidden.shape[1]
     gradients = rollout.output_gradients
     for start in range(0, run, _LANES):
         for lane in range(start, width, run):

@@ -29,8 +29,16 @@ def places_for(actions: int) -> int:
 def tally(ballots: Array, places: int, continuous: bool, totals: Array) -> None:
     """Sum the ballots as they are (CVB), or give one vote to each ballot's top action (DVB).
 
-    `places` is a ballot's width. Where it is a constant, the compiler drops the loops over it.
+    `places` is a ballot's width.
     """
+    if places == BALLOT:  # as a constant, so that the compiler drops the loops over it
+        _add_up(ballots, BALLOT, continuous, totals)
+    else:
+        _add_up(ballots, places, continuous, totals)
+
+
+@inlined
+def _add_up(ballots: Array, places: int, continuous: bool, totals: Array) -> None:
     for start in range(0, places, BALLOT):
         total = _votes(ballots, places, 0, start, continuous)
         for view in range(1, len(ballots)):
@@ -41,11 +49,11 @@ def tally(ballots: Array, places: int, continuous: bool, totals: Array) -> None:
 @inlined
 def _votes(ballots: Array, places: int, view: int, start: int, continuous: bool) -> Vector:
     ballot = load(ballots, view * places + start, BALLOT)
-    return ballot if continuous else matches(ballot, _top(ballots, view * places, places))
+    return ballot if continuous else matches(ballot, top_of(ballots, view * places, places))
 
 
 @inlined
-def _top(numbers: Array, first: int, places: int) -> Vector:
+def top_of(numbers: Array, first: int, places: int) -> Vector:
     """The highest of a run of numbers, in every lane."""
     top = load(numbers, first, BALLOT)
     for start in range(BALLOT, places, BALLOT):

@@ -76,6 +76,11 @@ def inlined(function: Function) -> Function:
     return cast(Function, numba.njit(**options)(function))
 
 
+def outlined(function: Function) -> Function:
+    """As `inlined`, but called. For a rare loop, whose set-up would otherwise slow its caller."""
+    return cast(Function, numba.njit(**_OPTIONS, no_cpython_wrapper=True)(function))
+
+
 def exposed(function: Function) -> Function:
     """An inlined function as a kernel, so that Python can call it too."""
     return kernel(function.py_func)  # type: ignore[attr-defined]

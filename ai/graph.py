@@ -1,4 +1,4 @@
-"""Networks of any topology, compiled: running them, voting with them, and backpropagation.
+"""Networks of any topology, compiled: running them, and voting with them.
 
 Units are summed eight at a time, so the weights are a matrix with 0 for each absent link:
 
@@ -17,16 +17,15 @@ import numpy as np
 from msgspec.structs import replace
 
 from ai.bagging import NO_ACTION, VOTE_BITS, places_for
-from ai.brains import BIAS, MAX_WEIGHT, Activation, Graph, Layered, Network, layered_ends
+from ai.brains import BIAS, Activation, Graph, Layered, Network, layered_ends
 from ai.compiled import Array, aligned_zeros, inlined, kernel
-from ai.simd import Vector, at_least, at_most, convert, load, store, sum_across, zeros
+from ai.simd import Vector, at_least, at_most, convert, load, store, zeros
 from ai.symmetry import Symmetry
 
 NOW, SPARE = 0, 1  # a network has two banks of values
 BLOCK = 8
 LOGISTIC, RECTIFIED, CLAMPED, LINEAR = range(4)  # in the order of `Activation`
 _MAX_OUTPUT = 1000  # of an unbounded unit, so that votes fit 32 bits
-_ONLY = np.eye(BLOCK, dtype=np.float32)
 
 
 class Layout(NamedTuple):
@@ -45,6 +44,7 @@ class GraphBatch(NamedTuple):
 
     layout: Layout
     voters: int  # how many of the views are asked
+    scales: bool  # whether the gains and offsets change anything
     signed: bool  # whether a vote is a continuous action from -1 to 1, and not a score
     mask_at: int  # where the sensors end with a 0 for each action that is ruled out, if above 0
     sensors: Array  # [view, input]: the sensor that it reads
@@ -85,6 +85,7 @@ def empty_batch(
     return GraphBatch(
         layout=layout,
         voters=voters,
+        scales=bool((gains != 1).any() or offsets.any()),
         signed=bool(interface and interface.continuous),
         mask_at=like.inputs if interface and not interface.continuous else 0,
         sensors=np.ascontiguousarray(sensors, np.uint32),
@@ -246,15 +247,31 @@ def forward(batch: GraphBatch, network: int, sensors: Array, bank: int) -> None:
     weights, hidden, layout = batch.weights[network], batch.hidden[network], batch.layout
     for view in range(batch.voters):
         values, spare = batch.values[network, bank, view], batch.values[network, SPARE, view]
-        for index in range(layout.inputs):
-            sensed = sensors[batch.sensors[view, index]] * batch.gains[view, index]
-            values[np.uint32(layout.places + 1 + index)] = sensed + batch.offsets[index]
+        inputs = values[layout.places + 1 :]
+        for index in range(np.uint32(layout.inputs)):
+            inputs[index] = sensors[batch.sensors[view, index]]
+        if batch.scales:
+            _scale(inputs, batch.gains[view], batch.offsets)
         _propagate(layout, hidden, weights, values, spare)
-        _fill_ballot(batch, view, values)
+        if batch.signed:
+            _fill_signed_ballot(batch, view, values)
+        else:
+            _fill_ballot(batch, view, values)
         if batch.mask_at:
-            for action in range(layout.outputs):
-                if not sensors[batch.mask_at + action]:
-                    batch.ballots[view, action] = NO_ACTION
+            _rule_out(batch.ballots[view], sensors[batch.mask_at :])
+
+
+@inlined
+def _scale(inputs: Array, gains: Array, offsets: Array) -> None:
+    for index in range(len(gains)):
+        inputs[index] = inputs[index] * gains[index] + offsets[index]
+
+
+@inlined
+def _rule_out(ballot: Array, mask: Array) -> None:
+    for action in range(len(mask)):
+        if not mask[action]:
+            ballot[action] = NO_ACTION
 
 
 @inlined
@@ -269,53 +286,13 @@ def _fill_ballot(batch: GraphBatch, view: int, outputs: Array) -> None:
             for switch in range(batch.layout.outputs):
                 on = int(outputs[switch] * one)
                 vote += on if choice >> switch & 1 else one - on
-        if batch.signed:
-            vote = 2 * vote - one if batch.layout.output == LOGISTIC else min(max(vote, -one), one)
-            vote *= batch.action_signs[view, choice]
         batch.ballots[view, actions[choice]] = vote
 
 
 @inlined
-def _slope(values: Vector) -> Vector:
-    """Of logistic units, from their values."""
-    return values - values * values
-
-
-@inlined
-def backpropagate(
-    batch: GraphBatch, network: int, action: int, target: float, rate: float, discount: float
-) -> None:
-    """Move each view's present output for an action toward a target, by squared error.
-
-    The hidden units must be logistic, and the outputs logistic or linear.
-    """
-    weights, linked, deltas = batch.weights[network], batch.linked[network], batch.deltas
-    hidden, rows, layout = batch.hidden[network], weights.shape[1], batch.layout
-    blocks, first_hidden = (layout.places + hidden + BLOCK - 1) // BLOCK, 1 + layout.inputs
-    nothing = convert(zeros(BLOCK), np.float32)
-    for view in range(batch.voters):
-        values, chosen = batch.values[network, NOW, view], 0
-        for output in range(layout.outputs):
-            chosen = output if batch.actions[view, output] == action else chosen
-        for block in range(blocks):
-            store(deltas, block * BLOCK, nothing)
-        own = chosen & -BLOCK
-        error = load(_ONLY, (chosen - own) * BLOCK, BLOCK) * (target - values[chosen])
-        if layout.output == LOGISTIC:
-            error = error * _slope(load(values, own, BLOCK))
-        store(deltas, own, error)
-        for unit in range(hidden - 1, -1, -1):
-            passed, own = nothing, layout.places + unit - unit % BLOCK
-            for block in range(blocks):
-                row = load(weights, (block * rows + first_hidden + unit) * BLOCK, BLOCK)
-                passed = passed + row * load(deltas, block * BLOCK, BLOCK)
-            share = load(_ONLY, unit % BLOCK * BLOCK, BLOCK) * discount
-            share = share * _slope(load(values, first_hidden + own, BLOCK))
-            store(deltas, own, load(deltas, own, BLOCK) + sum_across(passed) * share)
-        for block in range(blocks):
-            step = load(deltas, block * BLOCK, BLOCK) * rate
-            for source in range(first_hidden + hidden):
-                at = (block * rows + source) * BLOCK
-                change = step * values[np.uint32(layout.places + source)] * load(linked, at, BLOCK)
-                moved = load(weights, at, BLOCK) + change
-                store(weights, at, at_most(at_least(moved, -MAX_WEIGHT), MAX_WEIGHT))
+def _fill_signed_ballot(batch: GraphBatch, view: int, outputs: Array) -> None:
+    one = 1 << VOTE_BITS
+    for output in range(batch.layout.outputs):
+        vote = int(outputs[output] * one)
+        vote = 2 * vote - one if batch.layout.output == LOGISTIC else min(max(vote, -one), one)
+        batch.ballots[view, batch.actions[view, output]] = vote * batch.action_signs[view, output]

@@ -1,8 +1,9 @@
 """Teaching a graph by example: backpropagation toward each move shown, in every view."""
 
+from ai.backpropagation import backpropagate
 from ai.brains import Graph
 from ai.compiled import Array, kernel
-from ai.graph import NOW, GraphBatch, backpropagate, forward, learned_graph, make_batch
+from ai.graph import NOW, GraphBatch, forward, learned_graph, make_batch
 from ai.rng import randint
 from ai.settings import Teaching
 from ai.symmetry import Symmetry

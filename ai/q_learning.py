@@ -8,13 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ai.bagging import NO_ACTION, VOTE_BITS, tally, winner
+from ai.backpropagation import backpropagate
+from ai.bagging import NO_ACTION, VOTE_BITS, tally, top_of, winner
 from ai.brains import Graph, Network
 from ai.compiled import Array, aligned_zeros, implements, inlined
-from ai.graph import NOW, SPARE, GraphBatch, backpropagate, forward, make_batch
+from ai.graph import NOW, SPARE, GraphBatch, forward, make_batch
 from ai.policies import act, reset
 from ai.rng import randint, uniform
 from ai.settings import Adaptation, QSettings, Voting
+from ai.simd import store
 from ai.symmetry import Symmetry
 
 REMEMBERED_STEPS = 64  # a power of two, so that a mask finds a tick's place
@@ -164,10 +166,11 @@ def _act(policy: Learners, agent: int, sensors: Array, reward: float, key: int) 
 def _rate(policy: Learners, agent: int) -> float:
     """In an outside task it is normalised by the signals' size, so that it cannot diverge."""
     graphs, energy = policy.graphs, 1.0
-    if graphs.mask_at:
-        values, start = graphs.values[agent, NOW, 0], graphs.layout.places + 1
-        for node in range(start, start + graphs.layout.inputs + graphs.hidden[agent]):
-            energy += values[node] * values[node]
+    if not graphs.mask_at:
+        return policy.rates[agent]
+    values, start = graphs.values[agent, NOW, 0], graphs.layout.places + 1
+    for node in range(start, start + graphs.layout.inputs + graphs.hidden[agent]):
+        energy += values[node] * values[node]
     return policy.rates[agent] / energy
 
 
@@ -210,7 +213,5 @@ def _best_value(graphs: GraphBatch, agent: int, sensors: Array, totals: Array) -
     """The highest Q-value, as the mean of the views."""
     forward(graphs, agent, sensors, SPARE)
     tally(graphs.ballots[: graphs.voters], len(totals), True, totals)
-    best = totals[0]
-    for action in range(1, graphs.layout.outputs):
-        best = max(best, totals[action])
-    return best / (graphs.voters << VOTE_BITS)
+    store(totals, 0, top_of(totals, 0, len(totals)))
+    return totals[0] / (graphs.voters << VOTE_BITS)

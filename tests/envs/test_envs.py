@@ -1,4 +1,5 @@
 import re
+from pathlib import Path
 
 import gymnasium
 import numpy as np
@@ -101,6 +102,11 @@ def test_a_vector_of_legion_games_equals_single_ones():
     ids=range(6),
 )
 def test_the_documented_examples_run(code):
+    if code.startswith("def act"):
+        Path("agent.py").write_text(code)
+        mine, idle = (api.evaluate(name, games=3).mean for name in ("agent.py", "idle"))
+        assert mine < idle
+        return
     assert "assert" in code
     exec(code, {})
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from ai.actor_critic import (
     Rollout,
+    Sizes,
     add_gradient,
     compute_gae,
     load_output_weights,
@@ -20,11 +21,14 @@ from ai.settings import Voting
 from ai.task import Hyperparameters
 from game.worlds.hexes.grid import ACTIONS
 from game.worlds.legion.board import Game, Province, make_game, make_province
+from game.worlds.legion.sensors import VIEWS
 from game.worlds.legion.settings import Rules
 from game.worlds.legion.start import TIE_DRAWS, set_up
 from game.worlds.legion.teams import MlpTeam, choose, make_mlp_team
 from game.worlds.legion.turn import play_turn
 from game.worlds.legion.warbands import arrive
+
+_SIZES = Sizes(len(VIEWS), ACTIONS)
 
 
 class SamplingTeam(NamedTuple):
@@ -38,6 +42,7 @@ class RolloutPlayer:
     """Plays whole games of its rules. A thread needs its own."""
 
     def __init__(self, rules: Rules, voting: Voting, shape: Layered) -> None:
+        assert len(VIEWS.voters(voting)) == _SIZES.views
         self._rules, self._game = rules, make_game(rules)
         self._team = make_mlp_team(rules, voting, shape)
         self.rollout = make_rollout(self._team.network, ACTIONS, rules.turns * rules.legions)
@@ -55,7 +60,9 @@ class RolloutPlayer:
 def _by_sampling(team: SamplingTeam, province: Province, game: Game, legion: int, ties: int) -> int:
     voter = team.voter
     choose(voter, province, game, legion, ties)
-    return sample(team.rollout, voter.network, voter.totals, team.first_decision + legion, team.key)
+    return sample(
+        team.rollout, _SIZES, voter.network, voter.totals, team.first_decision + legion, team.key
+    )
 
 
 @kernel
@@ -89,5 +96,5 @@ def _play(
         rewards[turn] = before - after - 1 - (1 - gamma) * (pillage - after)
         total += pillage
     compute_gae(rollout, rewards, gamma, trace_decay)
-    add_gradient(rollout, entropy, gradient)
+    add_gradient(rollout, _SIZES, entropy, gradient)
     return total
