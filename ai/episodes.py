@@ -8,6 +8,7 @@ import numpy as np
 from ai.actor import DONE, TERMINATED, TRUNCATED, Actors, BadStep
 from ai.cancellation import check
 from ai.compiled import Array
+from ai.priority import give_way
 from ai.task import Action, Environment, Info, Results
 
 
@@ -27,6 +28,7 @@ def play_in_lockstep(
     playing = [(agent, environments[agent].step, observations[agent]) for agent in range(count)]
     for tick in range(1, length + 1):
         check()
+        give_way()
         chosen = actors.act()
         actions: Any = chosen.tolist() if chosen.ndim == 1 and chosen.dtype.kind == "i" else chosen
         ended = False
@@ -82,6 +84,7 @@ def play_episode(
     while not ended and tick < length:
         if tick % 256 == 0:
             check()
+        give_way()
         observation, reward, terminated, truncated, info = environment.step(act(observation, info))
         total += float(reward)
         tick += 1

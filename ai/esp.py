@@ -4,20 +4,31 @@ Each neuron of the network has a breeding population of its own. In a trial the 
 shuffled and dealt into networks, and every neuron is credited with its network's cost.
 """
 
+import functools
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
-from ai.brains import Brain, Layered, neuron_sizes, weights_for
+from ai.brains import Brain, Layered, Network, neuron_sizes, weights_for
 from ai.compiled import Array, inlined, kernel
 from ai.method import Method
 from ai.mlp import as_played
+from ai.population import (
+    FIRST_PARENT,
+    FOUNDER,
+    MUTATED,
+    SECOND_PARENT,
+    UNRECORDED,
+    Individual,
+    Lineage,
+)
 from ai.rng import fold_in, normals, randint, uniform
 from ai.settings import EspSettings, SettingGroups
 from ai.task import Spaces, Task, Variants
 
-_BIRTH, _DEALING, _BREEDING = range(3)
+_BIRTH, _DEALING, _BREEDING, _CHOSEN = range(4)
+_CHOSEN_SHARE = 4  # a user who breeds from a network replaces one neuron in so many
 _MAX_POOL = 100_000_000
 
 
@@ -49,6 +60,7 @@ class Esp:
         if pool.shape != (self.settings.population, self._edges[-1]):
             raise ValueError("its population does not fit its settings")
         self.pool, self.generation = pool, generation
+        self._ranking: Array | None = None  # of the generation that bred this one
         _deal(self._teams, fold_in(fold_in(self._key, _DEALING), generation))
 
     def centre_on(self, weights: Array) -> None:
@@ -80,7 +92,51 @@ class Esp:
         key = fold_in(fold_in(self._key, _BREEDING), self.generation)
         _breed(self.pool, self._edges, ranking, chance, size, key)
         self.restore(self.pool, self.generation + 1)
+        self._ranking = ranking
         return best
+
+    def cull(self, network: int) -> None:
+        """Overwrite the neurons of a network of the first trial with those of the next."""
+        heir = self.networks(0, self.settings.population)[(network + 1) % len(self.pool)]
+        rows = np.repeat(self._teams[:, 0, network], np.diff(self._edges))
+        self.pool[rows, np.arange(len(rows))] = heir
+        self._ranking = None
+
+    def breed_from(self, weights: Array) -> None:
+        """A share of each sub-population becomes mutated copies of one network's neuron."""
+        children = self.pool[: -(-len(self.pool) // _CHOSEN_SHARE)]
+        children[:] = weights
+        chance, size = float(self.settings.mutation_chance), float(self.settings.mutation_size)
+        _mutate_all(children, chance, size, fold_in(fold_in(self._key, _CHOSEN), self.generation))
+        self._ranking = None
+
+    def lineage_of(self, network: int) -> Callable[[], Lineage]:
+        """Of a network of the first trial. The function needs nothing that later changes."""
+        if self._ranking is None:
+            lineage = UNRECORDED if self.generation else FOUNDER
+            return lambda: lineage
+        ranks = (self._ranking == self._teams[:, 0, network, None]).argmax(axis=1)
+        key = fold_in(fold_in(self._key, _BREEDING), self.generation - 1)
+        return functools.partial(_lineage, self.settings, np.diff(self._edges), ranks, key)
+
+
+def _lineage(settings: EspSettings, sizes: Array, ranks: Array, key: int) -> Lineage:
+    """Breeds each neuron again, from parents whose weights are only labels."""
+    parents: list[int] = []
+    sources: list[float] = []
+    for neuron, (size, rank) in enumerate(zip(sizes.tolist(), ranks.tolist(), strict=True)):
+        stream = fold_in(fold_in(key, neuron), rank)
+        parents += _parent_ranks(stream, rank)
+        mother, father, child = np.array([[FIRST_PARENT], [SECOND_PARENT], [0.0]]).repeat(size, 1)
+        _make_child(mother, father, child, float(settings.mutation_chance), 1.0, stream)
+        sources += np.where(np.isin(child, (FIRST_PARENT, SECOND_PARENT)), child, MUTATED).tolist()
+    story = (
+        f"It was put together from {len(sizes)} neurons, and each is the child of two neurons "
+        f"of the last generation. Those parents ranked from {min(parents) + 1} "
+        f"to {max(parents) + 1} of {settings.population:,}. "
+        f"{sources.count(MUTATED)} of its {len(sources):,} weights mutated."
+    )
+    return Lineage(story, np.array(sources, int))
 
 
 @kernel
@@ -123,11 +179,28 @@ def _breed(pool: Array, edges: Array, ranking: Array, chance: float, size: float
         order, start, stop = ranking[neuron], edges[neuron], edges[neuron + 1]
         for rank in range(len(order) - 1, -1, -1):
             stream = fold_in(fold_in(key, neuron), rank)
-            mother = pool[order[randint(stream, 0, rank + 1)], start:stop]
-            father = pool[order[randint(stream, 1, rank + 1)], start:stop]
-            child = pool[order[rank], start:stop]
-            _cross(mother, father, child, fold_in(stream, 2))
-            _mutate(child, chance, size, fold_in(stream, 3))
+            first, second = _parent_ranks(stream, rank)
+            mother, father = pool[order[first], start:stop], pool[order[second], start:stop]
+            _make_child(mother, father, pool[order[rank], start:stop], chance, size, stream)
+
+
+@kernel
+def _parent_ranks(key: int, rank: int) -> tuple[int, int]:
+    return randint(key, 0, rank + 1), randint(key, 1, rank + 1)
+
+
+@kernel
+def _make_child(
+    mother: Array, father: Array, child: Array, chance: float, size: float, key: int
+) -> None:
+    _cross(mother, father, child, fold_in(key, 2))
+    _mutate(child, chance, size, fold_in(key, 3))
+
+
+@kernel
+def _mutate_all(rows: Array, chance: float, size: float, key: int) -> None:
+    for row in range(len(rows)):
+        _mutate(rows[row], chance, size, fold_in(key, row))
 
 
 @inlined
@@ -152,6 +225,8 @@ def _mutate(child: Array, chance: float, size: float, key: int) -> None:
 
 class EspMethod(Method):
     """ESP in any task, for a network with one hidden layer."""
+
+    is_editable = True
 
     def __init__(self, task: Task, spaces: Spaces, settings: SettingGroups, key: int) -> None:
         super().__init__(task, spaces, settings, key)
@@ -179,6 +254,20 @@ class EspMethod(Method):
 
     def nominate(self) -> Layered:
         return Variants(self._shape, as_played(self._best)[None]).network(0)
+
+    def members(self, count: int) -> list[Individual]:
+        members = enumerate(super().members(count))
+        return [each._replace(lineage=self._esp.lineage_of(index)) for index, each in members]
+
+    def cull(self, serial: int) -> bool:
+        generation, network = divmod(serial, self.size)
+        lives = generation == self._esp.generation and network < self.population
+        if lives:
+            self._esp.cull(network)
+        return lives
+
+    def breed_from(self, parent: Network, serial: int) -> None:
+        self._esp.breed_from(np.array(weights_for(self._shape, parent), np.float32))
 
     def state(self) -> dict[str, Array]:
         return {"pool": self._esp.pool}

@@ -4,11 +4,13 @@ import copy
 import itertools
 from typing import Any, NamedTuple
 
+import numpy as np
 from msgspec import structs
 from neat.graphs import feed_forward_layers, required_for_output
 
 from ai.brains import BIAS, MAX_LINKS, MAX_UNITS, MAX_WEIGHT, Graph
 from ai.genes import LinkGene
+from ai.population import FIRST_PARENT, MUTATED, NEW, SECOND_PARENT, Lineage
 from ai.private_neat import module, seeded
 from ai.settings import NeatSettings
 
@@ -21,6 +23,28 @@ class Genes(NamedTuple):
 
     biases: list[tuple[int, float]]
     links: list[tuple[int, int, float, bool]]
+
+
+def lineage_of(child: Genome, parents: tuple[Genome, Genome], serials: tuple[int, int]) -> Lineage:
+    """The fitter parent comes first."""
+    fitter, other = ({k: gene.weight for k, gene in each.connections.items()} for each in parents)
+    sources = []
+    for key, gene in child.connections.items():
+        if key not in fitter:
+            sources.append(NEW)
+        elif gene.weight == fitter[key]:
+            sources.append(FIRST_PARENT)
+        else:
+            sources.append(SECOND_PARENT if gene.weight == other.get(key) else MUTATED)
+    names = " and ".join(f"No. {serial + 1:,}" for serial in dict.fromkeys(serials))
+    story = (
+        f"It is a child of {names}. {sources.count(MUTATED)} of its {len(sources)} weights mutated."
+    )
+    if len(child.nodes) > len(parents[0].nodes):
+        story += " It grew a new unit."
+    elif NEW in sources:
+        story += " It grew a new link."
+    return Lineage(story, np.array(sources, int))
 
 
 class _Innovations:

@@ -5,11 +5,12 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ai.brains import Brain
+from ai.brains import Brain, Network, Script
 from ai.compiled import Array
+from ai.population import Individual
 from ai.rng import fold_in, fold_in_each
 from ai.settings import SettingGroups
-from ai.task import Networks, Results, Spaces, Task
+from ai.task import Networks, Results, Spaces, Task, each_brain
 
 Census = tuple[tuple[int, int], ...]  # each species' number and size
 
@@ -25,6 +26,7 @@ class Method(ABC):
     trials = 1
     plays_alone = False  # if so, it has its own `play`, which is called for each episode in turn
     always_promotes = False  # whether its candidate becomes champion whatever it scores
+    is_editable = False  # whether it has its own `cull` and `breed_from`
 
     def __init__(self, task: Task, spaces: Spaces, settings: SettingGroups, key: int) -> None:
         """Raises ValueError if the method cannot serve in these spaces."""
@@ -73,6 +75,20 @@ class Method(ABC):
 
     def census(self) -> Census:
         return ()
+
+    def members(self, count: int) -> list[Individual]:
+        """The first so many of the population."""
+        count = min(count, self.population)
+        networks = enumerate(each_brain(self.ask(0, count), count), self.generation * self.size)
+        return [Individual(n, brain) for n, brain in networks if not isinstance(brain, Script)]
+
+    def cull(self, serial: int) -> bool:
+        """Replace a member at once. Returns whether it still lived."""
+        raise NotImplementedError
+
+    def breed_from(self, parent: Network, serial: int) -> None:
+        """Replace some members with children of one, which may have died since."""
+        raise NotImplementedError
 
     def episode_keys(self, stream: int, first: int, last: int) -> Array:
         trials = fold_in_each(fold_in(stream, self.generation), 0, self.trials)

@@ -1,5 +1,6 @@
 """Real-time NEAT (Stanley, Bryant and Miikkulainen, 2005): one death and one birth at a time."""
 
+import functools
 import math
 import random
 from collections import Counter, defaultdict
@@ -14,12 +15,14 @@ from msgspec import Meta, Struct
 
 from ai.brains import Brain, Graph
 from ai.compiled import Array
-from ai.genomes import Breeder, Genes, Genome
+from ai.genomes import Breeder, Genes, Genome, lineage_of
+from ai.population import FOUNDER, UNRECORDED, Individual, Lineage
 from ai.rng import fold_in
 from ai.settings import NeatSettings
 
 _THRESHOLD_STEP = 1.1
 _SPECIES_OVER_TARGET = 3  # times; more would only make each birth slower
+_CHOSEN_SHARE = 5  # a user who breeds from a member replaces one in so many
 _Count = Annotated[int, Meta(ge=0, le=2**53)]
 
 
@@ -31,6 +34,7 @@ class Member:
     species: int = 0
     nominated: bool = False
     gaps: dict[int, float] = field(default_factory=dict)  # distances to elders, by their serials
+    lineage: Callable[[], Lineage] | None = None
 
 
 class _Saved(Struct):
@@ -122,20 +126,34 @@ class RtNeat:
             body = judged[shared.index(min(shared))]
         key = fold_in(self._key, self.births)
         parents = self._parents([b for b in judged if b != body] or [body], fitness, key)
-        fitter, other = (self.members[parent].genome for parent in parents)
+        first, second = (self.members[parent] for parent in parents)
+        fitter, other = first.genome, second.genome
         if learned:
             fitter = self.breeder.imprinted(fitter, learned(parents[0]))
             other = self.breeder.imprinted(other, learned(parents[1]))
-        genome = self.breeder.breed(fitter, other, self.births, fold_in(key, 0))
-        child = self._rear(self.births, genome)
-        child.species = self.members[parents[0]].species
-        elders = {member.species: member for member in self._by_age(skipping=body)[::-1]}
-        self._assign(child, elders)
-        self.members[body], self.ages[body], self.earnings[body] = child, 0, 0
-        self.births += 1
-        if self.births % max(len(self.members) // 10, 5) == 0:
-            self._move_threshold()
+        self._bear(body, (fitter, other), (first.serial, second.serial), first.species)
         return body
+
+    def body_of(self, serial: int) -> int | None:
+        """None if that member has died."""
+        return next((b for b, member in enumerate(self.members) if member.serial == serial), None)
+
+    def breed_from(self, parent: Graph, serial: int) -> list[int]:
+        """Children of one member, living or not, replace the least fit. Gives their bodies."""
+        home = self.body_of(serial)
+        genome = self.breeder.from_graph(parent) if home is None else self.members[home].genome
+        others = [body for body in range(len(self.members)) if body != home]
+        fitness = np.where(self.ages > 0, self.fitness, np.inf).tolist()
+        bodies = sorted(others, key=fitness.__getitem__)[: -(-len(others) // _CHOSEN_SHARE)]
+        for body in bodies:
+            self._bear(body, (genome, genome), (serial, serial), self.members[home or 0].species)
+        return bodies
+
+    def individual(self, body: int, age: float, fitness: float | None) -> Individual:
+        member = self.members[body]
+        is_founder = member.serial < len(self.members)
+        lineage = member.lineage or (lambda: FOUNDER if is_founder else UNRECORDED)
+        return Individual(member.serial, member.brain, member.species, age, fitness, lineage)
 
     def search(self, fitness: Callable[[Graph], float]) -> Iterator[Graph]:
         """For a task that judges a network in one go. Yields each network once it is judged.
@@ -190,6 +208,20 @@ class RtNeat:
             self.members[body] = Member(serial, genome, brain, species, nominated)
         self.ages[:], self.earnings[:] = saved.ages, saved.earnings
         self._threshold, self.births, self._founded = saved.threshold, saved.births, saved.founded
+
+    def _bear(
+        self, body: int, parents: tuple[Genome, Genome], serials: tuple[int, int], species: int
+    ) -> None:
+        key = fold_in(fold_in(self._key, self.births), 0)
+        child = self._rear(self.births, self.breeder.breed(*parents, self.births, key))
+        child.species = species
+        child.lineage = functools.partial(lineage_of, child.genome, parents, serials)
+        elders = {member.species: member for member in self._by_age(skipping=body)[::-1]}
+        self._assign(child, elders)
+        self.members[body], self.ages[body], self.earnings[body] = child, 0, 0
+        self.births += 1
+        if self.births % max(len(self.members) // 10, 5) == 0:
+            self._move_threshold()
 
     def _rear(self, serial: int, genome: Genome) -> Member:
         """What a teacher teaches goes into the genes."""

@@ -9,10 +9,11 @@ from collections.abc import Mapping
 import numpy as np
 from msgspec.structs import replace
 
-from ai.brains import MAX_LINKS, Brain, Graph
+from ai.brains import MAX_LINKS, Brain, Graph, Network
 from ai.compiled import Array
 from ai.imitation import imitate
 from ai.method import Census, Method
+from ai.population import Individual
 from ai.rng import fold_in
 from ai.rtneat import RtNeat
 from ai.settings import Adaptation, NeatSettings, QSettings, SettingGroups, Teaching
@@ -29,6 +30,8 @@ def learning_graph(spaces: Spaces, settings: SettingGroups) -> Graph:
 
 
 class RtNeatMethod(Method):
+    is_editable = True
+
     def __init__(self, task: Task, spaces: Spaces, settings: SettingGroups, key: int) -> None:
         super().__init__(task, spaces, settings, key)
         if spaces.inputs * spaces.outputs > MAX_LINKS:
@@ -74,7 +77,25 @@ class RtNeatMethod(Method):
         return None if body is None else members[body].brain
 
     def task_changed(self) -> None:
+        """What members earned in the old task says little, so all are judged anew."""
         self.evolution.reopen()
+        self.evolution.ages[:] = self.evolution.earnings[:] = 0
+
+    def members(self, count: int) -> list[Individual]:
+        evolution = self.evolution
+        records = zip(evolution.ages[:count].tolist(), evolution.fitness.tolist(), strict=False)
+        return [
+            evolution.individual(body, age, fitness if age else None)
+            for body, (age, fitness) in enumerate(records)
+        ]
+
+    def cull(self, serial: int) -> bool:
+        body = self.evolution.body_of(serial)
+        return body is not None and self.evolution.replace(body) is not None
+
+    def breed_from(self, parent: Network, serial: int) -> None:
+        assert isinstance(parent, Graph)
+        self.evolution.breed_from(parent, serial)
 
     def census(self) -> Census:
         return self.evolution.census()

@@ -34,6 +34,10 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
         """The settings that the others leave without effect, each with the reason."""
         return {}
 
+    def fixed(self) -> dict[str, str]:
+        """The settings whose values another one dictates, each with that other's name."""
+        return {}
+
 
 Group = TypeVar("Group", bound=Settings)
 

@@ -8,7 +8,14 @@ from msgspec import Struct, structs
 
 from ai.brains import Brain, Script
 from ai.settings import Voting
-from game.options import options_of, refuse_inert, refuse_unknown, revised, values_of
+from game.options import (
+    options_of,
+    refuse_inert,
+    refuse_overruled,
+    refuse_unknown,
+    revised,
+    values_of,
+)
 from game.refusal import Refusal
 from game.worlds.registry import find_world
 from game.worlds.world import Match, Rules, World
@@ -64,6 +71,7 @@ class Agent(Struct, frozen=True, kw_only=True):
     def as_asked(self, values: Mapping[str, object]) -> "Agent":
         """As `changed`, for settings that a user gave: one without effect is refused."""
         changed = self.changed(values)
+        refuse_overruled(values, changed.rules)
         reasons = changed.voting.inert() | changed.rules.inert()
         if isinstance(self.network, Script):
             reasons |= dict.fromkeys(options_of(Voting), "on a script, which has no network")

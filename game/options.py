@@ -2,16 +2,23 @@
 
 import contextlib
 import functools
+import json
+import os
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
+from pathlib import Path
 from typing import Annotated, Any, Literal, get_args, get_origin
 
-from msgspec import structs
+import msgspec
+from msgspec import Struct, structs
 
 from ai.settings import Group, Settings, Voting
 from game.refusal import Refusal, unknown
+
+_MAX_RECORD_BYTES = 2_000_000
+_STAMP = ("format", "version")
 
 
 @dataclass(frozen=True)
@@ -24,9 +31,12 @@ class Option:
     high: float = 0
     whole: bool = False
     counts: range | None = None  # how many numbers, for a list
+    record: type[Struct] | None = None  # for one that is given as a JSON file
 
     @property
     def accepts(self) -> str:
+        if self.record:
+            return "a JSON file, or none"
         if self.choices:
             return f"one of {', '.join(self.choices)}"
         number = "whole number" if self.whole else "number"
@@ -40,6 +50,8 @@ class Option:
         """The value that was meant, whether typed or from a file."""
         if given is None and self.default is None:
             return None
+        if self.record:
+            return _read_record(self.name, self.record, given)
         text = str(given).strip().lower()
         word = {"true": "on", "false": "off"}.get(text, text)
         if word in self.choices:
@@ -61,6 +73,30 @@ class Option:
         return int(number) if self.whole else float(number)
 
 
+def _read_record(name: str, kind: type[Struct], given: object) -> Struct | None:
+    """From a file's name, or from its fields."""
+    if isinstance(given, kind):
+        return given
+    if isinstance(given, str) and given.strip().lower() == "none":
+        return None
+    source = f"the {name}"
+    try:
+        if isinstance(given, str | os.PathLike):
+            source = f"the {name} {given}"
+            with Path(given).expanduser().open("rb") as file:
+                data = file.read(_MAX_RECORD_BYTES + 1)
+            if len(data) > _MAX_RECORD_BYTES:
+                raise ValueError(f"it is over the limit of {_MAX_RECORD_BYTES // 10**6} MB")
+            given = json.loads(data)
+        if isinstance(given, Mapping):
+            given = {key: value for key, value in given.items() if key not in _STAMP}
+        return msgspec.convert(given, kind, strict=False)
+    except OSError as error:
+        raise Refusal(f"cannot read {source}: {error.strerror}") from error
+    except (ValueError, RecursionError) as error:
+        raise Refusal(f"{source} cannot be used: {error}") from error
+
+
 def as_typed(value: object) -> str:
     if isinstance(value, tuple | list):
         return ",".join(f"{number:g}" for number in value)
@@ -80,6 +116,8 @@ def _option(field: structs.FieldInfo) -> Option:
     named, counts = (field.name, meta.description, field.default), None
     if get_origin(kind) is Literal:
         return Option(*named, choices=get_args(kind))
+    if isinstance(kind, type) and issubclass(kind, Struct):
+        return Option(*named, record=kind)
     if get_origin(kind) is tuple:
         counts = range(meta.min_length or 0, meta.max_length + 1)
         kind, meta = get_args(get_args(kind)[0])
@@ -103,6 +141,15 @@ def refuse_inert(
     for name in asked:
         if name in reasons and values.get(name) != usual.get(name):
             raise Refusal(f"{name} has no effect {reasons[name]}; leave it out")
+
+
+def refuse_overruled(asked: Mapping[str, object], group: Settings) -> None:
+    """A setting that another one dictates may only repeat its value."""
+    options = options_of(type(group))
+    for name, owner in group.fixed().items():
+        value = getattr(group, name)
+        if name in asked and options[name].read(asked[name]) != value:
+            raise Refusal(f"{owner} sets {name} to {value}; leave {name} out, or change {owner}")
 
 
 def make_group(group: type[Group], values: Mapping[str, object]) -> Group:

@@ -80,6 +80,8 @@ class Parser(argparse.ArgumentParser):
 
 
 def _placeholder(option: Option) -> str:
+    if option.record:
+        return "FILE.json"
     if option.choices:
         return "|".join(option.choices)
     if option.counts:

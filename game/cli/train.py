@@ -23,6 +23,7 @@ from game.training.runner import Runner, run_class, stop_signals
 from game.training.workers import WorkerCount, cores
 from game.worlds.external.world import ExternalWorld
 from game.worlds.legion.replay import Replay
+from game.worlds.presets import PRESETS
 from game.worlds.registry import WORLDS, every_method, find_world, name_world
 
 if TYPE_CHECKING:
@@ -34,9 +35,15 @@ def declare(parser: Parser) -> None:
     methods = "; ".join(f"{name}: {', '.join(world.methods)}" for name, world in worlds.items())
     parser.add_argument("world", nargs="?", metavar="WORLD", help=", ".join(worlds))
     parser.add_argument("--method", metavar="M", help=methods)
+    parser.add_argument(
+        "--preset", metavar="NAME", help=f"settings to start from: {', '.join(PRESETS)}"
+    )
     parser.add_task()
     parser.add_argument("--out", type=Path, metavar="DIR", help="a folder for the new run")
     parser.add_argument("--resume", type=Path, metavar="DIR", help="go on with this run")
+    parser.add_argument(
+        "--repeat", type=Path, metavar="DIR", help="do this run again, with each change made to it"
+    )
     parser.add_argument(
         "--from",
         dest="ancestor",
@@ -62,7 +69,7 @@ def declare(parser: Parser) -> None:
 
 def run(given: argparse.Namespace) -> int:
     from_file = read_toml(given.config.expanduser()) if given.config else {}
-    named = {"method": given.method} if given.method else {}
+    named = {name: getattr(given, name) for name in ("method", "preset") if getattr(given, name)}
     if given.world:
         named["world"] = name_world(given.world).name
     values = overridden(from_file, settings_given(given) | named)
@@ -73,7 +80,7 @@ def run(given: argparse.Namespace) -> int:
     if "world" in values:
         values["world"] = find_world(str(values["world"])).name
     workers = take(values, WorkerCount).workers or cores()
-    plan = _resumed if given.resume else _started
+    plan = _repeated if given.repeat else _resumed if given.resume else _started
     runner = Runner(plan(given, values, workers))
     _follow(runner, quiet=given.json)
     if isinstance(runner.error, UserCodeError) and runner.run:
@@ -99,7 +106,8 @@ def _started(
     config = requested_config(world, method, values, ancestor, taught=bool(given.teach))
     if given.teach and Teaching not in config.learning:
         raise Refusal("--teach goes with legion --method rtneat")
-    examples = [_example(path.expanduser()) for path in given.teach]
+    replays = [_example(path.expanduser()) for path in given.teach]
+    examples = config.home.examples(replays) if replays else None
     path = given.out.expanduser() if given.out else new_run_folder(config)
     network = ancestor.network if ancestor else None
     return lambda: run_class().start(path, config, workers, network, examples)
@@ -116,15 +124,31 @@ def _example(path: Path) -> Replay:
     return replay
 
 
+def _repeated(
+    given: argparse.Namespace, values: dict[str, Any], workers: int
+) -> "Callable[[], Run]":
+    from game.training.folder import new_run_folder, read_progress
+    from game.training.repeat import first_config, repeat
+
+    source = given.repeat.expanduser()
+    config = first_config(read_progress(source))
+    others = values.pop("world", config.world) != config.world or values
+    if others or given.resume or given.ancestor or given.teach:
+        raise Refusal("--repeat takes every setting from its run; give only --out and --workers")
+    path = given.out.expanduser() if given.out else new_run_folder(config)
+    return lambda: repeat(source, path, workers)
+
+
 def _resumed(
     given: argparse.Namespace, values: dict[str, Any], workers: int
 ) -> "Callable[[], Run]":
     from game.training.folder import read_progress
 
     path = given.resume.expanduser()
-    if given.ancestor or given.teach or given.out not in (None, given.resume):
+    if given.ancestor or given.teach or "preset" in values or given.out not in (None, given.resume):
         raise Refusal(
-            "--resume goes on in the run's own folder; leave out --out, --from and --teach"
+            "--resume goes on in the run's own folder; "
+            "leave out --out, --preset, --from and --teach"
         )
     config = read_progress(path).config
     names = {key: str(values.pop(key)) for key in ("world", "method") if key in values}

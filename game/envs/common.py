@@ -7,7 +7,7 @@ import gymnasium
 import numpy as np
 
 from ai.compiled import Array
-from game.options import make_group, refuse_inert, refuse_unknown, values_of
+from game.options import make_group, refuse_inert, refuse_overruled, refuse_unknown, values_of
 from game.training.config import MAX_SEED
 from game.training.evaluation import game_keys
 from game.worlds.registry import find_world
@@ -22,6 +22,7 @@ def rules_of(world: str, settings: Mapping[str, object]) -> Any:
     kind = find_world(world).rules
     refuse_unknown(settings, [kind], world)
     rules = make_group(kind, settings)
+    refuse_overruled(settings, rules)
     refuse_inert(settings, rules.inert(), values_of(rules), values_of(kind()))
     return rules
 

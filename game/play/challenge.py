@@ -17,7 +17,9 @@ from game.agent import Agent, short_name
 from game.options import make_group, options_of
 from game.refusal import Refusal, unknown
 from game.storage.agents import built_in_names, list_agents, open_built_in
+from game.storage.maps import list_maps
 from game.training.config import Seed
+from game.worlds.hexes.maps import Map
 from game.worlds.legion.settings import FEAR_STEPS, MAX_LEGIONS, Rules
 
 PLAYED_WORLD = "legion"
@@ -33,8 +35,10 @@ LADDER = {  # by built-in name, weakest first
     "best": "Immortals",
 }
 _GUIDED_SEED = 3182  # legion 1 starts near the city, and legion 2 beside the first warband
+_NUMBERS_IN_CODES = ("radius", "cities", "legions", "fear", "arrivals", "city_pillage")
 _CODE = re.compile(
-    rf"(({'|'.join(MODES)})(\d{{0,3}})\.(\d{{1,4}})((?:x\d{{1,4}}){{4}})?\.(\d{{1,16}}))"
+    rf"(({'|'.join(MODES)})(\d{{0,3}})\.(\d{{1,4}})((?:x\d{{1,4}}){{4,6}})?"
+    r"(?:m([0-9a-f]{6}))?\.(\d{1,16}))"
     r"\.([a-z0-9]{1,40})\.([0-9a-f]{3})"
 )
 
@@ -99,10 +103,14 @@ class Challenge:
             raise Refusal(f"A code cannot carry a Python file. Send it, and the seed {self.seed}.")
         rules, mark = self.rules, _fingerprint(self.opponent)
         shipped = self.name in built_in_names() and _fingerprint(open_built_in(self.name)) == mark
-        numbers = (rules.radius, rules.cities, rules.legions, round(rules.fear * FEAR_STEPS))
+        numbers = [rules.radius, rules.cities, rules.legions, round(rules.fear * FEAR_STEPS)]
+        if (rules.arrivals, rules.city_pillage) != (Rules().arrivals, Rules().city_pillage):
+            numbers += [rules.arrivals, rules.city_pillage]
         extras = "".join(f"x{number}" for number in numbers)
         if rules == Rules(turns=rules.turns):
             extras = ""
+        if rules.map:
+            extras += f"m{rules.map}"
         mode = f"coop{self.command}" if self.mode == "coop" else self.mode
         text = f"{mode}.{rules.turns}{extras}.{self.seed}.{self.name if shipped else mark}"
         return f"{text}.{_digest(text.encode())[:3]}"
@@ -133,7 +141,7 @@ def read_code(typed: str) -> Challenge:
     text = unicodedata.normalize("NFKC", typed).lower().replace("×", "x")
     parts = _CODE.search(re.sub(r"[^a-z0-9.]", "", text))
     if parts:
-        start, mode, command, turns, extras, seed, mark, check = parts.groups()
+        start, mode, command, turns, extras, drawn, seed, mark, check = parts.groups()
         mark = {name.replace("-", ""): name for name in built_in_names()}.get(mark, mark)
     if not parts or check != _digest(f"{start}.{mark}".encode())[:3]:
         raise Refusal(
@@ -141,17 +149,23 @@ def read_code(typed: str) -> Challenge:
         )
     values: dict[str, object] = {**msgspec.structs.asdict(Rules()), "turns": turns}
     if extras:
-        radius, cities, legions, fear = extras.split("x")[1:]
-        values |= {
-            "radius": radius,
-            "cities": cities,
-            "legions": legions,
-            "fear": int(fear) / FEAR_STEPS,
-        }
+        numbers = dict(zip(_NUMBERS_IN_CODES, map(int, extras.split("x")[1:]), strict=False))
+        values |= numbers | {"fear": numbers["fear"] / FEAR_STEPS}
+    if drawn:
+        values["map"] = _map_of(drawn)
     if command:
         values["command"] = command
     name, agent = _team_of(mark)
     return make_challenge(mode, name, agent, make_group(Seed, {"seed": seed}).seed or 0, values)
+
+
+def _map_of(mark: str) -> Map:
+    """One of the user's maps, or the one on which a team of theirs was drilled."""
+    drilled_on = [getattr(agent.rules, "map", None) for agent in list_agents().values()]
+    for drawn in (*list_maps().values(), *drilled_on):
+        if drawn and str(drawn) == mark:
+            return drawn
+    raise Refusal("you lack that code's map; ask for its file, and drop that on the Library")
 
 
 def _team_of(mark: str) -> tuple[str, Agent]:

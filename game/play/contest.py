@@ -19,7 +19,7 @@ from game.refusal import Refusal
 from game.training.evaluation import game_keys
 from game.worlds.hexes.grid import Cell, distance, length
 from game.worlds.legion.position import Position, make_team
-from game.worlds.legion.replay import Replay, Turn, replay_of, units_at
+from game.worlds.legion.replay import Replay, Turn, replay_of, turn_of, units_at
 from game.worlds.legion.teams import Team
 
 
@@ -35,6 +35,7 @@ class Contest:
         self._position = Position(self.rules, key)
         self._teams: dict[Voting, Team] = {}
         self.cities, self.legions = self._position.cities, self._position.legions
+        self._land = set(self.rules.land)
         self._all_gates = raid.gates_of(self.rules, self.cities)
         if save.played:
             try:
@@ -44,7 +45,8 @@ class Contest:
         self.rival = self._make_rival(key)
         # Compile now, on the thread that makes the contest, so that no move holds up a frame.
         self._position.decide(self._team, 0, 0)
-        self._position.march(0, (0, 0))
+        self._position.march(0, self.legions[0])
+        self._position.by_distance([], self.legions[0])
         self._refresh()
 
     @property
@@ -99,10 +101,11 @@ class Contest:
 
     def set_gate(self, cell: Cell) -> None:
         self._check_on_map(cell)
-        if length(*cell) != self.rules.radius:
-            raise Refusal("Warbands come from outside. Choose a cell on the border.")
+        place = "a gate" if self.rules.gates else "a cell on the border"
+        if cell not in self._all_gates and cell not in self.cities:
+            raise Refusal(f"Warbands come from outside. Choose {place}.")
         if cell not in self.gates:
-            raise Refusal("That cell is taken. Choose a free one on the border.")
+            raise Refusal(f"That cell is taken. Choose {place} that is free.")
         orders = self.save.orders
         self.save.orders = [(cell if at == self.now.arrival else at, order) for at, order in orders]
         self.save.gate = cell
@@ -130,7 +133,7 @@ class Contest:
             raise Refusal("First choose where your warbands arrive: a cell on the border.")
         legions, warbands = list(moves.legions.values()), list(moves.warbands.values())
         save.plans.append(Plan(save.orders, save.gate))
-        save.played.append(Turn(self.now.arrival, legions, warbands, moves.pillage))
+        save.played.append(turn_of(self.now.arrivals, legions, warbands, moves.pillage))
         save.votings.append(self.voting)
         save.orders = carried_over(self.orders, moves, [] if self.raid else self.cities)
         self._refresh()
@@ -144,7 +147,7 @@ class Contest:
         if save.plans:
             save.orders, save.gate = save.plans.pop()
         else:
-            moves = moves_between(self._start_of_turn(last.arrival), last)
+            moves = moves_between(self._start_of_turn(last.arrivals), last)
             save.orders, save.gate = carried_back(Plan(save.orders, save.gate), moves)
         save.assisted = True
         self._refresh()
@@ -177,13 +180,11 @@ class Contest:
     def _refresh(self) -> None:
         """Work out all that follows from the save."""
         save = self.save
-        self.now = self._start_of_turn(self._arrival())
+        self.now = self._start_of_turn(self._arrivals())
         self.turns = [*save.played, self.now][: self.length]
-        own, reach = set(self.own_units), self.rules.radius
+        own = set(self.own_units)
         self.orders = {
-            at: order
-            for at, order in save.orders
-            if at in own and length(*order.cell or at) <= reach
+            at: order for at, order in save.orders if at in own and (order.cell or at) in self._land
         }
         pillage, position = self._try(self._legions_orders()), self._position
         after = Turn(None, position.legions, position.warbands, pillage)
@@ -194,21 +195,17 @@ class Contest:
         if self.turn == self.length:
             save.result = judge(save.played, self.rival.turns, more_is_better=self.raid)
 
-    def _arrival(self) -> Cell | None:
+    def _arrivals(self) -> list[Cell]:
         legions, warbands = units_at(self.legions, self.save.played, self.turn)
         self.gates, gate = raid.free_gates(self._all_gates, legions + warbands), self.save.gate
         if self.raid:
-            return (
-                min(self.gates, key=lambda cell: distance(cell, gate), default=None)
-                if gate
-                else None
-            )
+            return raid.arrivals_at(gate, self.gates, self.rules) if gate else []
         self._position.place(legions, warbands)
-        return self._position.arrive(self.turn) if self.turn < self.length else None
+        return self._position.arrive(self.turn) if self.turn < self.length else []
 
-    def _start_of_turn(self, arrival: Cell | None) -> Turn:
+    def _start_of_turn(self, arrivals: list[Cell]) -> Turn:
         legions, warbands = units_at(self.legions, self.save.played, self.turn)
-        return Turn(arrival, legions, [*warbands, arrival] if arrival else warbands, 0)
+        return turn_of(arrivals, legions, warbands + arrivals, 0)
 
     def _legions_orders(self) -> list[Order]:
         own = self.now.legions[: self.challenge.commanded]
@@ -220,7 +217,7 @@ class Contest:
         """From the position as it is now, the first legions carry out these orders."""
         self._position.place(self.now.legions, self.now.barbarians)
         if self.raid:
-            self._position.order_warbands(warband_choices(self.orders))
+            self._position.order_warbands(warband_choices(self.orders, self._position))
         return move_legions(self._position, orders, self._team, self.turn)
 
     def _blocked(self, unit: Cell, cell: Cell) -> bool:
@@ -231,3 +228,5 @@ class Contest:
     def _check_on_map(self, cell: Cell) -> None:
         if length(*cell) > self.rules.radius:
             raise Refusal("That is outside the province.")
+        if cell not in self._land:
+            raise Refusal("Nothing can cross a mountain.")

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from game.play.saves import Order, Plan
-from game.worlds.hexes.grid import STAY, Cell, distance, neighbours
+from game.worlds.hexes.grid import STAY, Cell, neighbours
 from game.worlds.legion.position import Position
 from game.worlds.legion.replay import Turn
 from game.worlds.legion.scripted import ScriptedTeam
@@ -41,13 +41,13 @@ def move_legions(position: Position, orders: list[Order], team: Team, turn: int)
     return pillage
 
 
-def warband_choices(orders: Mapping[Cell, Order]) -> dict[Cell, list[Cell]]:
+def warband_choices(orders: Mapping[Cell, Order], position: Position) -> dict[Cell, list[Cell]]:
     """Each ordered warband's first and second choice of cell."""
     choices = {}
     for here, (_, goal, _) in orders.items():
         choices[here] = [here, here]
         if goal:
-            choices[here] = sorted(neighbours(here), key=lambda cell: distance(cell, goal))[:2]
+            choices[here] = position.by_distance(neighbours(here), goal)[:2]
     return choices
 
 

@@ -3,23 +3,29 @@
 from ai.cancellation import check
 from ai.rng import fold_in
 from game.agent import Agent
-from game.worlds.hexes.grid import Cell, cells_within, length
+from game.worlds.hexes.grid import Cell, distance, length
 from game.worlds.legion.position import Position, make_team
-from game.worlds.legion.replay import Replay, Turn, replay_of
+from game.worlds.legion.replay import Replay, replay_of, turn_of
 from game.worlds.legion.settings import Rules
 
 _GATE_DRAWS = -1  # a stream of the game's key that the rules do not use
 
 
 def gates_of(rules: Rules, cities: list[Cell]) -> list[Cell]:
-    """The border's cells. A city there is walled, and no gate."""
-    border = (cell for cell in cells_within(rules.radius) if length(*cell) == rules.radius)
-    return [cell for cell in border if cell not in cities]
+    """The map's gates, or else the cells of its border. A city there is walled, and no gate."""
+    rim = max(length(*cell) for cell in rules.land)
+    gates = rules.gates or [cell for cell in rules.land if length(*cell) == rim]
+    return [cell for cell in gates if cell not in cities]
 
 
 def free_gates(gates: list[Cell], units: list[Cell]) -> list[Cell]:
     taken = set(units)
     return [cell for cell in gates if cell not in taken]
+
+
+def arrivals_at(gate: Cell, free: list[Cell], rules: Rules) -> list[Cell]:
+    """A turn's warbands take the free gates that are nearest to the chosen one."""
+    return sorted(free, key=lambda cell: distance(cell, gate))[: rules.arrivals]
 
 
 def par(rules: Rules, defender: Agent, key: int) -> Replay:
@@ -30,9 +36,9 @@ def par(rules: Rules, defender: Agent, key: int) -> Replay:
     for turn in range(rules.turns):
         check()
         free = free_gates(gates, position.legions + position.warbands)
-        arrival = free[fold_in(chance, turn) % len(free)] if free else None
-        if arrival:
+        arrivals = arrivals_at(free[fold_in(chance, turn) % len(free)], free, rules) if free else []
+        for arrival in arrivals:
             position.enter(arrival)
         pillage = position.play_turn(team, turn)
-        turns.append(Turn(arrival, position.legions, position.warbands, pillage))
+        turns.append(turn_of(arrivals, position.legions, position.warbands, pillage))
     return replay_of(rules, cities, legions, turns)

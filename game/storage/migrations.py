@@ -58,4 +58,5 @@ def upgraded_state(state: "dict[str, Array]", rules: Any) -> "dict[str, Array]":
         elif "adam" in state and "trace" in state:
             state.setdefault("origin", np.zeros(1))
         return state
-    return state | {"returns": returns, "ticks": np.full(len(returns), rules.length)}
+    ticks = np.full(len(returns), rules.length)
+    return state | {"returns": returns, "ticks": ticks, "bred": state.get("replaced", np.zeros(1))}

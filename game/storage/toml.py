@@ -29,8 +29,16 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 def keyed(table: Mapping[str, Any], path: Path) -> dict[str, Any]:
-    """With the keys spelled as settings are named."""
-    values = {key.lower().replace("-", "_"): value for key, value in table.items()}
+    """With the keys spelled as settings are named, and other files found beside this one."""
+    values = {key.lower().replace("-", "_"): _beside(value, path) for key, value in table.items()}
     if len(values) < len(table):
         raise Refusal(f"{path} spells one setting in two ways; keep one")
     return values
+
+
+def _beside(value: Any, path: Path) -> Any:
+    if isinstance(value, list):
+        return [_beside(item, path) for item in value]
+    if isinstance(value, str) and value.lower().endswith(".json"):
+        return str(path.parent / Path(value).expanduser())
+    return value

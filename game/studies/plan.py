@@ -20,6 +20,7 @@ from game.options import (
     make_group,
     options_of,
     refuse_inert,
+    refuse_overruled,
     refuse_unknown,
     revised,
     values_of,
@@ -229,5 +230,6 @@ def _check(study: Study, path: Path) -> None:
             refuse_unknown(values, (Voting, type(config.rules)), study.world)
             rules, voting = revised(config.rules, config.voting, values)
             find_world(study.world).check_voting(voting)
+            refuse_overruled(values, rules)
             reasons = rules.inert() | voting.inert()
             refuse_inert(values, reasons, values_of(rules, voting), config.values())

@@ -46,6 +46,13 @@ class RunConfig:
     def entry(self) -> MethodEntry:
         return self.home.method(self.method)
 
+    @property
+    def reward(self) -> Settings | None:
+        """What training rewards, unless that is just the world's score."""
+        kind = self.home.reward
+        chosen = self.learning.get(kind) if kind else None
+        return None if kind and chosen == kind() else chosen
+
     def values(self) -> dict[str, Any]:
         return values_of(Seed(self.seed), self.budget, self.voting, *self.learning, self.rules)
 

@@ -19,8 +19,9 @@ from game.storage import files
 from game.storage.agents import runs_folder
 from game.storage.migrations import upgraded_progress
 from game.storage.records import read_agent
+from game.training.archive import Archive
 from game.training.config import RunConfig, stored_config
-from game.training.progress import Change, Count, Outcome, Progress, Row
+from game.training.progress import Change, Count, Origin, Outcome, Progress, Row, last_of_each_drag
 
 if TYPE_CHECKING:
     from ai.compiled import Array
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 CHECKPOINT_FILE, SETTINGS_FILE, HISTORY_FILE = "checkpoint.npz", "settings.json", "history.csv"
 MAX_CHECKPOINT_BYTES = 600_000_000
 _PROGRESS = "progress.json"
+_CHAMPIONS = "champions/"
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError)
 _AS_THEY_ARE = (
     "pending",
@@ -38,6 +40,8 @@ _AS_THEY_ARE = (
     "seconds",
     "history",
     "changes",
+    "planned",
+    "origin",
 )
 
 
@@ -57,6 +61,8 @@ class _SavedProgress(_StoredConfig, forbid_unknown_fields=True):
     training_ticks: Count
     scoring_ticks: Count
     pending: Outcome | None = None
+    planned: list[Change] = []
+    origin: Origin | None = None
 
 
 def new_run_folder(config: RunConfig) -> Path:
@@ -99,6 +105,12 @@ def read_state(folder: Path) -> "dict[str, Array]":
     with _checkpoint(folder) as archive:
         names = [name for name in archive.namelist() if name.endswith(".npy")]
         return {Path(name).stem: read_array(archive.open(name)) for name in names}
+
+
+def read_champions(folder: Path) -> Archive:
+    with _checkpoint(folder) as archive:
+        names = [name for name in archive.namelist() if name.startswith(_CHAMPIONS)]
+        return Archive({int(Path(name).stem): archive.read(name) for name in names})
 
 
 @contextlib.contextmanager
@@ -159,7 +171,7 @@ class RunFolder:
                 if self._is_ours:
                     self.path.rmdir()
 
-    def save(self, progress: Progress, state: "Mapping[str, Array]") -> None:
+    def save(self, progress: Progress, state: "Mapping[str, Array]", champions: Archive) -> None:
         from numpy.lib.format import write_array
 
         config = progress.config
@@ -170,6 +182,8 @@ class RunFolder:
             zipfile.ZipFile(file, "w") as archive,
         ):
             archive.writestr(_PROGRESS, files.encode(settings | rest))
+            for step, network in champions.packed.items():
+                archive.writestr(f"{_CHAMPIONS}{step}.msgpack", network)
             for name, array in state.items():
                 with archive.open(f"{name}.npy", "w") as member:
                     write_array(member, array, allow_pickle=False)
@@ -184,7 +198,7 @@ class RunFolder:
 
 def _history_table(progress: Progress) -> str:
     notes: dict[int, list[str]] = {}
-    for change in progress.changes:
+    for change in last_of_each_drag(progress.changes):
         notes.setdefault(change.step, []).append(str(change))
     table = io.StringIO()
     writer = csv.writer(table, lineterminator="\n")

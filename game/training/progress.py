@@ -1,12 +1,13 @@
 """How far a run has come: its history, the changes made to it, and its champion."""
 
-from collections.abc import Mapping
+import itertools
+from collections.abc import Mapping, Sequence
 from datetime import timedelta
 from typing import Annotated, Any, NamedTuple
 
 from msgspec import Meta, Struct, structs
 
-from ai.brains import Brain
+from ai.brains import Brain, Network
 from game.agent import Agent
 from game.budget import MAX_STEPS
 from game.options import as_typed
@@ -16,7 +17,9 @@ from game.training.config import RunConfig
 Count = Annotated[int, Meta(ge=0, le=2**53)]
 MAX_SCORE = 1e100
 _Score = Annotated[float, Meta(ge=-MAX_SCORE, le=MAX_SCORE)]
-_Values = dict[str, str | int | tuple[float, ...] | None]
+_Values = dict[str, Any]
+_DEEDS = {"cull": "one culled", "breed": "one bred from"}
+BEFORE_VALIDATION = -1  # the moment at which a step has been played, but its candidate has not
 
 
 class Outcome(NamedTuple):
@@ -40,17 +43,20 @@ class Row(NamedTuple):
 
 
 class Change(NamedTuple):
-    """Settings that were changed after so many steps."""
+    """What a user did after so many steps: changed settings, or culled or bred from a member."""
 
     step: Count
     values: _Values
     before: _Values | None = None
+    moment: Annotated[int, Meta(ge=BEFORE_VALIDATION)] | None = None  # format 1 kept none
+    parent: Network | None = None  # that was bred from
 
     @property
     def label(self) -> str:
-        if "cull" in self.values:
-            return "one culled"
-        return "layout changed" if self.values.get("layout") is not None else str(self)
+        """For a mark on a curve."""
+        if len(self.values) > 2:
+            return "several changes"
+        return ", ".join(_label_of(name, value) for name, value in self.values.items())
 
     def __str__(self) -> str:
         typed = {name: as_typed(value) for name, value in self.values.items()}
@@ -58,6 +64,34 @@ class Change(NamedTuple):
             f"{name} released" if self.values[name] is None else f"{name}={typed[name]}"
             for name in typed
         )
+
+
+def _label_of(name: str, value: object) -> str:
+    words = name.removeprefix("fitness_").replace("_", " ")
+    if name in _DEEDS:
+        return _DEEDS[name]
+    if value is None:
+        return f"{words} released"
+    return f"{words} {value}" if isinstance(value, str | int | float) else f"{words} changed"
+
+
+def last_of_each_drag(changes: Sequence[Change], steps: float = 0) -> list[Change]:
+    """A drag is many changes of one setting, each within so many steps of the one before."""
+    return [
+        change
+        for change, later in itertools.zip_longest(changes, changes[1:])
+        if not later
+        or later.values.keys() != change.values.keys()
+        or later.step - change.step > steps
+        or change.values.keys() & _DEEDS
+    ]
+
+
+class Origin(NamedTuple):
+    """How a run began, so that it can be repeated."""
+
+    settings: dict[str, Any]
+    ancestor: Network | None
 
 
 class Progress(Struct, kw_only=True):
@@ -73,6 +107,8 @@ class Progress(Struct, kw_only=True):
     seconds: float = 0.0
     history: list[Row] = []
     changes: list[Change] = []
+    planned: list[Change] = []  # those that are still to come, if it repeats another run
+    origin: Origin | None = None  # format 1 kept none
 
     @property
     def step(self) -> int:
@@ -101,7 +137,7 @@ class Progress(Struct, kw_only=True):
     @property
     def finished(self) -> bool:
         scored = self.champion.validation_score is not None and not self.pending
-        return scored and self.fraction_done >= 1
+        return scored and self.fraction_done >= 1 and not self.planned
 
     @property
     def published_champion(self) -> Agent:
@@ -125,13 +161,6 @@ class Progress(Struct, kw_only=True):
     @property
     def ticks(self) -> int:
         return self.training_ticks + self.scoring_ticks
-
-    def note(self, values: dict[str, Any], before: dict[str, Any]) -> None:
-        """A drag is many changes of one setting in one step, of which the last is kept."""
-        last = self.changes[-1] if self.changes else None
-        if last and (last.step, last.values.keys()) == (self.step, values.keys()):
-            before = self.changes.pop().before or before
-        self.changes.append(Change(self.step, values, before))
 
     def summary(self, *, timed: bool = True, running: bool = True) -> str:
         done, game = self.fraction_done, self.config.home.game

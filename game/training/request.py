@@ -5,9 +5,11 @@ from collections.abc import Mapping
 from ai.brains import Script
 from ai.settings import Teaching
 from game.agent import Agent
-from game.options import options_of, refuse_inert, values_of
+from game.budget import overlaid
+from game.options import options_of, refuse_inert, refuse_overruled, values_of
 from game.refusal import Refusal
 from game.training.config import RunConfig, groups_of, make_config
+from game.worlds.presets import find_preset
 from game.worlds.registry import WORLDS, find_world
 
 
@@ -19,19 +21,30 @@ def requested_config(
     *,
     taught: bool = False,
 ) -> RunConfig:
-    """An ancestor gives the world, the method and the settings that were left out."""
+    """A preset, and then an ancestor, give the world, method and settings that were left out."""
+    values = dict(values)
+    preset = find_preset(values.pop("preset")) if "preset" in values else None
+    if preset:
+        if world not in (None, preset.world):
+            raise Refusal(f"that preset is for {preset.world}, not {world}; leave one of them out")
+        world, method = preset.world, method or preset.method
     if ancestor:
         world = world or ancestor.world
     if not world:
         raise Refusal(
-            f"train needs a world ({', '.join(WORLDS)}, gym:ID or FILE.py:NAME), --from or --resume"
+            f"train needs a world ({', '.join(WORLDS)}, gym:ID or FILE.py:NAME), "
+            "--preset, --from or --resume"
         )
     methods = find_world(world).methods
     if not method:
         method = ancestor.method if ancestor and ancestor.method in methods else next(iter(methods))
     assert method
     inherited = _inherited(world, method, ancestor) if ancestor else {}
-    config = make_config(world, method, inherited | dict(values))
+    if preset:
+        known = options_of(*groups_of(world, method))
+        inherited |= {name: value for name, value in preset.values.items() if name in known}
+    config = make_config(world, method, overlaid(inherited, values))
+    refuse_overruled(values, config.rules)
     usual = make_config(world, method, {"seed": config.seed}).values() | inherited
     refuse_inert(values, inert_settings(config, taught=taught), config.values(), usual)
     return config

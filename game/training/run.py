@@ -5,25 +5,26 @@ import math
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from msgspec import structs
 
-from ai.brains import Brain
+from ai.brains import Brain, Network, Script
 from ai.cancellation import Cancelled, check
 from ai.compiled import Array
 from game.agent import Agent
 from game.refusal import Refusal
 from game.storage.migrations import upgraded_state
 from game.training import evaluation
+from game.training.archive import Archive
 from game.training.config import TEST_GAMES, RunConfig
 from game.training.evaluator import Evaluator
-from game.training.folder import RunFolder, damaged, read_progress, read_state
-from game.training.progress import Change, Outcome, Progress, Row
+from game.training.folder import RunFolder, damaged, read_champions, read_progress, read_state
+from game.training.progress import BEFORE_VALIDATION, Change, Origin, Outcome, Progress, Row
 from game.training.trainers.generational import GenerationalTrainer
 from game.training.trainers.gradient import GradientTrainer
-from game.training.trainers.realtime import RealtimeEsTrainer, RealtimeNeatTrainer, RealtimeTrainer
+from game.training.trainers.realtime import RealtimeEsTrainer, RealtimeNeatTrainer
 from game.training.trainers.trainer import Trainer
-from game.worlds.world import Replay
 
 SAVE_EVERY_SECONDS = 10.0
 _TRAINERS: dict[str, Callable[[RunConfig, Evaluator, Brain | None], Trainer]] = {
@@ -45,7 +46,11 @@ class Run:
         self.folder, self._world, entry = folder, config.home, config.entry
         if entry.is_realtime:
             workers = 1  # births come in turn, and scoring takes less time than starting threads
-        self._evaluator = Evaluator(self._world, config.rules, config.voting, workers, apart=apart)
+        game = self._world, config.rules, config.voting, workers
+        self._evaluator = Evaluator(*game, reward=config.reward, apart=apart)
+        # Test games give the world's own score, whatever training rewards.
+        self._examiner = Evaluator(*game) if self._world.reward else self._evaluator
+        self.champions = Archive()
         try:
             self.trainer = _TRAINERS[entry.kind](config, self._evaluator, like)
         except ValueError as error:
@@ -64,11 +69,12 @@ class Run:
         config: RunConfig,
         workers: int,
         ancestor: Brain | None = None,
-        examples: Sequence[Replay] = (),
+        examples: Array | None = None,
         *,
+        planned: Sequence[Change] = (),
         apart: bool = False,
     ) -> "Run":
-        """`apart` is as for an `Evaluator`."""
+        """`examples` are as a world gives them, and `apart` is as for an `Evaluator`."""
         with _claim(path, new=True) as folder:
             run = cls(folder, config, workers, ancestor, apart)
             try:
@@ -78,11 +84,14 @@ class Run:
                     f"{config.method} cannot start from that champion: {error}; "
                     "give --from alone, to go on by its own method and settings"
                 ) from error
-            if examples:
-                run.trainer.teach(config.home.examples(examples))
+            if examples is not None and len(examples):
+                run.trainer.teach(examples)
             is_rival = ancestor is not None or config.home.scores_first_guess
             champion = _candidate(config, first, 0 if is_rival else None)
-            run.progress = Progress(config=config, champion=champion)
+            assert not isinstance(ancestor, Script)
+            origin = Origin(config.values(), ancestor)
+            run.progress = Progress(config=config, champion=champion, origin=origin)
+            run.progress.planned += planned
             run._ready()
             return run
 
@@ -103,7 +112,7 @@ class Run:
                 run.trainer.restore(state, progress.step + bool(progress.pending))
             except (KeyError, ValueError, TypeError, IndexError) as error:
                 raise damaged(path, error) from error
-            run.progress = progress
+            run.progress, run.champions = progress, read_champions(path)
             run.trainer.games = progress.training_games
             run._ready()
             return run
@@ -120,9 +129,11 @@ class Run:
         progress, step = self.progress, self.progress.step
         began = time.perf_counter()
         with contextlib.suppress(Cancelled):
+            self._follow_plan()
             self._score_champion()
             if not progress.pending and progress.fraction_done < 1:
                 progress.pending = self._train(go_on, ticks, began)
+                self._follow_plan()
             if progress.pending:
                 self._end_step(progress.pending)
         if time.perf_counter() >= self._saved_at + SAVE_EVERY_SECONDS:
@@ -147,17 +158,25 @@ class Run:
         if changed:
             self._world.check_voting(config.voting, champion.network)
             progress.config = config
-            progress.note(changed, {key: before.get(key) for key in changed})
-            self._evaluator.change(config.rules, config.voting)
+            self._note(changed, {key: before.get(key) for key in changed})
+            self._examiner.change(config.rules, config.voting)
+            self._evaluator.change(config.rules, config.voting, config.reward)
             self.trainer.change(config)
             progress.champion = _candidate(config, champion.network, champion.step)
             with contextlib.suppress(Cancelled):
                 self._score_champion()
 
     def cull(self, serial: int) -> None:
-        """Replace a living agent with a child at once."""
-        if isinstance(self.trainer, RealtimeTrainer) and self.trainer.cull(serial):
-            self.progress.changes.append(Change(self.progress.step, {"cull": serial}))
+        """Replace a member with a child at once, if it still lives."""
+        moment = self._moment
+        if self.trainer.is_editable and self.trainer.cull(serial):
+            self.progress.changes.append(Change(self.progress.step, {"cull": serial}, None, moment))
+
+    def breed_from(self, parent: Network, serial: int) -> None:
+        """Replace some members with children of this one."""
+        if self.trainer.is_editable:
+            self._note({"breed": serial}, parent=parent)
+            self.trainer.breed_from(parent, serial)
 
     def scored(self, brain: Brain) -> Agent:
         """Any brain as an agent of this run, with its test score. Another thread may ask."""
@@ -165,7 +184,7 @@ class Run:
         return structs.replace(agent, test_score=evaluation.test_score(agent))
 
     def save(self) -> None:
-        self.folder.save(self.progress, self.trainer.state())
+        self.folder.save(self.progress, self.trainer.state(), self.champions)
         self._saved_at = time.perf_counter()
 
     def close(self) -> None:
@@ -173,7 +192,47 @@ class Run:
         self.folder.release()
         self._evaluator.close()
 
+    @property
+    def _moment(self) -> int:
+        return BEFORE_VALIDATION if self.progress.pending else self.trainer.moment
+
+    def _note(
+        self,
+        values: dict[str, Any],
+        before: dict[str, Any] | None = None,
+        parent: Network | None = None,
+    ) -> None:
+        change = Change(self.progress.step, values, before, self._moment, parent)
+        self.progress.changes.append(change)
+
+    def _follow_plan(self) -> None:
+        """In a repeated run, make the changes whose moment has come."""
+        progress = self.progress
+        while progress.planned:
+            step, values, _, moment, parent = progress.planned[0]
+            is_over = progress.fraction_done >= 1 and not progress.pending
+            if (step, moment) != (progress.step, self._moment) and not is_over:
+                return
+            if parent:
+                self.breed_from(parent, values["breed"])
+            elif "cull" in values:
+                self.cull(values["cull"])
+            else:
+                self.change(values)
+            del progress.planned[0]
+
+    def _limit(self, ticks: int | None) -> int | None:
+        """Training stops at the moment of a planned change."""
+        for change in self.progress.planned[:1]:
+            ahead = (change.moment or 0) - self.trainer.moment
+            if change.step == self.progress.step and ahead > 0:
+                return min(ahead, ticks or ahead)
+        return ticks
+
     def _ready(self) -> None:
+        champion = self.progress.champion
+        if champion.step is not None:
+            self.champions.add(champion.step, champion.network)
         self._evaluator.prepare(self.progress.champion.network)  # so that compiling is not timed
         self.save()
 
@@ -183,7 +242,9 @@ class Run:
         if (seconds := progress.config.budget.seconds) is not None:
             deadline = min(deadline, began + seconds - progress.seconds)
         try:
-            return self.trainer.advance(lambda: go_on() and time.perf_counter() < deadline, ticks)
+            return self.trainer.advance(
+                lambda: go_on() and time.perf_counter() < deadline, self._limit(ticks)
+            )
         finally:
             progress.training_games = self.trainer.games
 
@@ -212,15 +273,16 @@ class Run:
     def _consider(self, candidate: Agent, *, unopposed: bool = False) -> None:
         """Validation games choose the champion. Test games only measure it."""
         progress = self.progress
-        score, ticks = self._mean_score(candidate, self._validation_keys, together=True)
+        score, ticks = _mean_score(self._evaluator, candidate, self._validation_keys, together=True)
         games = len(self._validation_keys)
         if unopposed or self._wins(candidate, score):
-            test, test_ticks = self._mean_score(candidate, self._test_keys)
+            test, test_ticks = _mean_score(self._examiner, candidate, self._test_keys)
             games += len(self._test_keys)
             ticks += test_ticks
             progress.champion = structs.replace(
                 candidate, step=candidate.step or 0, validation_score=score, test_score=test
             )
+            self.champions.add(candidate.step or 0, candidate.network)
         progress.scoring_games += games
         progress.scoring_ticks += ticks
 
@@ -234,10 +296,13 @@ class Run:
             return (candidate.step or 0) >= 2 * (champion.step or 0)
         return self._world.is_better(score, record)
 
-    def _mean_score(self, agent: Agent, keys: Array, together: bool = False) -> tuple[float, int]:
-        """And the ticks that it took."""
-        returns, ticks = self._evaluator.play(agent.network, keys, together=together)
-        return math.fsum(self._evaluator.task.score(returns)) / len(keys), int(ticks.sum())
+
+def _mean_score(
+    evaluator: Evaluator, agent: Agent, keys: Array, together: bool = False
+) -> tuple[float, int]:
+    """And the ticks that it took."""
+    returns, ticks = evaluator.play(agent.network, keys, together=together)
+    return math.fsum(evaluator.task.score(returns)) / len(keys), int(ticks.sum())
 
 
 def _candidate(config: RunConfig, brain: Brain, step: int | None) -> Agent:

@@ -7,13 +7,16 @@ import time
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
+from ai.brains import Network
 from ai.cancellation import cancelled_by
 from game.refusal import UserCodeError
 
 if TYPE_CHECKING:
+    from ai.population import Individual
     from game.training.run import Run
 
 _OPENING_SECONDS = 0.5
+_SAMPLING_SECONDS = 0.1
 
 
 def run_class() -> "type[Run]":
@@ -36,7 +39,13 @@ def stop_signals() -> list[signal.Signals]:
 class Runner:
     """Opening the run happens on the thread too, since it may have to compile."""
 
-    def __init__(self, open_run: "Callable[[], Run]") -> None:
+    def __init__(
+        self, open_run: "Callable[[], Run]", *, sample: int = 0, held: bool = False
+    ) -> None:
+        """`members` will follow the first `sample` of the population. `held` is as for `hold`."""
+        self.members: list[Individual] = []
+        self._sample, self._sampled_at = sample, 0.0
+        self._held = held
         self.run: Run | None = None
         self.error: Exception | None = None
         self.paused = False
@@ -60,6 +69,12 @@ class Runner:
         self.paused = paused
         self._orders.put(lambda run: None)
 
+    def hold(self, held: bool) -> None:
+        """Wait for the window, as while a member is looked at. Unlike a pause, it saves nothing."""
+        if held != self._held:
+            self._held = held
+            self._orders.put(lambda run: None)
+
     def pace(self, seconds: float, ticks: int | None = None) -> None:
         """Take at least so long for a step, or for so many ticks. No seconds is flat out."""
         if (seconds, ticks) != self._pace:
@@ -72,6 +87,9 @@ class Runner:
 
     def cull(self, serial: int) -> None:
         self._orders.put(lambda run: run.cull(serial))
+
+    def breed_from(self, parent: Network, serial: int) -> None:
+        self._orders.put(lambda run: run.breed_from(parent, serial))
 
     def stop(self) -> None:
         """Ask the thread to save and end."""
@@ -109,14 +127,22 @@ class Runner:
         while not self._orders.empty() or not (self.stopping or run.finished):
             seconds, ticks = self._pace
             rest = step_began + seconds - time.perf_counter() if stepped else 0
+            waits = self.paused or self._held
+            self._take_sample(run, waits or rest > _SAMPLING_SECONDS)
             try:
-                self._orders.get(timeout=None if self.paused else max(rest, 0))(run)
+                self._orders.get(timeout=None if waits else max(rest, 0))(run)
                 if self.paused and self._orders.empty():
                     run.save()
             except queue.Empty:
                 if stepped:
                     step_began = max(step_began + seconds, time.perf_counter() - seconds)
                 stepped = run.advance(self._orders.empty, ticks) or ticks is not None
+
+    def _take_sample(self, run: "Run", is_idle: bool) -> None:
+        is_due = is_idle or time.perf_counter() > self._sampled_at + _SAMPLING_SECONDS
+        if self._sample and is_due and self._orders.empty():
+            self.members = run.trainer.members(self._sample)
+            self._sampled_at = time.perf_counter()
 
     def _make_changes(self, run: "Run") -> None:
         """All that wait, as one: a drag makes them faster than a champion can be scored."""

@@ -93,6 +93,7 @@ class World(ABC, Generic[OwnRules]):
     kind = ""  # a word beside its title, for one that is not built in
     rules: type[OwnRules]
     replay: type[Replay]
+    reward: type[Settings] | None = None  # with which users choose what training rewards
     view: ClassVar[str]  # which of the window's views draws it
     scripts: ClassVar[tuple[str, ...]]  # agents that need no file; the first previews the world
     live: tuple[str, ...] = ()  # settings that can change during a run; `vote`, to vote at all
@@ -186,6 +187,10 @@ class World(ABC, Generic[OwnRules]):
     def examples(self, replays: Sequence[Replay]) -> "Array":
         """Moves to imitate: each is a row of sensors, then the action."""
         raise Refusal(f"agents of {self.title} cannot be taught from replays")
+
+    def milestones(self, rules: OwnRules, voting: Voting, brain: Brain, keys: "Array") -> list[str]:
+        """What an agent has mastered, found by playing these games, from the least to the most."""
+        return []
 
     def measure(self, rules: OwnRules, voting: Voting, brain: Brain, keys: "Array") -> Measures:
         return Measures()

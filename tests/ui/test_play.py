@@ -11,7 +11,7 @@ from game.storage.agents import open_agent
 from game.storage.records import open_file
 from game.training.folder import read_state
 from game.ui.sound import waveform
-from game.ui.views.legion.terrain import Map
+from game.ui.views.legion.terrain import HexLayout
 from game.worlds.hexes.grid import distance, length, neighbours
 from tests.makers import random_brain
 
@@ -27,7 +27,7 @@ def table_of(user):
 
 
 def click_cell(user, cell, button=1):
-    board = Map(user.control("Board").area, user.play.match.contest.rules.radius)
+    board = HexLayout(user.control("Board").area, user.play.match.contest.rules.radius)
     user.click_at(board.centre(cell), button)
 
 

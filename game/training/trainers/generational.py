@@ -1,13 +1,16 @@
 """Generation by generation: any `Method`, on any `Task`."""
 
+import sys
 from collections.abc import Callable, Mapping
 
 import numpy as np
 from msgspec.structs import replace
 
-from ai.brains import Brain, Script
+from ai.brains import Brain, Network, Script
 from ai.compiled import Array
-from ai.task import Networks
+from ai.population import Individual
+from ai.priority import give_way
+from ai.task import Networks, Results
 from game.training.config import RunConfig
 from game.training.evaluator import Evaluator, empty_results
 from game.training.progress import MAX_SCORE, Outcome
@@ -32,7 +35,13 @@ class GenerationalTrainer(Trainer):
         self.method = load()(task, spaces, config.learning, self.method_key)
         self._results = empty_results(self.method.size)
         self._played = 0  # of this generation's episodes; once all are, the method has been told
+        self._bred = 0  # pieces of breeding since then
+        self.is_editable = self.method.is_editable
         task.evaluate(self.method.ask(0, 1), np.zeros(0, np.int64))
+
+    @property
+    def moment(self) -> int:
+        return self._played + self._bred
 
     def begin(self, ancestor: Brain | None) -> Brain:
         if ancestor is not None:
@@ -41,18 +50,21 @@ class GenerationalTrainer(Trainer):
         assert first
         return first
 
-    def advance(self, go_on: Callable[[], bool], ticks: int | None) -> Outcome | None:
+    def advance(self, go_on: Callable[[], bool], limit: int | None) -> Outcome | None:
         method, (returns, lengths) = self.method, self._results
+        end = self.moment + limit if limit else sys.maxsize
         if self._played < method.size:
-            self._note_played(self._play(go_on))
+            self._note_played(self._play(go_on, min(end, method.size)))
             if self._played < method.size:
                 return None
             method.tell(returns)
         while method.breed():
-            if not go_on():
+            self._bred += 1
+            give_way()
+            if not go_on() or self.moment >= end:
                 return None
         method.generation += 1
-        self._played = 0
+        self._played = self._bred = 0
         return Outcome(
             population_score=float(method.task.score(returns.mean())),
             ticks=int(lengths.sum()),
@@ -62,35 +74,56 @@ class GenerationalTrainer(Trainer):
         )
 
     def change(self, config: RunConfig) -> None:
-        """Scores under two kinds of voting do not compare, so the generation starts over."""
         super().change(config)
         self.method.task = self.evaluator.task
         self.method.task_changed()
-        if self._played < self.method.size:
-            self._played = 0
+        self._start_over()
+
+    def members(self, count: int) -> list[Individual]:
+        return self.method.members(count) if self.method.population > 1 else []
+
+    def cull(self, serial: int) -> bool:
+        if lived := self.method.cull(serial):
+            self._start_over()
+        return lived
+
+    def breed_from(self, parent: Network, serial: int) -> None:
+        self.method.breed_from(parent, serial)
+        self._start_over()
 
     def teach(self, examples: Array) -> None:
         self.method.teach(examples)
 
     def state(self) -> dict[str, Array]:
         returns, ticks = (column[: self._played] for column in self._results)
-        return self.method.state() | {"returns": returns, "ticks": ticks}
+        return self.method.state() | {
+            "returns": returns,
+            "ticks": ticks,
+            "bred": np.array([self._bred]),
+        }
 
     def restore(self, state: Mapping[str, Array], step: int) -> None:
         self.method.generation, self._played = step, len(state["returns"])
         self.method.restore(state)
+        self._bred = max(int(state["bred"][0]), 0)
         returns, ticks = self._results
         returns[: self._played], ticks[: self._played] = state["returns"], state["ticks"]
         lengths_fit = 0 <= ticks.min() <= ticks.max() <= self.method.task.length
         if self._played > len(returns) or not (lengths_fit and np.abs(returns).max() <= MAX_SCORE):
             raise ValueError("its scores do not fit its settings")
 
-    def _play(self, go_on: Callable[[], bool]) -> int:
+    def _start_over(self) -> None:
+        """Scores from before and after a change do not compare, so they are played again."""
+        if self._played < self.method.size:
+            self._played = 0
+
+    def _play(self, go_on: Callable[[], bool], last: int) -> int:
         method = self.method
         if not method.plays_alone:
-            return self.evaluator.fill(self._results, self._played, self._ask, go_on, together=True)
+            wanted = Results(*(column[:last] for column in self._results))
+            return self.evaluator.fill(wanted, self._played, self._ask, go_on, together=True)
         with method.task.guarded():
-            return share([self._play_alone], self._played, method.size, go_on, fixed=True)
+            return share([self._play_alone], self._played, last, go_on, fixed=True)
 
     def _ask(self, first: int, last: int) -> tuple[Networks, Array]:
         return self.method.ask(first, last), self.method.episode_keys(

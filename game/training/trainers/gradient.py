@@ -45,13 +45,14 @@ class GradientTrainer(Trainer):
         self._scores = np.zeros((_UPDATES, batch))
         self._certainty = np.zeros(batch)  # the mean chance of the likeliest move
         self._played = 0  # of this update's games
-        players = [
-            self._task.rollout_player(self._shape) for _ in range(min(evaluator.workers, batch))
-        ]
-        self._jobs = [functools.partial(self._play, player) for player in players]
+        self._hire_players()
         # Compile now, so that it is not counted as training.
         self._jobs[0](0, 1)
         Adam(self._adam.weights).step(self._gradients, self._rates())
+
+    @property
+    def moment(self) -> int:
+        return self._adam.steps % _UPDATES
 
     def begin(self, ancestor: Brain | None) -> Brain:
         if ancestor is not None:
@@ -60,8 +61,9 @@ class GradientTrainer(Trainer):
             self._inherited = True
         return self._brain()
 
-    def advance(self, go_on: Callable[[], bool], ticks: int | None) -> Outcome | None:
+    def advance(self, go_on: Callable[[], bool], limit: int | None) -> Outcome | None:
         settings, adam = self._settings, self._adam
+        end = self.moment + (limit or _UPDATES)
         while True:
             self._played = share(self._jobs, self._played, settings.batch, go_on)
             if self._played < settings.batch:
@@ -69,12 +71,19 @@ class GradientTrainer(Trainer):
             adam.step(self._gradients, self._rates(), settings.weight_decay)
             self._played = 0
             self._count_games()
-            if adam.steps % _UPDATES == 0:
+            if self.moment == 0:
                 break
+            if self.moment == end:
+                return None
         if adam.steps == _UPDATES and self._certainty.min() > _FROZEN and not self._inherited:
             self._begin_attempt(self._attempt + 1)
         played = self._scores.size * self._task.rollout_length
         return Outcome(float(self._scores.mean()), played, self._brain())
+
+    def change(self, config: RunConfig) -> None:
+        super().change(config)
+        self._hire_players()
+        self._played = 0
 
     def state(self) -> dict[str, Array]:
         return self._adam.state() | {
@@ -107,6 +116,13 @@ class GradientTrainer(Trainer):
     @property
     def _updates(self) -> int:
         return self._attempt * _UPDATES + self._adam.steps
+
+    def _hire_players(self) -> None:
+        assert isinstance(self.evaluator.task, GradientTask)
+        self._task = self.evaluator.task
+        count = min(self.evaluator.workers, self._settings.batch)
+        players = [self._task.rollout_player(self._shape) for _ in range(count)]
+        self._jobs = [functools.partial(self._play, player) for player in players]
 
     def _rates(self) -> Array:
         return (

@@ -2,14 +2,15 @@
 
 import bisect
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
 
-from ai.brains import Brain, Graph
+from ai.brains import Brain, Graph, Network
 from ai.compiled import Array
 from ai.open_es import OpenEs
+from ai.population import Individual
+from ai.priority import give_way
 from ai.rng import fold_in
 from ai.rtneat import RtNeat
 from ai.rtneat_method import learning_graph
@@ -21,19 +22,14 @@ from game.training.progress import Outcome
 from game.training.trainers.trainer import Trainer
 
 
-class Resident(NamedTuple):
-    """A member of a population, as it is at one moment."""
-
-    serial: int
-    species: int
-    age: float
-    fitness: float
-
-
 class RealtimeTrainer(Trainer):
     """The window may read its `simulation` while that lives."""
 
     simulation: Simulation
+
+    @property
+    def moment(self) -> int:
+        return self.simulation.tick
 
     @property
     def task(self) -> RealtimeTask:
@@ -47,13 +43,9 @@ class RealtimeTrainer(Trainer):
     def news(self) -> str:
         return f"tick {self.simulation.tick:,}"
 
-    def residents(self) -> list[Resident]:
-        """By body, if agents breed one at a time."""
-        return []
-
-    def cull(self, serial: int) -> bool:
-        """Replace a resident with a child at once. Returns whether it still lived."""
-        return False
+    def ticks_to_first_birth(self) -> float:
+        """0 once there has been one, and where agents are not born one at a time."""
+        return 0
 
     def _compile(self) -> None:
         self.simulation.live_to(0)
@@ -66,7 +58,7 @@ class RealtimeNeatTrainer(RealtimeTrainer):
         super().__init__(config, evaluator, like)
         self._episode = 0
         self._credited = 0  # the tick up to which members have been paid
-        self.breeds = NeatSettings in config.learning
+        self.breeds = self.is_editable = NeatSettings in config.learning
         inheritance = (config.learning.get(Inheritance) or Inheritance()).inheritance
         self.keeps_weights = inheritance == "lamarckian" or not self.breeds
         self._found_population(self._shape())
@@ -79,15 +71,16 @@ class RealtimeNeatTrainer(RealtimeTrainer):
             self._start_simulation()
         return self.simulation.brains[0]
 
-    def advance(self, go_on: Callable[[], bool], ticks: int | None) -> Outcome | None:
+    def advance(self, go_on: Callable[[], bool], limit: int | None) -> Outcome | None:
         simulation = self.simulation
-        end = min(simulation.tick + (ticks or simulation.length), simulation.length)
+        end = min(simulation.tick + (limit or simulation.length), simulation.length)
         while simulation.tick < end:
             due = self._births_by(simulation.tick)
             next_birth = bisect.bisect(range(end), due, lo=simulation.tick, key=self._births_by)
             simulation.live_while(go_on, next_birth)
             for _ in range(self._births_by(simulation.tick) - due):
                 self._replace(None)
+                give_way()
             if simulation.tick < next_birth:
                 break
         return self._end_episode() if simulation.tick == simulation.length else None
@@ -97,27 +90,36 @@ class RealtimeNeatTrainer(RealtimeTrainer):
         self.evolution.reopen()
 
     def cull(self, serial: int) -> bool:
-        serials = [member.serial for member in self.evolution.members]
-        if not (self.breeds and serial in serials):
-            return False
-        self._replace(serials.index(serial))
-        return True
+        body = self.evolution.body_of(serial)
+        if body is not None:
+            self._replace(body)
+        return body is not None
 
-    def residents(self) -> list[Resident]:
+    def breed_from(self, parent: Network, serial: int) -> None:
+        assert isinstance(parent, Graph)
+        self._credit()
+        for body in self.evolution.breed_from(parent, serial):
+            self.simulation.adopt(body, self.evolution.members[body].brain)
+
+    def members(self, count: int) -> list[Individual]:
+        """By body. Another thread may ask."""
         if not self.breeds:
             return []
-        evolution = self.evolution
+        evolution, length = self.evolution, self.simulation.length
         ages = evolution.ages + max(self.simulation.tick - self._credited, 0)
         fitness = (evolution.earnings + self.simulation.earned) / np.maximum(ages, 1)
-        facts = zip(evolution.members, ages.tolist(), fitness.tolist(), strict=True)
-        return [Resident(member.serial, member.species, age, fit) for member, age, fit in facts]
+        records = zip((ages[:count] / length).tolist(), fitness.tolist(), strict=False)
+        return [evolution.individual(body, *record) for body, record in enumerate(records)]
+
+    def ticks_to_first_birth(self) -> float:
+        wait = self.evolution.maturity - self._clock(self.simulation.tick)
+        return max(wait, 0) if self.breeds else 0
 
     def news(self) -> str:
         if not self.breeds:
             return super().news()
         evolution = self.evolution
-        wait = evolution.maturity - self._clock(self.simulation.tick)
-        if wait > 0:
+        if wait := self.ticks_to_first_birth():
             return f"first birth in {wait:,.0f} ticks"
         return f"{super().news()}, {evolution.births - len(evolution.members):,} born"
 
@@ -224,9 +226,9 @@ class RealtimeEsTrainer(RealtimeTrainer):
             self._start_from(ancestor)
         return self._brain(self._search.average)
 
-    def advance(self, go_on: Callable[[], bool], ticks: int | None) -> Outcome | None:
+    def advance(self, go_on: Callable[[], bool], limit: int | None) -> Outcome | None:
         simulation, search = self.simulation, self._search
-        simulation.live_while(go_on, simulation.tick + (ticks or simulation.length))
+        simulation.live_while(go_on, simulation.tick + (limit or simulation.length))
         if simulation.tick < simulation.length:
             return None
         scores = self.task.score(simulation.earned)

@@ -18,11 +18,16 @@ import numpy as np
 
 from ai.compiled import Array, aligned_zeros, inlined
 from ai.simd import Vector
-from game.worlds.hexes.grid import DIRECTIONS, SIDES, STAY, Cell, alignments, cells_within, length
+from game.worlds.hexes.grid import DIRECTIONS, SIDES, STAY, Cell, alignments, length
+from game.worlds.hexes.maps import Map
 from game.worlds.legion.settings import FEAR_STEPS, Rules
 
-FREE, LEGION, WARBAND, OFF_MAP = range(4)
+FREE, LEGION, WARBAND, OFF_MAP = range(4)  # a mountain counts as off the map
 NOWHERE = 0  # a square in the padding
+
+# A game's tally. Moves keep the first three, and `style.measure_turn` adds to the others.
+TALLIES = 7
+SLAIN, MOVES, SORTIES, HELD, ALL_HELD, CLOSENESS, SPREAD = range(TALLIES)
 
 # A sight is a vector with a lane for each direction, then one for the viewer's own cell. A lane's
 # low bits sum 1/distance over far objects; an adjacent object, or one in that cell, sets NEAR_BIT.
@@ -45,7 +50,13 @@ class Province(NamedTuple):
     width: int
     turns: int
     fear: int  # in steps
-    squares: Array  # of all cells
+    arrivals: int
+    city_pillage: int
+    mountainous: bool
+    squares: Array  # of all open cells
+    cities: Array  # where the map puts them, or none if they are random
+    legions: Array
+    gates: Array
     steps: Array  # by action
     empty: Array  # by square: FREE or OFF_MAP
     sights: Array  # [no_offset + an object's square - the viewer's, lane]
@@ -63,6 +74,7 @@ class Game(NamedTuple):
     warband_count: Array  # one number
     orders: Array  # [order]: a warband's square, then its first and second choice
     order_count: Array
+    tally: Array
 
     # The rest follows from the position: `start.arrange` works it out, and each move keeps it so.
     occupant: Array  # by square
@@ -77,12 +89,15 @@ class Game(NamedTuple):
     unranked: Array  # the squares that are being ranked
     warband_sight: Array  # [legion, lane]
     watching: Array  # by legion: whether that sight is up to date
+    # Room to find paths in.
+    paths: Array  # by square: steps from the last flood's start
+    flooded: Array  # squares, nearest first
 
 
 @functools.lru_cache(maxsize=8)
 def make_province(rules: Rules) -> Province:
     radius, width = rules.radius, 4 * rules.radius + 1
-    squares = _squares(radius, width, cells_within(radius))
+    squares, drawn = _squares(radius, width, rules.land), rules.map or Map()
     empty = np.full((2 * radius + 3) * width, OFF_MAP, np.uint8)
     empty[squares] = FREE
     r, q = np.array(np.divmod(np.arange(width * width), width)) - width // 2
@@ -91,7 +106,13 @@ def make_province(rules: Rules) -> Province:
         width=width,
         turns=rules.turns,
         fear=round(rules.fear * FEAR_STEPS),
+        arrivals=rules.arrivals,
+        city_pillage=rules.city_pillage,
+        mountainous=bool(rules.mountains),
         squares=squares,
+        cities=_squares(radius, width, drawn.cities or ()),
+        legions=_squares(radius, width, drawn.legions or ()),
+        gates=_squares(radius, width, drawn.gates),
         steps=np.array([q + r * width for q, r in DIRECTIONS] + [0], np.int64),
         empty=empty,
         sights=_sights(q, r),
@@ -113,6 +134,9 @@ def make_game(rules: Rules) -> Game:
         warband_count=aligned_zeros(1, np.int64),
         orders=aligned_zeros((rules.cells, 3), np.uint32),
         order_count=aligned_zeros(1, np.int64),
+        tally=aligned_zeros(TALLIES, np.int64),
+        paths=aligned_zeros(size, np.int32),
+        flooded=aligned_zeros(rules.cells, np.uint32),
         formation=aligned_zeros(1, np.int64),
         first_choices=aligned_zeros(size, np.uint32),
         second_choices=aligned_zeros(size, np.uint32),
@@ -132,7 +156,7 @@ def cells_by_square(rules: Rules) -> Array:
     """[square]: q and r."""
     province = make_province(rules)
     cells = np.zeros((len(province.empty), 2), np.int64)
-    cells[province.squares] = cells_within(rules.radius)
+    cells[province.squares] = rules.land
     return cells
 
 

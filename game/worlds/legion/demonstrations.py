@@ -20,10 +20,7 @@ def examples_of(replays: Sequence[Replay]) -> Array:
         position.move_cities(replay.cities)
         for number, turn in enumerate(replay.turns):
             legions, warbands = units_at(replay.legions, replay.turns, number)
-            arrived = (
-                [turn.arrival] if turn.arrival and turn.arrival not in legions + warbands else []
-            )
-            position.place(legions, warbands + arrived)
+            position.place(legions, warbands + turn.arrivals)
             for legion, (start, end) in enumerate(zip(legions, turn.legions, strict=True)):
                 action = neighbours(start).index(end) if end in neighbours(start) else STAY
                 rows.append([*position.observe(sensors, legion), action])

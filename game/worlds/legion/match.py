@@ -3,38 +3,15 @@
 import functools
 import itertools
 from collections.abc import Callable
-from dataclasses import dataclass
 
-import numpy as np
-
-from ai.bagging import VOTE_BITS
-from ai.brains import Brain, Layered
+from ai.brains import Brain, Network, Script
 from ai.cancellation import check
-from ai.compiled import Array
-from ai.graph import signals_of
-from ai.mlp import SIGNAL_BITS, hidden_activations, output_activations
 from ai.settings import Voting
-from game.worlds.hexes.grid import ACTIONS, Cell
+from game.worlds.hexes.grid import Cell
+from game.worlds.legion.decisions import Decision, Explainer
 from game.worlds.legion.position import Position, make_team
-from game.worlds.legion.replay import Replay, Turn, replay_of, units_at
-from game.worlds.legion.sensor_sets import make_sensors, reading_views
-from game.worlds.legion.sensors import VIEWS
+from game.worlds.legion.replay import Replay, Turn, replay_of, turn_of, units_at
 from game.worlds.legion.settings import Rules
-from game.worlds.legion.teams import GraphTeam, MlpTeam
-
-
-@dataclass(frozen=True, eq=False)
-class Decision:
-    """Why a legion moves as it does. Arrays by view have a row for each view that voted."""
-
-    action: int
-    voting: Voting
-    views: list[int]
-    sensors: Array
-    signals: Array  # [view, node], as a `Graph` numbers its nodes
-    outputs: Array  # [view, action]
-    actions: Array  # [view, output]: the action that each output unit votes for
-    totals: Array  # by action
 
 
 class Match:
@@ -45,7 +22,7 @@ class Match:
         self._key = int(key)
         self._position = Position(rules, self._key)
         self._teams = {voting: make_team(rules, voting, brain)}
-        self._paper_sensors = make_sensors(rules, "paper")
+        self._explainers: dict[Voting, Explainer] = {}
         self.cities, self.legions = self._position.cities, self._position.legions
         self.turns: list[Turn] = []
         self.votings: list[Voting] = []  # by turn
@@ -56,6 +33,11 @@ class Match:
         return self.rules.turns
 
     @property
+    def network(self) -> Network:
+        assert not isinstance(self.brain, Script)
+        return self.brain
+
+    @property
     def tick(self) -> int:
         """The turns played so far."""
         return len(self.turns)
@@ -64,9 +46,9 @@ class Match:
         position = self._position
         for turn in range(len(self.turns), min(count, self.rules.turns)):
             check()
-            arrival = position.arrive(turn)
+            arrivals = position.arrive(turn)
             pillage = position.play_turn(self._teams[self.voting], turn)
-            self.turns.append(Turn(arrival, position.legions, position.warbands, pillage))
+            self.turns.append(turn_of(arrivals, position.legions, position.warbands, pillage))
             self.votings.append(self.voting)
 
     def revise(self, rules: Rules, voting: Voting, turn: int) -> None:
@@ -83,48 +65,21 @@ class Match:
 
     def prepare_decisions(self) -> None:
         """Compile what `decision` needs. Another thread may do this while the game plays."""
-        team = make_team(self.rules, self.voting, self.brain)
-        position = Position(self.rules, self._key)
-        position.decide(team, 0, 0)
-        position.observe(self._paper_sensors, 0)
+        explainer = Explainer(self.rules, self.voting, self.network)
+        explainer.explain(Position(self.rules, self._key), 0, 0)
 
     def decision(self, turn: int, legion: int) -> Decision:
         """Take one decision of a network again, to look inside it."""
         self.play_to(turn + 1)
         legions, warbands = self._start_of(turn)
-        moved, arrival = self.turns[turn].legions[:legion], self.turns[turn].arrival
-        alive = [cell for cell in [*warbands, arrival] if cell and cell not in moved]
-        voting = self.votings[turn]
-        team, views = self._teams[voting], VIEWS.voters(voting)
+        moved, voting = self.turns[turn].legions[:legion], self.votings[turn]
+        alive = [cell for cell in warbands + self.turns[turn].arrivals if cell not in moved]
+        if voting not in self._explainers:
+            self._explainers[voting] = Explainer(self.rules, voting, self.network)
         self._position.place(moved + legions[legion:], alive)
-        action = self._position.decide(team, turn, legion)
-        sensors = self._position.observe(self._paper_sensors, legion)
+        decision = self._explainers[voting].explain(self._position, turn, legion)
         self._position.place(*self._start_of(len(self.turns)))
-        if isinstance(team, MlpTeam):
-            assert isinstance(self.brain, Layered)
-            outputs = output_activations(team.network, team.continuous)[:, :ACTIONS]
-            readings = reading_views(self.brain.sensors).sensors[views]
-            layers = [
-                np.ones((len(views), 1)),
-                team.network.inputs[readings] / (1 << SIGNAL_BITS),
-                hidden_activations(team.network, self.brain.units),
-                np.take_along_axis(outputs, VIEWS.actions[views], axis=1),
-            ]
-            signals = np.hstack(layers)
-        else:
-            assert isinstance(team, GraphTeam)
-            outputs = team.network.ballots[:, :ACTIONS] / (1 << VOTE_BITS)
-            signals = signals_of(team.network, 0)
-        return Decision(
-            action=action,
-            voting=voting,
-            views=views,
-            sensors=sensors,
-            signals=signals,
-            outputs=outputs,
-            actions=VIEWS.actions[views],
-            totals=team.totals[:ACTIONS] / (1 << VOTE_BITS if team.continuous else 1),
-        )
+        return decision
 
     def replay(self) -> Replay:
         self.play_to(self.rules.turns)

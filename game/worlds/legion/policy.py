@@ -11,7 +11,8 @@ from ai.mlp import SIGNAL_BITS
 from ai.rng import fold_in
 from ai.settings import Voting
 from ai.task import Info
-from game.worlds.hexes.grid import STAY, cells_within
+from game.worlds.hexes.grid import STAY
+from game.worlds.hexes.maps import Map
 from game.worlds.legion import teams
 from game.worlds.legion.position import Position, ProgramTeam, make_team
 from game.worlds.legion.sensors import MAX_SLICE
@@ -66,8 +67,10 @@ class LegionPolicy:
             [(q, r) for q, r in board[kind]] for kind in ("cities", "legions", "warbands")
         )
         sizes = {"radius": board["radius"], "cities": len(cities), "legions": len(legions)}
-        rules = replace(self._rules, **sizes, turns=board["turns"])
-        on_map, units = set(cells_within(rules.radius)), legions + warbands
+        mountains = tuple((q, r) for q, r in board.get("mountains", ()))
+        drawn = Map(mountains=mountains) if mountains else None
+        rules = replace(self._rules, **sizes, turns=board["turns"], map=drawn)
+        on_map, units = set(rules.land), legions + warbands
         placed = all(len(on_map.intersection(cells)) == len(cells) for cells in (cities, units))
         if not placed or board["legion"] not in range(len(legions)):
             raise ValueError("info['board'] has a cell twice, or off the map, or no such legion")

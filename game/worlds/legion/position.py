@@ -9,10 +9,9 @@ import numpy as np
 from ai.brains import Brain, Script
 from ai.compiled import Array, exposed
 from ai.settings import Voting
-from game.worlds.hexes.grid import ACTIONS, STAY, Cell, cells_within
-from game.worlds.legion import scripted, sensor_sets, start, turn, warbands
+from game.worlds.hexes.grid import ACTIONS, STAY, Cell, distance
+from game.worlds.legion import paths, scripted, sensor_sets, start, turn, warbands
 from game.worlds.legion.board import (
-    NOWHERE,
     Game,
     Province,
     cells_by_square,
@@ -28,6 +27,7 @@ from game.worlds.programs import Program
 _arrive, _enter = exposed(warbands.arrive), exposed(warbands.enter)
 _decide, _play_turn = exposed(turn.decide), exposed(turn.play_turn)
 _march, _observe = exposed(scripted.march), exposed(sensor_sets.observe)
+_flood = exposed(paths.flood)
 
 
 class ProgramTeam(NamedTuple):
@@ -105,16 +105,17 @@ class Position:
                 "turn": turn,
                 "turns": self._rules.turns,
                 "cities": cells.take(game.cities, 0).tolist(),
-                "mountains": [],
+                "mountains": [list(cell) for cell in self._rules.mountains],
                 "legions": cells.take(game.legions, 0).tolist(),
                 "warbands": cells.take(game.warbands[: game.warband_count[0]], 0).tolist(),
                 "legion": legion,
             }
         return info
 
-    def arrive(self, turn: int) -> Cell | None:
-        square = _arrive(self._province, self._game, self._key, turn)
-        return None if square == NOWHERE else self._cell_of[square]
+    def arrive(self, turn: int) -> list[Cell]:
+        count = _arrive(self._province, self._game, self._key, turn)
+        end = self._game.warband_count[0]
+        return self._cells(self._game.warbands[end - count : end])
 
     def enter(self, cell: Cell) -> None:
         """A warband arrives on this free cell."""
@@ -137,6 +138,13 @@ class Position:
         here = int(self._game.legions[legion])
         return _march(self._province, self._game, here, self._square(goal))
 
+    def by_distance(self, cells: Sequence[Cell], goal: Cell) -> list[Cell]:
+        """These cells, from the nearest to a goal to the farthest, going around mountains."""
+        if not self._rules.mountains:
+            return sorted(cells, key=lambda cell: distance(cell, goal))
+        _flood(self._province, self._game, self._square(goal))
+        return sorted(cells, key=lambda cell: self._game.paths[self._square(cell)])
+
     def play_move(self, legion: int, action: int) -> int:
         """The last legion's move ends the turn, and gives its pillage."""
         return _play_turn(self._province, self._game, GivenAction(action), 0, 0, legion, legion + 1)
@@ -158,4 +166,4 @@ class Position:
 @functools.lru_cache(maxsize=8)
 def _cells_of_squares(rules: Rules) -> dict[int, Cell]:
     squares = make_province(rules).squares.tolist()
-    return dict(zip(squares, cells_within(rules.radius), strict=True))
+    return dict(zip(squares, rules.land, strict=True))

@@ -1,20 +1,33 @@
 """A game as positions alone, so that it opens the same whatever becomes of the rules' code."""
 
-from typing import Annotated, ClassVar
+import functools
+from collections.abc import Sequence
+from typing import Annotated
 
 from msgspec import Meta, Struct, convert
 
-from game.worlds.hexes.grid import Cell, cells_within, distance
-from game.worlds.legion.settings import CITY_PILLAGE, MAX_TURNS, Rules
+from game.worlds.hexes.grid import Cell, distance
+from game.worlds.legion.settings import MAX_TURNS, Rules
 
 
-class Turn(Struct, frozen=True):
+class Turn(Struct, frozen=True, omit_defaults=True):
     """The positions at a turn's end: legions in order, warbands oldest first."""
 
     arrival: Cell | None
     legions: list[Cell]
     barbarians: list[Cell]
     pillage: Annotated[int, Meta(ge=0, le=10**6)]
+    later_arrivals: tuple[Cell, ...] = ()  # where more than one warband arrives in a turn
+
+    @property
+    def arrivals(self) -> list[Cell]:
+        return [self.arrival, *self.later_arrivals] if self.arrival else []
+
+
+def turn_of(
+    arrivals: Sequence[Cell], legions: list[Cell], warbands: list[Cell], pillage: int
+) -> Turn:
+    return Turn(arrivals[0] if arrivals else None, legions, warbands, pillage, tuple(arrivals[1:]))
 
 
 def units_at(
@@ -27,42 +40,52 @@ def units_at(
 def replay_of(rules: Rules, cities: list[Cell], legions: list[Cell], turns: list[Turn]) -> "Replay":
     score = rules.score(sum(turn.pillage for turn in turns))
     return Replay(
-        radius=rules.radius, cities=cities, legions=legions, score=score, turns=list(turns)
+        radius=rules.radius,
+        cities=cities,
+        legions=legions,
+        mountains=rules.mountains,
+        gates=rules.gates,
+        arrivals=rules.arrivals,
+        city_pillage=rules.city_pillage,
+        score=score,
+        turns=list(turns),
     )
 
 
-class Replay(Struct, frozen=True, kw_only=True):
-    FORMAT: ClassVar[int] = 1
-
+class Replay(Struct, frozen=True, kw_only=True, dict=True):
     world: str = "legion"
     radius: int
     cities: list[Cell]
     legions: list[Cell]
+    mountains: tuple[Cell, ...] = ()
+    gates: tuple[Cell, ...] = ()
+    arrivals: int = Rules().arrivals
+    city_pillage: int = Rules().city_pillage
     score: float
     turns: Annotated[list[Turn], Meta(min_length=1, max_length=MAX_TURNS)]
 
     def __post_init__(self) -> None:
         rules = self.rules
-        on_map = set(cells_within(rules.radius))
+        on_map = set(rules.land)
         places = {"the cities": self.cities, "the first legions": self.legions}
         for number, turn in enumerate(self.turns, 1):
             if len(turn.legions) != rules.legions:
                 raise ValueError(f"turn {number} does not have all {rules.legions} legions")
             places[f"the units of turn {number}"] = turn.legions + turn.barbarians
-            places[f"the arrivals of turn {number}"] = [turn.arrival] if turn.arrival else []
+            places[f"the arrivals of turn {number}"] = turn.arrivals
         for name, cells in places.items():
             if len(on_map.intersection(cells)) != len(cells):
-                raise ValueError(f"{name} share a cell, or lie off the map")
+                raise ValueError(f"{name} share a cell, or lie off the map or on a mountain")
 
     def check_moves(self) -> None:
         """Raises ValueError unless each unit steps by the rules, and each turn is paid for."""
         cities = set(self.cities)
         for number, turn in enumerate(self.turns):
             legions, warbands = units_at(self.legions, self.turns, number)
-            if turn.arrival in (*legions, *warbands):
+            if set(turn.arrivals).intersection(legions + warbands):
                 raise ValueError(f"in turn {number + 1} a warband arrives on a unit")
             taken = set(turn.legions)
-            survivors = [cell for cell in (*warbands, turn.arrival) if cell and cell not in taken]
+            survivors = [cell for cell in warbands + turn.arrivals if cell not in taken]
             if len(survivors) != len(turn.barbarians):
                 raise ValueError(f"in turn {number + 1} a warband appears or vanishes")
             moves = zip(legions + survivors, turn.legions + turn.barbarians, strict=True)
@@ -72,7 +95,7 @@ class Replay(Struct, frozen=True, kw_only=True):
                 if end in legions[legion + 1 :]:
                     raise ValueError(f"in turn {number + 1} a legion marches through another")
             sacked = len(cities.intersection(turn.barbarians))
-            if turn.pillage != len(turn.barbarians) + (CITY_PILLAGE - 1) * sacked:
+            if turn.pillage != len(turn.barbarians) + (self.city_pillage - 1) * sacked:
                 raise ValueError(f"the pillage of turn {number + 1} does not fit its warbands")
 
     @property
@@ -80,7 +103,16 @@ class Replay(Struct, frozen=True, kw_only=True):
         return len(self.turns)
 
     @property
+    def FORMAT(self) -> int:
+        """One of the paper's game is still as format 1 had it."""
+        usual = None, Rules().arrivals, Rules().city_pillage
+        return 1 if (self.rules.map, self.arrivals, self.city_pillage) == usual else 2
+
+    @functools.cached_property
     def rules(self) -> Rules:
         """Those that the positions show."""
         counts = {name: len(getattr(self, name)) for name in ("cities", "legions", "turns")}
-        return convert({"radius": self.radius, **counts}, Rules)
+        values = {name: getattr(self, name) for name in ("radius", "arrivals", "city_pillage")}
+        if self.mountains or self.gates:
+            values["map"] = {"mountains": self.mountains, "gates": self.gates}
+        return convert(values | counts, Rules)

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import astuple
 
 from ai.actor_critic import (
     Rollout,
@@ -20,15 +21,17 @@ from ai.rng import fold_in
 from ai.settings import Voting
 from ai.task import Hyperparameters
 from game.worlds.hexes.grid import ACTIONS
-from game.worlds.legion.board import Game, Province, make_game, make_province
+from game.worlds.legion.board import TALLIES, Game, Province, make_game, make_province
 from game.worlds.legion.sensors import VIEWS
-from game.worlds.legion.settings import Rules
+from game.worlds.legion.settings import Drill, Rules
 from game.worlds.legion.start import TIE_DRAWS, set_up
+from game.worlds.legion.style import measure_turn, reward_of
 from game.worlds.legion.teams import MlpTeam, choose, make_mlp_team
 from game.worlds.legion.turn import play_turn
 from game.worlds.legion.warbands import arrive
 
 _SIZES = Sizes(len(VIEWS), ACTIONS)
+_STYLE_SPREAD = 0.3  # about how much a measure of style differs from turn to turn
 
 
 class SamplingTeam(NamedTuple):
@@ -41,19 +44,37 @@ class SamplingTeam(NamedTuple):
 class RolloutPlayer:
     """Plays whole games of its rules. A thread needs its own."""
 
-    def __init__(self, rules: Rules, voting: Voting, shape: Layered) -> None:
+    def __init__(self, rules: Rules, voting: Voting, shape: Layered, drill: Drill) -> None:
         assert len(VIEWS.voters(voting)) == _SIZES.views
         self._rules, self._game = rules, make_game(rules)
         self._team = make_mlp_team(rules, voting, shape)
         self.rollout = make_rollout(self._team.network, ACTIONS, rules.turns * rules.legions)
         self.rewards = np.zeros(rules.turns)
+        self._drill, self._reward = drill, reward_of(drill, rules)
 
     def __call__(
         self, weights: Array, key: int, hyperparameters: Hyperparameters, gradient: Array
     ) -> tuple[float, float]:
         records = make_province(self._rules), self._game, self._team, self.rollout
-        pillage = _play(*records, hyperparameters, weights, key, self.rewards, gradient)
-        return self._rules.score(pillage), self.rollout.probabilities.max(axis=1).mean()
+        worth = self._worth(hyperparameters.gamma)
+        pillage = _play(*records, hyperparameters, weights, key, worth, self.rewards, gradient)
+        score = self._rules.score(pillage)
+        if len(worth):
+            score = 100 * self._reward.cost(np.array([pillage]), self._game.tally[None])[0]
+        return score, self.rollout.probabilities.max(axis=1).mean()
+
+    def _worth(self, gamma: float) -> Array:
+        """In a drill: the reward for each part of the tally, and last, for the usual reward.
+
+        They weigh as in the drill's cost, scaled so that rewards stay about as large as usual.
+        """
+        if self._drill == Drill():
+            return np.zeros(0)
+        pillage, *styles = map(abs, astuple(self._drill))
+        usual = (1 - gamma) * self._rules.most_pillage / self._rules.turns  # of the whole pillage
+        size = (pillage + _STYLE_SPREAD * usual * sum(styles)) / (pillage + sum(styles) or 1)
+        worth = np.append(-self._reward.tally * (1 - gamma), self._reward.pillage)
+        return worth * self._rules.most_pillage / (size or 1)
 
 
 @implements(choose, SamplingTeam)
@@ -74,6 +95,7 @@ def _play(
     hyperparameters: Hyperparameters,
     weights: Array,
     key: int,
+    worth: Array,
     rewards: Array,
     gradient: Array,
 ) -> int:
@@ -85,6 +107,7 @@ def _play(
     load_output_weights(rollout, weights)
     set_up(province, game, key)
     total, legions = 0, len(game.legions)
+    paid = 0.0  # for the tally
     for turn in range(len(rewards)):
         arrive(province, game, key, turn)
         before = game.warband_count[0]
@@ -92,9 +115,20 @@ def _play(
         pillage = play_turn(province, game, sampler, key, turn, 0, legions)
         after = game.warband_count[0]
         # Discounted, this is the pillage itself, but each kill is credited at once in full.
-        # The 1 is the kill a turn that keeps level with the arrivals, so values stay near 0.
-        rewards[turn] = before - after - 1 - (1 - gamma) * (pillage - after)
+        # Kills that only keep level with the arrivals earn nothing, so values stay near 0.
+        rewards[turn] = before - after - province.arrivals - (1 - gamma) * (pillage - after)
         total += pillage
+        if len(worth):
+            measure_turn(province, game)
+            so_far = 0.0
+            for column in range(TALLIES):
+                so_far += worth[column] * game.tally[column]
+            rewards[turn] = worth[TALLIES] * rewards[turn] + so_far - paid
+            paid = so_far
+    if len(worth):
+        mean = rewards.mean()
+        for turn in range(len(rewards)):
+            rewards[turn] -= mean
     compute_gae(rollout, rewards, gamma, trace_decay)
     add_gradient(rollout, _SIZES, entropy, gradient)
     return total

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from ai.compiled import Array, implements, inlined
 from game.worlds.hexes.grid import SIDES, STAY
 from game.worlds.legion.board import LEGION, NOWHERE, OFF_MAP, WARBAND, Game, Province
+from game.worlds.legion.paths import flood
 from game.worlds.legion.teams import choose
 
 _FARTHEST = 1 << 20
@@ -60,13 +61,21 @@ def _sally(province: Province, game: Game, city: int) -> int:
 
 
 @inlined
+def _way(province: Province, game: Game, start: int, goal: int) -> int:
+    """Among mountains, the goal must have been flooded from."""
+    return game.paths[start] if province.mountainous else _distance(province, start, goal)
+
+
+@inlined
 def march(province: Province, game: Game, here: int, goal: int) -> int:
     """The step that gets closest to the goal, over a warband if that is no detour."""
-    action, least = STAY, 2 * _distance(province, here, goal) + 1
+    if province.mountainous:
+        flood(province, game, goal)
+    action, least = STAY, 2 * _way(province, game, here, goal) + 1
     for side in range(SIDES):
         target = here + province.steps[side]
         if game.occupant[target] not in (LEGION, OFF_MAP):
-            cost = 2 * _distance(province, target, goal) - (game.occupant[target] == WARBAND)
+            cost = 2 * _way(province, game, target, goal) - (game.occupant[target] == WARBAND)
             if cost < least:
                 action, least = side, cost
     return action

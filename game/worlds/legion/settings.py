@@ -2,17 +2,19 @@
 
 from typing import Annotated, Any, ClassVar
 
-from msgspec import Meta
+from msgspec import Meta, structs
 
 from ai.brains import Graph, Network
+from ai.settings import Settings
 from game.worlds import world
-from game.worlds.hexes.grid import ACTIONS, SENSORS, WIDE_SIZES
+from game.worlds.hexes.grid import ACTIONS, SENSORS, WIDE_SIZES, Cell
+from game.worlds.hexes.maps import MAX_RADIUS, Map, open_cells
 
-MAX_RADIUS = 64
 MAX_CITIES = MAX_LEGIONS = 100
 MAX_TURNS = 4000
 FEAR_STEPS = 100  # warbands rank directions in whole numbers
-CITY_PILLAGE = 100
+MAX_ARRIVALS = 10
+MAX_CITY_PILLAGE = 1000
 SENSOR_COUNTS = {"paper": SENSORS, "wide": sum(WIDE_SIZES)}
 
 
@@ -30,10 +32,29 @@ class Rules(world.Rules, frozen=True):
         float,
         Meta(ge=0, le=10, description="how hard legions repel warbands, where cities attract by 1"),
     ] = 0.9
+    arrivals: Annotated[
+        int, Meta(ge=1, le=MAX_ARRIVALS, description="warbands that arrive in each turn")
+    ] = 1
+    city_pillage: Annotated[
+        int, Meta(ge=1, le=MAX_CITY_PILLAGE, description="what a warband in a city takes a turn")
+    ] = 100
+    map: (
+        Annotated[Map, Meta(description="a province with its cities, gates and mountains")] | None
+    ) = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if self.map:
+            for name, value in _set_by(self.map).items():
+                structs.force_setattr(self, name, value)
+            if max(self.cities, self.legions) > MAX_LEGIONS:
+                raise ValueError(f"a map has at most {MAX_CITIES} cities and {MAX_LEGIONS} legions")
+            self.map.check(self.radius)
         for name, count in (("cities", self.cities), ("legions", self.legions)):
+            if self.mountains and count >= self.cells:
+                raise ValueError(
+                    f"the mountains leave no room for {count} {name}; remove some of either"
+                )
             if count > self.cells:
                 raise ValueError(
                     f"{count} {name} do not fit the {self.cells} cells of radius {self.radius}; "
@@ -47,14 +68,34 @@ class Rules(world.Rules, frozen=True):
         return self.turns
 
     @property
+    def mountains(self) -> tuple[Cell, ...]:
+        return self.map.mountains if self.map else ()
+
+    @property
+    def gates(self) -> tuple[Cell, ...]:
+        return self.map.gates if self.map else ()
+
+    @property
+    def land(self) -> tuple[Cell, ...]:
+        """The cells on which a unit can stand."""
+        return open_cells(self.radius, self.mountains)
+
+    @property
     def cells(self) -> int:
-        return 3 * self.radius * (self.radius + 1) + 1
+        return len(self.land)
 
     @property
     def most_pillage(self) -> int:
         """What the warbands would take if none died and the first ones arrived in the cities."""
-        in_cities = sum(min(turn, self.cities) for turn in range(1, self.turns + 1))
-        return (CITY_PILLAGE - 1) * in_cities + self.turns * (self.turns + 1) // 2
+        counts = range(self.arrivals, self.arrivals * self.turns + 1, self.arrivals)
+        in_cities = sum(min(count, self.cities) for count in counts)
+        return (self.city_pillage - 1) * in_cities + sum(counts)
+
+    def fixed(self) -> dict[str, str]:
+        return dict.fromkeys(_set_by(self.map), "the map") if self.map else {}
+
+    def inert(self) -> dict[str, str]:
+        return {} if self.cities else {"city_pillage": "in a province without cities"}
 
     def fits(self, network: Network) -> bool:
         has_memory = isinstance(network, Graph) and (network.recurrent or network.q)
@@ -64,3 +105,33 @@ class Rules(world.Rules, frozen=True):
     def score(self, pillage: Any) -> Any:
         """A percentage of the most pillage, for a number or an array. Lower is better."""
         return 100 * pillage / self.most_pillage
+
+
+def _set_by(drawn: Map) -> dict[str, int]:
+    counts = {
+        "radius": drawn.radius,
+        "cities": None if drawn.cities is None else len(drawn.cities),
+        "legions": None if drawn.legions is None else len(drawn.legions),
+    }
+    return {name: count for name, count in counts.items() if count is not None}
+
+
+def _weight(measure: str) -> Meta:
+    return Meta(ge=-1, le=1, description=f"reward for {measure}; below 0 it is punished")
+
+
+class Drill(Settings, frozen=True):
+    """What training rewards. Each weighs a measure from 0 to 1, which `style.py` defines."""
+
+    fitness_pillage: Annotated[float, _weight("less pillage")] = 1.0
+    fitness_kills: Annotated[float, _weight("slaying warbands")] = 0.0
+    fitness_garrison: Annotated[float, _weight("standing in cities")] = 0.0
+    fitness_together: Annotated[float, _weight("keeping close to another legion")] = 0.0
+    fitness_march: Annotated[float, _weight("marching")] = 0.0
+
+
+DRILLS = {
+    "Garrison": Drill(fitness_garrison=1, fitness_march=-0.6),
+    "Hunter": Drill(fitness_pillage=0.1, fitness_kills=1, fitness_garrison=-0.3, fitness_march=0.2),
+    "Balanced": Drill(),
+}

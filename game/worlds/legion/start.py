@@ -15,6 +15,7 @@ from game.worlds.legion.board import (
     Province,
     slice_sums,
 )
+from game.worlds.legion.paths import pull_along_paths
 from game.worlds.legion.sensors import look
 from game.worlds.legion.settings import FEAR_STEPS
 
@@ -26,10 +27,11 @@ _ONLY_DIRECTIONS = np.array([0] * SIDES + [RULED_OUT] * (SIGHT - SIDES), np.int3
 
 
 @inlined
-def free_square(province: Province, game: Game, key: int) -> int:
+def free_square(squares: Array, game: Game, key: int) -> int:
+    """One of some squares, of which at least one must be free."""
     attempt = 0
     while True:
-        square: int = province.squares[randint(key, attempt, len(province.squares))]
+        square: int = squares[randint(key, attempt, len(squares))]
         if game.occupant[square] == FREE:
             return square
         attempt += 1
@@ -42,11 +44,14 @@ def _clear(province: Province, game: Game) -> None:
 
 
 @inlined
-def _scatter(province: Province, game: Game, squares: Array, key: int) -> None:
-    """Draw distinct squares, with the board as the record of those taken."""
+def _scatter(province: Province, game: Game, squares: Array, drawn: Array, key: int) -> None:
+    """The map's squares, or distinct random ones, with the board as the record of those taken."""
     _clear(province, game)
     for index in range(len(squares)):
-        squares[index] = free_square(province, game, fold_in(key, index))
+        if len(drawn):
+            squares[index] = drawn[index]
+        else:
+            squares[index] = free_square(province.squares, game, fold_in(key, index))
         game.occupant[squares[index]] = LEGION
 
 
@@ -67,11 +72,14 @@ def arrange(province: Province, game: Game) -> None:
         game.is_city[square] = 0
     for square in game.cities:
         game.is_city[square] = 1
+    if province.mountainous:
+        pull_along_paths(province, game)
 
 
 @kernel
 def set_up(province: Province, game: Game, key: int) -> None:
-    _scatter(province, game, game.cities, fold_in(key, CITY_DRAWS))
-    _scatter(province, game, game.legions, fold_in(key, LEGION_DRAWS))
+    _scatter(province, game, game.cities, province.cities, fold_in(key, CITY_DRAWS))
+    _scatter(province, game, game.legions, province.legions, fold_in(key, LEGION_DRAWS))
     game.warband_count[0] = 0
+    game.tally[:] = 0
     arrange(province, game)

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from ai.bagging import leaders
-from ai.compiled import inlined
-from ai.rng import fold_in
+from ai.compiled import inlined, outlined
+from ai.rng import fold_in, randint
 from ai.simd import highest, lane_bits, load, load_rows, lowest_bit, matches, store, zeros
 from game.worlds.legion.board import (
     FREE,
@@ -17,8 +17,8 @@ from game.worlds.legion.board import (
     Province,
     slice_sums,
 )
+from game.worlds.legion.paths import flood
 from game.worlds.legion.sensors import notice
-from game.worlds.legion.settings import CITY_PILLAGE
 from game.worlds.legion.start import ARRIVAL_DRAWS, RULED_OUT, free_square
 
 _BATCH = 4  # warbands that are ranked together
@@ -27,12 +27,29 @@ _BATCH_LANES, _ONE_SIGHT = _BATCH * SIGHT, 2**SIGHT - 1
 
 @inlined
 def arrive(province: Province, game: Game, key: int, turn: int) -> int:
-    """Bring in this turn's warband. Returns its square, or NOWHERE on a full map."""
-    if game.warband_count[0] + len(game.legions) == len(province.squares):
-        return NOWHERE
-    square = free_square(province, game, fold_in(fold_in(key, ARRIVAL_DRAWS), turn))
-    enter(province, game, square)
-    return square
+    """Bring in this turn's warbands. Returns how many the map had room for."""
+    room = len(province.squares) - game.warband_count[0] - len(game.legions)
+    count: int = min(province.arrivals, room)
+    stream = fold_in(fold_in(key, ARRIVAL_DRAWS), turn)
+    for _ in range(count):
+        if len(province.gates):
+            enter(province, game, _at_a_gate(province, game, stream))
+        else:
+            enter(province, game, free_square(province.squares, game, stream))
+    return count
+
+
+@outlined
+def _at_a_gate(province: Province, game: Game, key: int) -> int:
+    """A free gate, or if all are taken, the free square that is nearest to a random one."""
+    for gate in province.gates:
+        if game.occupant[gate] == FREE:
+            return free_square(province.gates, game, key)
+    flood(province, game, province.gates[randint(key, 0, len(province.gates))])
+    for square in game.flooded:
+        if game.occupant[square] == FREE:
+            return square
+    return NOWHERE
 
 
 @inlined
@@ -112,5 +129,5 @@ def step_warbands(province: Province, game: Game) -> int:
             game.occupant[here], game.occupant[target] = FREE, WARBAND
             game.warbands[index] = target
     for city in range(len(game.cities)):
-        pillage += (CITY_PILLAGE - 1) * (game.occupant[game.cities[city]] == WARBAND)
+        pillage += (province.city_pillage - 1) * (game.occupant[game.cities[city]] == WARBAND)
     return pillage

@@ -8,8 +8,17 @@ from ai.compiled import Array, aligned_zeros, inlined
 from ai.mlp import SIGNAL_BITS
 from ai.simd import Vector, at_most, load, store, zeros
 from ai.symmetry import Symmetry
-from game.worlds.hexes.grid import DIRECTIONS, SIDES, STAY, WIDE_KINDS, cells_within, length, turned
-from game.worlds.legion.board import LEGION, SIGHT, TERM_BITS, WARBAND, Game, Province, slice_sums
+from game.worlds.hexes.grid import SIDES, STAY, WIDE_KINDS, cells_within, length, turned
+from game.worlds.legion.board import (
+    FREE,
+    LEGION,
+    SIGHT,
+    TERM_BITS,
+    WARBAND,
+    Game,
+    Province,
+    slice_sums,
+)
 from game.worlds.legion.sensors import VIEWS
 
 _ONE, _MAX_SLICE = 1 << SIGNAL_BITS, 4 << SIGNAL_BITS
@@ -34,7 +43,7 @@ WIDE_VIEWS = Symmetry(np.array([_readings(view[:STAY]) for view in VIEWS.actions
 
 class Chart(NamedTuple):
     spiral: Array  # by offset: the cell's place in the spiral, or past its end
-    edges: Array  # [square, side]: 1 over the steps that lead off the map
+    edges: Array  # [square, side]: 1 over the steps that lead off the map, or onto a mountain
 
 
 def make_chart(province: Province) -> Chart:
@@ -42,15 +51,14 @@ def make_chart(province: Province) -> Chart:
     for place, (q, r) in enumerate(_SPIRAL):
         if length(q, r) <= 2 * province.radius:
             spiral[province.no_offset + q + r * province.width] = place
-    edges, cells = (
-        aligned_zeros((len(province.empty), SIGHT), np.int32),
-        cells_within(province.radius),
-    )
-    q, r = np.array(cells).T[..., None]
-    steps = np.arange(2 * province.radius + 1)
-    for side, (east, south) in enumerate(DIRECTIONS):
-        inside = length(q + east * steps, r + south * steps) <= province.radius
-        edges[province.squares, side] = _ONE // inside.sum(axis=1)
+    edges = aligned_zeros((len(province.empty), SIGHT), np.int32)
+    is_open = province.empty == FREE
+    for side in range(SIDES):
+        ends, steps = province.squares.astype(int), np.zeros(len(province.squares), int)
+        while (inside := is_open[ends]).any():
+            ends += inside * province.steps[side]
+            steps += inside
+        edges[province.squares, side] = _ONE // steps
     return Chart(spiral, edges)
 
 

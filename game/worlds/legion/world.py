@@ -4,12 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ai.brains import Brain, Network
-from ai.settings import GradientSettings, NeatSettings, Teaching, Voting
+from msgspec import structs
+
+from ai.brains import Brain, Network, Script
+from ai.settings import EspSettings, GradientSettings, NeatSettings, Teaching, Voting
+from game.options import options_of
 from game.refusal import Refusal
 from game.worlds import methods, world
 from game.worlds.legion.replay import Replay
-from game.worlds.legion.settings import Rules
+from game.worlds.legion.settings import Drill, Rules
 from game.worlds.methods import MethodEntry
 
 if TYPE_CHECKING:
@@ -20,7 +23,7 @@ _METHODS = {
     "best": MethodEntry(
         "Best",
         "A voting network with wider sensors learns from its games, by actor and critic",
-        (GradientSettings,),
+        (GradientSettings, Drill),
         kind="gradient",
         defaults={"generations": 300},
         validation_games=200,
@@ -29,10 +32,10 @@ _METHODS = {
         players="practice games",
         voting=Voting("cvb", "full"),
     ),
-    "esp": methods.ESP,
+    "esp": replace(methods.ESP, settings=(EspSettings, Drill)),
     "rtneat": replace(
         methods.RTNEAT,
-        settings=(NeatSettings, Teaching),
+        settings=(NeatSettings, Teaching, Drill),
         defaults={"generations": 1000, "population": 100, "maturity": 3},
     ),
 }
@@ -45,7 +48,8 @@ class LegionWorld(world.World[Rules]):
     replay = Replay
     view = "legion"
     scripts = ("idle", "scripted")
-    live = ("vote", "symmetry")
+    reward = Drill
+    live = ("vote", "symmetry", "arrivals", "city_pillage", "map", *options_of(Drill))
     game = "game"
     lower_is_better = True
     logarithmic = True
@@ -70,6 +74,24 @@ class LegionWorld(world.World[Rules]):
         from game.worlds.legion.policy import LegionPolicy
 
         return LegionPolicy(rules, voting, brain)
+
+    def conditions(self, rules: Rules) -> list[str]:
+        others = super().conditions(structs.replace(rules, map=None))
+        return [*others, f"map {rules.map}"] if rules.map else others
+
+    def milestones(self, rules: Rules, voting: Voting, brain: Brain, keys: "Array") -> list[str]:
+        from game.worlds.legion.task import LegionTask
+
+        task = LegionTask(rules, voting)
+        style, script = task.style(brain, keys), task.style(Script("scripted"), keys)
+        reached = {
+            "holds a city": style.garrison * min(rules.cities, rules.legions) > 0.8,
+            "slays half of the warbands": style.kills > 0.5,
+            "holds every city": style.all_held > 0.75,
+            "sallies out and returns": style.all_held > 0.5 and style.sorties > 10,
+            "beats the hand-written team": style.pillage < script.pillage,
+        }
+        return [name for name, is_reached in reached.items() if is_reached]
 
     def settings_of(self, network: Network) -> dict[str, object]:
         return super().settings_of(network) | {"sensors": network.sensors}

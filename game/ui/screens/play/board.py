@@ -8,7 +8,7 @@ from game.ui import theme
 from game.ui.canvas import Canvas, Point
 from game.ui.theme import Colour
 from game.ui.views.legion import units
-from game.ui.views.legion.terrain import Map, terrain
+from game.ui.views.legion.terrain import HexLayout, terrain
 from game.worlds.hexes.grid import Cell, length, neighbours
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ def draw_board(
 ) -> None:
     """`marks` are the selected unit, the cursor and the hint; there are none while units move."""
     radius = contest.rules.radius
-    board = Map(area, radius)
+    board = HexLayout(area, radius)
     canvas.paste(terrain(area.size, canvas.scale, radius, tuple(contest.cities)), area.topleft)
     if not marks:
         units.draw_units(canvas, board, contest, time)
@@ -68,7 +68,7 @@ def _legal_cells(contest: "Contest", selected: Cell | None) -> list[Cell]:
     return [cell for cell in near if length(*cell) <= contest.rules.radius and cell not in taken]
 
 
-def _draw_route(canvas: Canvas, board: Map, start: Cell, goal: Cell, colour: Colour) -> None:
+def _draw_route(canvas: Canvas, board: HexLayout, start: Cell, goal: Cell, colour: Colour) -> None:
     here, there = Vector2(board.centre(start)), Vector2(board.centre(goal))
     dots = int(here.distance_to(there) / (board.side * 0.55))
     for dot in range(1, dots - 1):
@@ -76,14 +76,16 @@ def _draw_route(canvas: Canvas, board: Map, start: Cell, goal: Cell, colour: Col
     canvas.circle(there, board.side * 0.82, colour, 2)
 
 
-def _draw_step(canvas: Canvas, board: Map, start: Cell, end: Cell, colour: Colour) -> None:
+def _draw_step(canvas: Canvas, board: HexLayout, start: Cell, end: Cell, colour: Colour) -> None:
     if start != end:
         here, there = Vector2(board.centre(start)), Vector2(board.centre(end))
         angle = round((there - here).angle_to((1, 0)))
         canvas.sprite("arrow", here.lerp(there, 0.66), board.side * 0.95, colour, angle=angle)
 
 
-def _draw_badges(canvas: Canvas, board: Map, contest: "Contest", selected: Cell | None) -> None:
+def _draw_badges(
+    canvas: Canvas, board: HexLayout, contest: "Contest", selected: Cell | None
+) -> None:
     size = min(max(board.side * 0.42, 7), 11)
     for number, cell in enumerate(contest.own_units, 1):
         x, y = board.centre(cell)

@@ -23,7 +23,7 @@ from game.ui.screens.play.player_input import PlayerInput
 from game.ui.shell import Shell
 from game.ui.sound import Sounds
 from game.ui.views.legion import units
-from game.ui.views.legion.terrain import ASPECT, Map
+from game.ui.views.legion.terrain import ASPECT, HexLayout
 from game.ui.views.legion.view import LegionView
 from game.ui.widgets import basic as widgets
 from game.ui.widgets.voting import VotingSwitch
@@ -117,7 +117,11 @@ class MatchScreen:
         return stage
 
     def _draw_own(self, ui: Controls, stage: FRect) -> None:
-        contest, player, board = self.contest, self.player, Map(stage, self.contest.rules.radius)
+        contest, player, board = (
+            self.contest,
+            self.player,
+            HexLayout(stage, self.contest.rules.radius),
+        )
 
         def steer(action: Action) -> None:
             self._mouse = ui.mouse

@@ -9,14 +9,14 @@ from game.ui import layout, theme
 from game.ui.canvas import Canvas, Point
 from game.ui.controls import Control, Controls
 from game.ui.theme import GOLD, MUTED, NIGHT, PANEL, RAISED, SKY, TEXT, mix
-from game.ui.views.legion.terrain import Map
+from game.ui.views.legion.terrain import HexLayout
 from game.ui.views.legion.units import legions_before
 from game.ui.widgets import basic as widgets
 from game.ui.widgets.network import draw_network
 from game.worlds.hexes.grid import ACTION_NAMES, ACTIONS, KINDS, SENSORS, SIDES, STAY, WIDE_SIZES
 
 if TYPE_CHECKING:
-    from game.worlds.legion.match import Decision
+    from game.worlds.legion.decisions import Decision
 
 _LABELS_WIDTH = 84
 
@@ -35,7 +35,7 @@ class Inspector:
         def shade() -> Canvas:
             layer = Canvas(pygame.Surface(land.surface.size, pygame.SRCALPHA), canvas.scale)
             here = Vector2(
-                Map(layer.area, game.rules.radius).centre(legions_before(game, turn)[legion])
+                HexLayout(layer.area, game.rules.radius).centre(legions_before(game, turn)[legion])
             )
             rays = [
                 here + Vector2(2 * area.w, 0).rotate(30 - 60 * side) for side in range(SIDES + 1)
@@ -53,7 +53,7 @@ class Inspector:
         canvas.paste(self._keep("slices", key, shade), area.topleft)
 
     def draw_readings(self, canvas: Canvas, area: FRect, game: Any, turn: int, legion: int) -> None:
-        board = Map(area, game.rules.radius)
+        board = HexLayout(area, game.rules.radius)
         here = Vector2(board.centre(legions_before(game, turn)[legion]))
         for side, value in enumerate(self._slice_sums(self._decision(game, turn, legion))):
             tag = FRect(0, 0, 38, 19)

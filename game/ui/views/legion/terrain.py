@@ -22,7 +22,7 @@ _CROPS = (_WHEAT, _WHEAT, _BARLEY, _MEADOW, _PASTURE, _PASTURE, _PLOUGHED)
 _OVERSAMPLING = 3
 
 
-class Map:
+class HexLayout:
     """`side` is the length of a cell's side, and `span` its width."""
 
     def __init__(self, area: FRect, radius: int) -> None:
@@ -52,7 +52,7 @@ def terrain(size: Point, scale: float, radius: int, cities: tuple[Cell, ...]) ->
     """Farms around the cities. Their pattern is only for the eye, and is fixed by the cities."""
     pixels = (max(math.ceil(size[0] * scale), 1), max(math.ceil(size[1] * scale), 1))
     canvas = Canvas(Surface(pixels, pygame.SRCALPHA), scale)
-    board, chance = Map(FRect((0, 0), size), radius), random.Random(str(cities))
+    board, chance = HexLayout(FRect((0, 0), size), radius), random.Random(str(cities))
     cells, side = cells_within(radius), board.side * scale
 
     def stamp(tile: Surface, cell: Cell, drop: float = 0) -> None:

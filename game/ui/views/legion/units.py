@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from game.ui.canvas import Canvas, Point
 from game.ui.theme import eased
-from game.ui.views.legion.terrain import Map
+from game.ui.views.legion.terrain import HexLayout
 from game.worlds.hexes.grid import Cell
 from game.worlds.legion.replay import units_at
 
@@ -45,13 +45,13 @@ def slain(game: Any, turn: int) -> set[Cell]:
     return set(game.turns[turn].legions).intersection(warbands_before(game, turn))
 
 
-def legion_places(board: Map, game: Any, time: float) -> list[Point]:
+def legion_places(board: HexLayout, game: Any, time: float) -> list[Point]:
     turn, phase = moment(game, time)
     moves = zip(legions_before(game, turn), game.turns[turn].legions, strict=True)
     return _walk(board, moves, eased(phase, *_LEGIONS))
 
 
-def draw_units(canvas: Canvas, board: Map, game: Any, time: float) -> None:
+def draw_units(canvas: Canvas, board: HexLayout, game: Any, time: float) -> None:
     turn, phase = moment(game, time)
     now, span = game.turns[turn], board.span
     before, killed = warbands_before(game, turn), slain(game, turn)
@@ -97,7 +97,7 @@ def draw_units(canvas: Canvas, board: Map, game: Any, time: float) -> None:
         canvas.sprite("clash", board.centre(cell), size, None, 1 - eased(burst, 0.3, 1))
 
 
-def _walk(board: Map, moves: Iterable[tuple[Cell, Cell]], share: float) -> list[Point]:
+def _walk(board: HexLayout, moves: Iterable[tuple[Cell, Cell]], share: float) -> list[Point]:
     hop = board.side * 0.16 * math.sin(math.pi * share)
     places: list[Point] = []
     for start, end in moves:

@@ -9,16 +9,15 @@ from game.ui.canvas import Canvas, Point
 from game.ui.controls import Controls
 from game.ui.views.legion import units
 from game.ui.views.legion.inspector import Inspector
-from game.ui.views.legion.terrain import ASPECT, Map, terrain
+from game.ui.views.legion.terrain import ASPECT, HexLayout, terrain
 from game.ui.views.view import View
 from game.ui.widgets import basic as widgets
-from game.worlds.legion.settings import CITY_PILLAGE
 
 _LEGEND = (
     ("legion", "Legion", "Removes a warband by marching onto it. One network drives them all."),
     ("warband", "Warband", "One arrives each turn, and pillages 1 a turn until it is caught."),
     ("city", "City", "Draws the warbands. A legion inside keeps them out."),
-    ("city-sacked", "Sacked city", f"A warband inside pillages {CITY_PILLAGE} a turn."),
+    ("city-sacked", "Sacked city", "A warband inside pillages 100 a turn, by the usual rules."),
 )
 
 
@@ -38,7 +37,7 @@ class LegionView(View):
     ) -> None:
         radius = game.rules.radius
         board, land = (
-            Map(area, radius),
+            HexLayout(area, radius),
             terrain(area.size, canvas.scale, radius, tuple(game.cities)),
         )
         canvas.paste(land, area.topleft)
@@ -71,7 +70,7 @@ class LegionView(View):
             canvas.surface.fill(theme.EMBER if sacked else theme.FAINT, canvas.pixels(bar))
 
     def places(self, area: FRect, game: Any, time: float) -> list[Point]:
-        return units.legion_places(Map(area, game.rules.radius), game, time)
+        return units.legion_places(HexLayout(area, game.rules.radius), game, time)
 
     def draw_legend(self, ui: Controls, area: FRect) -> None:
         widgets.legend(ui, area, "The province", _LEGEND)
