@@ -63,7 +63,7 @@ def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It may call compiled code in `ai` and beside it."""
     compiled = numba.njit(**_OPTIONS)(function)
     with _NUMBA_CONFIG:
-        if folder := _cache_folder(Path(inspect.getfile(function)).parent):
+        if folder := cache_folder(Path(inspect.getfile(function)).parent):
             previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
             compiled._cache = _Cache(function)
             numba.config.CACHE_DIR = previous
@@ -158,7 +158,8 @@ def aligned_zeros(shape: int | tuple[int, ...], dtype: DTypeLike) -> Array:
 
 
 @functools.cache
-def _cache_folder(package: Path) -> Path | None:
+def cache_folder(package: Path) -> Path | None:
+    """Where a package's compiled code is kept, if anywhere can be written."""
     # numba notices a change to a kernel's own file, but not to the functions that it calls.
     digest = hashlib.sha256(numba.__version__.encode())
     for source in sorted({*Path(__file__).parent.glob("*.py"), *package.glob("*.py")}):

@@ -79,8 +79,11 @@ class Method(ABC):
     def members(self, count: int) -> list[Individual]:
         """The first so many of the population."""
         count = min(count, self.population)
-        networks = enumerate(each_brain(self.ask(0, count), count), self.generation * self.size)
-        return [Individual(n, brain) for n, brain in networks if not isinstance(brain, Script)]
+        return [
+            Individual(self.generation * self.size + index, brain, index + 1)
+            for index, brain in enumerate(each_brain(self.ask(0, count), count))
+            if not isinstance(brain, Script)
+        ]
 
     def cull(self, serial: int) -> bool:
         """Replace a member at once. Returns whether it still lived."""

@@ -25,6 +25,7 @@ class Individual(NamedTuple):
 
     serial: int  # no other member of the run has it
     network: Network
+    number: int  # that it is shown with: its place in its generation, or in the order of births
     species: int | None = None
     age: float | None = None  # in episodes
     fitness: float | None = None

@@ -153,7 +153,8 @@ class RtNeat:
         member = self.members[body]
         is_founder = member.serial < len(self.members)
         lineage = member.lineage or (lambda: FOUNDER if is_founder else UNRECORDED)
-        return Individual(member.serial, member.brain, member.species, age, fitness, lineage)
+        record = member.species, age, fitness, lineage
+        return Individual(member.serial, member.brain, member.serial + 1, *record)
 
     def search(self, fitness: Callable[[Graph], float]) -> Iterator[Graph]:
         """For a task that judges a network in one go. Yields each network once it is judged.

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec import Struct, structs
 
@@ -26,6 +26,15 @@ if TYPE_CHECKING:
 CHAMPION_FILE = "champion.json"
 
 
+Colour = Literal["crimson", "azure", "forest", "violet", "amber", "sable"]
+Emblem = Literal["eagle", "sun", "tower", "bolt", "moon", "star"]
+
+
+class Banner(Struct, frozen=True):
+    colour: Colour = "crimson"
+    emblem: Emblem = "eagle"
+
+
 class Agent(Struct, frozen=True, kw_only=True):
     world: str
     method: str | None = None
@@ -34,6 +43,7 @@ class Agent(Struct, frozen=True, kw_only=True):
     trained_for: int | None = None  # the steps of its run, of which it was the best
     validation_score: float | None = None
     test_score: float | None = None
+    banner: Banner | None = None  # of a team that a user has named and kept
     rules: Rules
     voting: Voting
     network: Brain
@@ -110,7 +120,7 @@ def script_agent(world: World[Any], script: Script) -> Agent:
 
 
 def short_name(name: str) -> str:
-    """What every screen calls the agent of a built-in name, a file or a run folder."""
+    """A built-in name as it is, or the own name of a file or a run folder."""
     if name.startswith("gym:"):
         return name
     path = Path(name)

@@ -17,7 +17,7 @@ from game.refusal import Refusal, UserCodeError
 from game.storage.agents import open_agent
 from game.storage.records import open_file
 from game.storage.toml import read_toml
-from game.training.config import Seed
+from game.training.config import Seed, Validation
 from game.training.request import requested_config
 from game.training.runner import Runner, run_class, stop_signals
 from game.training.workers import WorkerCount, cores
@@ -61,7 +61,7 @@ def declare(parser: Parser) -> None:
     parser.add_argument("--config", type=Path, metavar="FILE.toml", help="settings; flags override")
     parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
     parser.add_settings("budget (default: the paper's)", [Budget])
-    parser.add_settings("run", [Seed, WorkerCount, Voting])
+    parser.add_settings("run", [Seed, WorkerCount, Validation, Voting])
     groups = dict.fromkeys(group for entry in every_method() for group in entry.settings)
     parser.add_settings("methods (each takes those that apply to it)", groups)
     parser.add_rules()

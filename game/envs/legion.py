@@ -1,6 +1,5 @@
 """Legion II for PettingZoo. Legions move in turn, and all are paid minus each turn's pillage."""
 
-from types import SimpleNamespace
 from typing import Any, ClassVar
 
 import numpy as np
@@ -23,10 +22,10 @@ from game.envs.common import (
 from game.refusal import Refusal, unknown
 from game.worlds.hexes.grid import ACTIONS
 from game.worlds.legion.position import Position
-from game.worlds.legion.replay import Turn
 from game.worlds.legion.sensors import MAX_SLICE
 from game.worlds.legion.settings import SENSOR_COUNTS
 from game.worlds.legion.stepping import SteppedGame
+from game.worlds.legion.still import Still
 
 _CHOICES = range(ACTIONS)
 
@@ -38,11 +37,7 @@ def make_spaces(sensors: str) -> tuple[Any, Any]:
 
 
 def picture_of(rules: Any, now: Position) -> Array:
-    turns = [Turn(None, now.legions, now.warbands, 0)] * 2
-    still = SimpleNamespace(
-        rules=rules, cities=now.cities, legions=now.legions, turns=turns, length=2
-    )
-    return picture("legion", still, 1)
+    return picture("legion", Still(rules, now.cities, now.legions, now.warbands), 1)
 
 
 class LegionEnv(AECEnv):

@@ -24,6 +24,7 @@ from game.worlds.legion.settings import FEAR_STEPS, MAX_LEGIONS, Rules
 
 PLAYED_WORLD = "legion"
 TAUGHT_METHOD = "rtneat"  # the one that can learn from a person's games
+TAUGHT_SETTINGS = {"population": 24, "turns": 30, "generations": 60, "seconds": 40}
 MODES = {"duel": "Duel", "raid": "Raid", "coop": "Co-op"}
 LENGTHS = (30, 60, 200)
 LADDER = {  # by built-in name, weakest first
@@ -34,6 +35,7 @@ LADDER = {  # by built-in name, weakest first
     "paper": "Praetorians",
     "best": "Immortals",
 }
+_CUSTOM = " (custom)"
 _GUIDED_SEED = 3182  # legion 1 starts near the city, and legion 2 beside the first warband
 _NUMBERS_IN_CODES = ("radius", "cities", "legions", "fear", "arrivals", "city_pillage")
 _CODE = re.compile(
@@ -41,6 +43,11 @@ _CODE = re.compile(
     r"(?:m([0-9a-f]{6}))?\.(\d{1,16}))"
     r"\.([a-z0-9]{1,40})\.([0-9a-f]{3})"
 )
+
+
+def team_name(name: str) -> str:
+    """What every screen calls the agent of a built-in name, a file or a run folder."""
+    return LADDER.get(name) or short_name(name)
 
 
 class Share(Settings, frozen=True):
@@ -75,7 +82,8 @@ class Challenge:
 
     @property
     def title(self) -> str:
-        return LADDER.get(self.name, self.name.removesuffix(".json"))
+        name, custom, _ = self.name.partition(_CUSTOM)
+        return LADDER.get(name, name.removesuffix(".json")) + custom
 
     @property
     def stance(self) -> str:
@@ -93,7 +101,7 @@ class Challenge:
             real = open_built_in(name).changed({"turns": self.rules.turns})
             played = [(a.network, a.voting, a.rules) for a in (real, self.opponent)]
             if played[0] != played[1]:
-                name += " (custom)"
+                name += _CUSTOM
         return replace(self, name=name)
 
     @property

@@ -65,22 +65,27 @@ def replacing(path: Path, patience: float = 5) -> Iterator[BinaryIO]:
         _replace(draft, path, time.monotonic() + patience)
 
 
-def write_new(folder: Path, stem: str, suffix: str, data: bytes) -> Path:
-    """Write a file under a numbered name that no other has, even one that is being written."""
+def write_new(folder: Path, stem: str, suffix: str, data: bytes, *, plain: bool = False) -> Path:
+    """Write a file under a name that no other has, even one that is being written."""
     with refusing("write", folder), _draft_in(folder) as draft:
         with synced(draft, "wb") as file:
             file.write(data)
-        path = reserve(folder, stem, suffix, lambda path: path.touch(exist_ok=False))
+        path = reserve(folder, stem, suffix, lambda path: path.touch(exist_ok=False), plain=plain)
         _replace(draft, path, time.monotonic() + 5)
         return path
 
 
-def reserve(folder: Path, stem: str, suffix: str, create: Callable[[Path], None]) -> Path:
-    """The first numbered name that `create` can take. It raises FileExistsError for the others."""
+def reserve(
+    folder: Path, stem: str, suffix: str, create: Callable[[Path], None], *, plain: bool = False
+) -> Path:
+    """The first numbered name that `create` can take. It raises FileExistsError for the others.
+
+    If `plain`, the first name has no number.
+    """
     with refusing("write", folder):
         folder.mkdir(parents=True, exist_ok=True)
         for number in itertools.count(1):
-            path = folder / f"{stem}-{number}{suffix}"
+            path = folder / (stem + ("" if plain and number == 1 else f"-{number}") + suffix)
             with contextlib.suppress(FileExistsError):
                 create(path)
                 break
@@ -145,8 +150,10 @@ def encode(record: object) -> bytes:
     return msgspec.json.encode(stamp | record) + b"\n"
 
 
-def decode(data: bytes, path: Path) -> dict[str, Any]:
-    """The fields of a stamped record, with its amendments applied."""
+def decode(
+    data: bytes, path: Path, needs_no_stamp: Callable[[dict[str, Any]], bool] = lambda _: False
+) -> dict[str, Any]:
+    """The fields of a record, with its amendments applied. One that people type has no stamp."""
     try:
         record, *amendments = data.split(_AMENDMENT)
         fields = json.loads(record)
@@ -156,6 +163,8 @@ def decode(data: bytes, path: Path) -> dict[str, Any]:
         msgspec.json.encode(fields)  # half of a character's escape reads, but cannot be written
     except (ValueError, TypeError, KeyError, RecursionError) as error:
         raise Refusal(f"{path} is damaged, or is not a Legion Lab file: {error}") from error
+    if isinstance(fields, dict) and needs_no_stamp(fields):
+        return fields
     if not isinstance(fields, dict) or type(fields.get("format")) is not int:
         raise Refusal(f"{path} is not a Legion Lab file: it has no format number")
     if not 1 <= fields["format"] <= FORMAT:
@@ -184,8 +193,8 @@ def write_record(path: Path, record: object) -> None:
         file.write(encode(record))
 
 
-def write_new_record(folder: Path, stem: str, record: object) -> Path:
-    return write_new(folder, stem, ".json", encode(record))
+def write_new_record(folder: Path, stem: str, record: object, *, plain: bool = False) -> Path:
+    return write_new(folder, stem, ".json", encode(record), plain=plain)
 
 
 def read_fields(path: Path) -> dict[str, Any]:

@@ -3,8 +3,6 @@
 import contextlib
 from pathlib import Path
 
-import msgspec
-
 from game.options import options_of
 from game.refusal import Refusal
 from game.storage import files
@@ -24,7 +22,7 @@ def read_map(path: Path) -> Map:
 
 
 def save_map(drawn: Map, stem: str) -> Path:
-    return files.write_new_record(maps_folder(), stem, msgspec.to_builtins(drawn))
+    return files.write_new_record(maps_folder(), stem, drawn, plain=True)
 
 
 def list_maps() -> dict[Path, Map]:

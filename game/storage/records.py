@@ -8,11 +8,12 @@ from msgspec import Struct, structs
 
 from ai.brains import Brain, Script
 from ai.settings import Voting
-from game.agent import Agent
+from game.agent import Agent, Banner
 from game.refusal import Refusal
 from game.storage import files
 from game.storage.migrations import upgraded_agent
 from game.worlds.foraging.settings import MAX_TICKS
+from game.worlds.hexes.maps import Map
 from game.worlds.legion.settings import MAX_TURNS
 from game.worlds.registry import find_world
 from game.worlds.world import Replay, World
@@ -36,6 +37,7 @@ class _StoredAgent(Struct, kw_only=True, forbid_unknown_fields=True):
     trained_for: int | None = None
     validation_score: float | None = None
     test_score: float | None = None
+    banner: Banner | None = None
     rules: dict[str, Any]
     voting: Voting
     network: Brain
@@ -53,7 +55,11 @@ def read_long_fields(path: Path) -> dict[str, Any]:
             room += size * steps
     if len(data) > room:
         raise Refusal(f"{path} is too large for an agent, or has too many steps for a game")
-    return files.decode(data, path)
+    return files.decode(data, path, is_map)
+
+
+def is_map(fields: Mapping[str, Any]) -> bool:
+    return bool(fields) and fields.keys() <= set(Map.__struct_fields__)
 
 
 def open_fields(fields: Mapping[str, Any], path: Path) -> Agent | Replay:
@@ -63,6 +69,8 @@ def open_fields(fields: Mapping[str, Any], path: Path) -> Agent | Replay:
         return files.checked(fields, world_of(fields, path).replay, path)
     if "played" in fields:
         raise Refusal(f"{path} is a saved game; open it in the Library, or give its replay")
+    if is_map(fields):
+        raise Refusal(f"{path} is a map; give an agent, and the map with --map")
     raise Refusal(f"{path} holds neither a network nor a replay")
 
 

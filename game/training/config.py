@@ -28,6 +28,12 @@ class GameCount(Settings, frozen=True):
     games: Annotated[int, Meta(ge=1, le=10**6, description="games or episodes")] = TEST_GAMES
 
 
+class Validation(Settings, frozen=True):
+    validation_games: (
+        Annotated[int, Meta(ge=1, le=10_000, description="games that choose the champion")] | None
+    ) = None
+
+
 @dataclass(frozen=True)
 class RunConfig:
     world: str
@@ -37,6 +43,7 @@ class RunConfig:
     voting: Voting
     learning: SettingGroups  # the method's
     budget: Budget
+    validation: Validation
 
     @property
     def home(self) -> World[Any]:
@@ -53,8 +60,18 @@ class RunConfig:
         chosen = self.learning.get(kind) if kind else None
         return None if kind and chosen == kind() else chosen
 
+    @property
+    def validation_games(self) -> int:
+        entry = self.entry
+        usual = entry.validation_games or self.home.validation_games
+        if entry.validation_ticks:
+            usual = min(usual, entry.validation_ticks // self.rules.length)
+        return self.validation.validation_games or usual
+
     def values(self) -> dict[str, Any]:
-        return values_of(Seed(self.seed), self.budget, self.voting, *self.learning, self.rules)
+        return values_of(
+            Seed(self.seed), self.budget, self.validation, self.voting, *self.learning, self.rules
+        )
 
     def changed(self, values: Mapping[str, object]) -> "RunConfig":
         return stored_config(self.world, self.method, overlaid(self.values(), values))
@@ -62,7 +79,7 @@ class RunConfig:
 
 def groups_of(world: str, method: str) -> tuple[type[Settings], ...]:
     home = find_world(world)
-    return Seed, Budget, Voting, *home.method(method).settings, home.rules
+    return Seed, Budget, Validation, Voting, *home.method(method).settings, home.rules
 
 
 def random_seed() -> int:
@@ -98,6 +115,7 @@ def stored_config(world: str, method: str, values: Mapping[str, object]) -> RunC
         voting=make_group(Voting, values),
         learning=SettingGroups(make_group(group, values) for group in entry.settings),
         budget=structs.replace(budget, **steps),
+        validation=make_group(Validation, values),
     )
     if entry.voting and str(entry.voting) != str(config.voting):
         raise Refusal(f"{method} trains with {entry.voting} only")

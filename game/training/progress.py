@@ -10,7 +10,7 @@ from msgspec import Meta, Struct, structs
 from ai.brains import Brain, Network
 from game.agent import Agent
 from game.budget import MAX_STEPS
-from game.options import as_typed
+from game.options import as_typed, options_of
 from game.refusal import Refusal
 from game.training.config import RunConfig
 
@@ -143,6 +143,13 @@ class Progress(Struct, kw_only=True):
     def published_champion(self) -> Agent:
         """As its file has it, with the length of the run that found it."""
         return structs.replace(self.champion, trained_for=self.step)
+
+    @property
+    def was_drilled(self) -> bool:
+        """Whether its validation scores are ever of another reward than the world's score."""
+        kind = self.config.home.reward
+        names = options_of(kind).keys() if kind else set()
+        return bool(self.config.reward) or any(names & each.values.keys() for each in self.changes)
 
     @property
     def step_word(self) -> str:

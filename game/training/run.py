@@ -55,9 +55,7 @@ class Run:
             self.trainer = _TRAINERS[entry.kind](config, self._evaluator, like)
         except ValueError as error:
             raise Refusal(f"{config.method} cannot train in {config.world}: {error}") from error
-        count = entry.validation_games or self._world.validation_games
-        if entry.validation_ticks:
-            count = min(count, entry.validation_ticks // config.rules.length)
+        count = config.validation_games
         self._validation_keys = evaluation.game_keys(config.seed, count, evaluation.VALIDATION)
         self._test_keys = evaluation.game_keys(None, TEST_GAMES)
         self._saved_at = time.perf_counter()

@@ -62,6 +62,10 @@ class Runner:
         return self._thread.is_alive()
 
     @property
+    def is_sampled(self) -> bool:
+        return self._sampled_at > 0
+
+    @property
     def stopping(self) -> bool:
         return self._stop.is_set()
 

@@ -1,5 +1,6 @@
 """The window and its loop."""
 
+import functools
 import gc
 import signal
 import sys
@@ -9,32 +10,40 @@ from pathlib import Path
 
 import pygame
 
+from ai.priority import urgent
 from game.play import library
 from game.play.saves import Save
 from game.refusal import Refusal
 from game.training.runner import stop_signals
-from game.ui import theme
+from game.ui import theme, warm_up
 from game.ui.canvas import Canvas, picture
 from game.ui.controls import Controls
+from game.ui.preferences import TEXT_SIZES
 from game.ui.screens.home import Home
+from game.ui.screens.keep import Keep
+from game.ui.screens.learn.screen import Learn
 from game.ui.screens.library import Library
 from game.ui.screens.play.screen import Play
+from game.ui.screens.settings import Settings
 from game.ui.screens.train.screen import Train
 from game.ui.screens.watch import Watch
 from game.ui.shell import Shell
 from game.ui.widgets import overlays
+from game.worlds.hexes.maps import Map
 
 SIZE, MIN_SIZE = (1280, 720), (1024, 640)
 FRAME_RATE = 60
+_KEY_REPEAT = (400, 35)  # milliseconds until the first, and between two
 _BARS = 90  # the height that a title bar and a task bar take
 
 
 class App:
     def __init__(self) -> None:
-        self.window = _open_window()
         self.ui, self.shell = Controls(), Shell()
+        self.window = _open_window(self.shell.memory.now.window or SIZE)
+        self._is_full_screen = False
         self.screens = self.shell.screens
-        for screen in (Home, Watch, Train, Play, Library):
+        for screen in (Home, Learn, Watch, Train, Keep, Play, Library, Settings):
             self.screens[screen.__name__.lower()] = screen(self.shell)
         self._events: deque[pygame.Event] = deque()
 
@@ -45,32 +54,49 @@ class App:
         gc.freeze()
         for number in stop_signals():
             signal.signal(number, lambda *_: self.shell.quit())
+        compiler = warm_up.start()
         due = last = time.perf_counter()
         try:
             while self.shell.running:
                 now = time.perf_counter()
-                self.frame(min(now - last, 0.1))
+                with urgent():
+                    self.frame(min(now - last, 0.1))
                 last, due = now, max(due + 1 / FRAME_RATE, now)
                 time.sleep(max(due - time.perf_counter(), 0))
         finally:
             self.close()
+            compiler.kill()
 
     def frame(self, seconds: float) -> None:
+        chosen = self.shell.memory.now
+        self._set_full_screen(chosen.full_screen)
         surface = self.window.get_surface()
-        canvas = Canvas(surface, min(surface.width / SIZE[0], surface.height / SIZE[1]))
+        scale = min(surface.width / SIZE[0], surface.height / SIZE[1])
+        canvas = Canvas(surface, scale, TEXT_SIZES[chosen.text_size], chosen.less_motion)
         self._events.extend(pygame.event.get())
         try:
             self._take_events(canvas.scale * self.window.size[0] / surface.width)
             self.screens[self.shell.screen].update(seconds)
             self.shell.collect()
+            if not self.ui.held:
+                self.shell.memory.save()
         except Refusal as refusal:
             self.shell.warn(str(refusal))
         self._draw(canvas)
         self.window.flip()
 
     def close(self) -> None:
+        if not self._is_full_screen and min(self.window.size) >= MIN_SIZE[1] - _BARS:
+            self.shell.memory.set(window=self.window.size)
         self.window.destroy()
         self.shell.close()
+
+    def _set_full_screen(self, wanted: bool) -> None:
+        if wanted and not self._is_full_screen:
+            self.window.set_fullscreen(desktop=True)
+        elif self._is_full_screen and not wanted:
+            self.window.set_windowed()
+        self._is_full_screen = wanted
 
     def _take_events(self, points_per_unit: float) -> None:
         while self._events:
@@ -84,7 +110,7 @@ class App:
 
     def _open(self, path: Path) -> None:
         opened = library.open_any(path)
-        if self.shell.screen == "library":
+        if self.shell.screen == "library" or isinstance(opened, Map):
             self.shell.go("library", library.take_in(path))
         elif isinstance(opened, Save):
             self.shell.go("play", library.take_in(path))
@@ -96,6 +122,10 @@ class App:
         ui.begin(canvas)
         canvas.surface.fill(theme.NIGHT)
         self.screens[shell.screen].draw(ui)
+        flip = functools.partial(shell.memory.set, full_screen=not self._is_full_screen)
+        ui.shortcut("Full screen, or back", {"F11": flip})
+        if (repeats := bool(ui.typing)) != any(pygame.key.get_repeat()):
+            pygame.key.set_repeat(*(_KEY_REPEAT if repeats else ()))
         if ui.menu:
             overlays.draw_menu(ui, ui.menu)
         elif ui.question:
@@ -107,16 +137,16 @@ class App:
         overlays.draw_tooltip(ui)
 
 
-def _open_window() -> pygame.Window:
+def _open_window(size: tuple[int, int]) -> pygame.Window:
     try:
         pygame.display.init()
         if pygame.display.get_driver() == "offscreen":
             raise pygame.error("no screen was found")
         # A laptop that magnifies by half has only 720 points from top to bottom.
         width, height = pygame.display.get_desktop_sizes()[0]
-        cramped = height - _BARS < SIZE[1]
+        cramped = height - _BARS < size[1] or width < size[0]
         window = pygame.Window(
-            "Legion Lab", SIZE, resizable=True, allow_high_dpi=True, maximized=cramped
+            "Legion Lab", size, resizable=True, allow_high_dpi=True, maximized=cramped
         )
     except pygame.error as error:
         raise Refusal(

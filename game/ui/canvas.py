@@ -10,7 +10,7 @@ import pygame
 from pygame import FRect, Rect, Surface
 
 from game.storage.files import ASSETS
-from game.ui.theme import BODY, TEXT, Colour, Style
+from game.ui.theme import BODY, FIGURE, TEXT, Colour, Style
 
 Point = tuple[float, float] | pygame.Vector2
 
@@ -51,8 +51,13 @@ def picture(name: str, size: int, tint: Colour | None = None, angle: float = 0) 
 
 
 class Canvas:
-    def __init__(self, surface: Surface, scale: float) -> None:
+    def __init__(
+        self, surface: Surface, scale: float, text_size: float = 1, calm: bool = False
+    ) -> None:
+        """A `calm` canvas is for a user who wants no motion that is only for show."""
         self.surface, self.scale = surface, scale
+        self.text_size, self.calm = text_size, calm
+        self.written: list[tuple[FRect, str]] = []
         self.area = FRect(0, 0, surface.width / scale, surface.height / scale)
 
     def pixels(self, area: FRect) -> Rect:
@@ -63,10 +68,12 @@ class Canvas:
     def layer(self, area: FRect) -> "Canvas":
         """A clear canvas of that size, to draw on once and `paste` many times."""
         width, height = self.pixels(area).size
-        return Canvas(Surface((max(width, 1), max(height, 1)), pygame.SRCALPHA), self.scale)
+        surface = Surface((max(width, 1), max(height, 1)), pygame.SRCALPHA)
+        return Canvas(surface, self.scale, self.text_size, self.calm)
 
     def paste(self, layer: "Canvas", corner: Point) -> None:
         self.surface.blit(layer.surface, self._pixel(corner))
+        self.written += [(area.move(corner), text) for area, text in layer.written]
 
     @property
     def visible(self) -> FRect:
@@ -127,12 +134,15 @@ class Canvas:
         width: float = 0,
     ) -> FRect:
         """One line, cut short to fit a width. Returns where it went."""
-        return self._place(self._letters(text, style, colour, width, wrap=False), point, anchor)
+        return self._place(
+            text, self._letters(text, style, colour, width, wrap=False), point, anchor
+        )
 
     def paragraph(
         self, text: str, corner: Point, width: float, style: Style = BODY, colour: Colour = TEXT
     ) -> FRect:
-        return self._place(self._letters(text, style, colour, width, wrap=True), corner, "topleft")
+        image = self._letters(text, style, colour, width, wrap=True)
+        return self._place(text, image, corner, "topleft")
 
     def measure(self, text: str, style: Style = BODY, wrap_at: float = 0) -> Point:
         image = self._letters(text, style, TEXT, wrap_at, wrap=True)
@@ -141,12 +151,14 @@ class Canvas:
     def _letters(
         self, text: str, style: Style, colour: Colour, width: float, wrap: bool
     ) -> Surface:
-        size, pixels = round(style.size * self.scale), max(int(width * self.scale), 0)
+        points = style.size * (self.text_size if style.size < FIGURE.size else 1)
+        size, pixels = round(points * self.scale), max(int(width * self.scale), 0)
         return _lettering(text, style.font, size, colour, pixels, wrap)
 
-    def _place(self, image: Surface, point: Point, anchor: str) -> FRect:
+    def _place(self, text: str, image: Surface, point: Point, anchor: str) -> FRect:
         rect = image.get_rect(**{anchor: self._pixel(point)})
-        self.surface.blit(image, rect)
+        drawn = self.surface.blit(image, rect)
+        self.written.append((FRect([edge / self.scale for edge in drawn]), text))
         return FRect([edge / self.scale for edge in rect])
 
     def _pixel(self, point: Point) -> tuple[int, int]:

@@ -1,6 +1,5 @@
 """Input. A screen declares its controls as it draws; events go to those of the last frame."""
 
-import contextlib
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,10 +9,10 @@ import pygame
 from pygame import FRect
 
 from game.ui.canvas import Canvas, Point
+from game.ui.text_field import Typing
 
 Action = Callable[[], object]
 _KEY_NAMES = {"return": "Enter", "enter": "Enter", "escape": "Esc"}
-_MAX_TYPED = 200
 # Keys that count by their place on the keyboard, named as on a US one: by action, around S.
 AROUND, CENTRE = ("(D)", "(E)", "(W)", "(A)", "(Z)", "(X)"), "(S)"
 _PLACES = {getattr(pygame, f"KSCAN_{name[1]}"): name for name in (*AROUND, CENTRE)}
@@ -51,14 +50,8 @@ class Question(NamedTuple):
     text: str
     yes: str
     confirm: Action
-
-
-@dataclass
-class Typing:
-    name: str
-    text: str
-    commit: Callable[[str], object]
-    selected: bool = True  # so the first letter replaces it all
+    no: str = "Keep it"
+    is_safe: bool = False  # whether the eye is led to the yes
 
 
 class Controls:
@@ -119,21 +112,18 @@ class Controls:
             if (under := self._under_mouse(lambda control: control.scroll)) and under.scroll:
                 under.scroll(-event.y)
         elif event.type == pygame.TEXTINPUT and self.typing and not self._key_was_shortcut:
-            self._type(self.typing, event.text)
+            self.typing.insert(event.text)
         return False
-
-    def _type(self, typing: Typing, text: str) -> None:
-        kept = "" if typing.selected else typing.text
-        typing.text, typing.selected = (kept + text)[:_MAX_TYPED], False
 
     def _under_mouse(self, wanted: Callable[[Control], object]) -> Control | None:
         controls = reversed(self.declared)
         return next((c for c in controls if wanted(c) and c.area.collidepoint(self.mouse)), None)
 
     def _click(self) -> None:
-        self._finish_typing()
-        self.focus = ""
         under = self._under_mouse(lambda control: control.click or control.tip)
+        if not (under and self.typing and under.name == self.typing.name):
+            self._finish_typing()
+            self.focus = ""
         if under and under.click:
             self.held = under.name
             under.click(self.mouse)
@@ -145,30 +135,28 @@ class Controls:
         if key == "Tab":
             self._finish_typing()
             self._move_focus(-1 if event.mod & pygame.KMOD_SHIFT else 1)
-        elif self.typing and key == "V" and event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI):
-            with contextlib.suppress(pygame.error):  # another program holds the clipboard
-                self._type(self.typing, pygame.scrap.get_text())
         elif self.typing:
-            return self._edit(self.typing, key)
+            return self._edit(self.typing, key, event.mod)
         elif event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI | pygame.KMOD_LALT):
             return False
         elif key == "Enter" and (focused := self.find(self.focus)) and focused.activate:
             focused.activate()
         else:
-            keys = {key: act for control in self.declared for key, act in control.keys.items()}
+            controls = sorted(self.declared, key=lambda control: control.name == self.focus)
+            keys = {key: act for control in controls for key, act in control.keys.items()}
             if not (action := keys.get(_PLACES.get(event.scancode, "")) or keys.get(key)):
                 return False
             self._key_was_shortcut = True
             action()
         return True
 
-    def _edit(self, typing: Typing, key: str) -> bool:
+    def _edit(self, typing: Typing, key: str, modifiers: int) -> bool:
         if key == "Enter":
             self._finish_typing()
         elif key == "Esc":
             self.typing = None
-        elif key in ("Backspace", "Delete"):
-            typing.text = "" if typing.selected else typing.text[:-1]
+        else:
+            typing.press(key, modifiers)
         return self.typing is None
 
     def _finish_typing(self) -> None:

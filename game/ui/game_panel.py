@@ -9,8 +9,9 @@ from typing import Any
 from pygame import FRect
 
 from ai.brains import Script
-from game.agent import Agent, short_name
+from game.agent import Agent, Banner
 from game.options import revised
+from game.play.challenge import team_name
 from game.refusal import Refusal, in_words
 from game.ui import layout, theme
 from game.ui.canvas import Canvas, Point
@@ -20,6 +21,7 @@ from game.ui.views import view_of
 from game.ui.views.foraging.editor import Edit
 from game.ui.views.view import Editable
 from game.ui.widgets import basic as widgets
+from game.ui.widgets.banner import draw_banner
 from game.worlds.registry import find_world
 
 HEADER = 44
@@ -30,14 +32,22 @@ _PLAYING_SECONDS = 0.05  # in a frame; a longer jump along the timeline takes se
 def caption(name: str, shown: Any) -> tuple[str, str]:
     """A game's title, and the line under it."""
     if not isinstance(shown, Agent):
-        return short_name(name), "replay"
+        return team_name(name), "replay"
     if isinstance(shown.network, Script):
-        return short_name(name), "Python file" if shown.network.is_file else "script"
+        return team_name(name), "Python file" if shown.network.is_file else "script"
     method = shown.home.methods.get(shown.method or "")
     parts = [method.title] if method else []
     if shown.can_vote:
-        parts.append(str(shown.voting))
-    return short_name(name), ", ".join(parts)
+        parts.append(_voting_in_words(shown))
+    return team_name(name), ", ".join(parts)
+
+
+def _voting_in_words(agent: Agent) -> str:
+    voting = agent.voting
+    if voting.vote == "none":
+        return "no voting"
+    count = "2" if voting.symmetry == "mirror" else agent.home.view_count
+    return f"{count} views vote" + (" by count" if voting.vote == "dvb" else "")
 
 
 def describe(shown: Any) -> str:
@@ -61,12 +71,18 @@ def origin(agent: Agent) -> str:
 
 
 def draw_header(
-    canvas: Canvas, area: FRect, title: tuple[str, str], facts: list[tuple[str, str]]
+    canvas: Canvas,
+    area: FRect,
+    title: tuple[str, str],
+    facts: list[tuple[str, str]],
+    banner: Banner | None = None,
 ) -> None:
     """A game's name on the left, and its figures on the right."""
+    if banner:
+        draw_banner(canvas, layout.left(area, 40, 6).center, 42, banner)
     for label, figure in reversed(facts):
         width = max(canvas.measure(label, theme.SMALL)[0], 11.5 * len(figure))
-        if area.w - width < 130:
+        if area.w - width < 170:
             break
         cell = layout.right(area, width, 16)
         canvas.text(figure, (cell.right, cell.y + 12), theme.FIGURE, anchor="midright")
@@ -89,6 +105,7 @@ class GamePanel:
     ) -> None:
         """`shown` is an agent, or a game that is already there. `slot` is as for `Shell.later`."""
         self._slot = slot
+        self.stage = FRect()  # where the game was last drawn
         self.failure = ""  # why the game cannot be shown
         self.name, self.shown, self._shell, self.subtitle = name, shown, shell, ""
         self.agent = shown if isinstance(shown, Agent) else None
@@ -190,12 +207,13 @@ class GamePanel:
         stage = layout.fitted(
             FRect(area.x, area.y + HEADER, area.w, area.h - HEADER), self.view.aspect
         )
+        self.stage, banner = stage.copy(), self.agent.banner if self.agent else None
         title, subtitle = caption(self.name, self.shown)
         header, facts = (
             FRect(stage.x, stage.y - HEADER, stage.w, HEADER),
             self.view.facts(self.game, int(time)),
         )
-        draw_header(ui.canvas, header, (title, self.subtitle or subtitle), facts)
+        draw_header(ui.canvas, header, (title, self.subtitle or subtitle), facts, banner)
         try:
             self.view.draw(
                 ui.canvas, stage, self.game, time, selected if self.inspectable else None

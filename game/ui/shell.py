@@ -14,6 +14,8 @@ from ai.cancellation import cancelled_by
 from game.refusal import in_words
 from game.ui import layout, theme
 from game.ui.controls import Action, Controls
+from game.ui.preferences import Memory
+from game.ui.sound import Sounds
 from game.ui.theme import Colour
 from game.ui.widgets import basic as widgets
 
@@ -34,6 +36,10 @@ class Screen:
     def draw(self, ui: Controls) -> None:
         raise NotImplementedError
 
+    def activity(self) -> str:
+        """What it is doing behind the other screens, if anything."""
+        return ""
+
     def close(self) -> None:
         """The window has closed."""
 
@@ -44,9 +50,14 @@ class Screen:
         """A file or a run of the Library now has another name."""
 
     def draw_frame(
-        self, ui: Controls, title: str, subtitle: str = "", back: tuple[str, Action] | None = None
+        self,
+        ui: Controls,
+        title: str,
+        subtitle: str = "",
+        back: tuple[str, Action] | None = None,
+        tools: Callable[[FRect], None] | None = None,
     ) -> FRect:
-        """The bar along the top. Returns the space under it."""
+        """The bar along the top. Returns the space under it. `tools` cuts from its right end."""
         area = layout.inset(ui.canvas.area, theme.GAP)
         bar = layout.top(area, 34, theme.GAP - 2)
         home = layout.left(bar, 92, 16)
@@ -54,15 +65,12 @@ class Screen:
         widgets.button(
             ui, home, name, "Back to the menu; nothing is lost", "Esc", leave, icon="back"
         )
-        self.draw_help_button(ui, layout.right(bar, 34))
+        self.draw_help_button(ui, layout.right(bar, 34, 8))
+        if tools:
+            tools(bar)
         end = ui.canvas.text(title, bar.midleft, theme.TITLE).right
-        ui.canvas.text(
-            subtitle,
-            (end + 14, bar.centery + 2),
-            theme.BODY,
-            theme.MUTED,
-            width=bar.right - end - 170,
-        )
+        corner, width = (end + 14, bar.centery + 2), max(bar.right - end - 24, 1)
+        ui.canvas.text(subtitle, corner, theme.BODY, theme.MUTED, width=width)
         return area
 
     def draw_help_button(self, ui: Controls, area: FRect) -> None:
@@ -73,6 +81,8 @@ class Shell:
     def __init__(self) -> None:
         self.screens: dict[str, Screen] = {}
         self.screen, self.running, self.keys_shown = "home", True, False
+        self.memory = Memory()
+        self.sounds = Sounds(self.memory)
         self._message = ("", theme.GOLD, 0.0)
         self._pool = ThreadPoolExecutor(4, "background")
         self._closing = threading.Event()
@@ -150,6 +160,7 @@ class Shell:
         self._closing.set()
         with contextlib.ExitStack() as closing:  # all of them, even if one fails
             closing.callback(self._pool.shutdown)
+            closing.callback(self.memory.save)
             for screen in self.screens.values():
                 closing.callback(screen.close)
 

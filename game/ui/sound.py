@@ -6,7 +6,7 @@ import functools
 import numpy as np
 import pygame
 
-from game.storage import files
+from game.ui.preferences import Memory
 
 _RATE = 44_100
 _TUNES = {  # notes of a pitch in Hz, or 0 for noise, and their seconds
@@ -40,18 +40,17 @@ def _sounds() -> dict[str, pygame.mixer.Sound]:
 
 
 class Sounds:
-    def __init__(self) -> None:
-        self._flag = files.data_folder() / "muted"
-        self.muted = self._flag.exists()
+    def __init__(self, memory: Memory) -> None:
+        self._memory = memory
+
+    @property
+    def muted(self) -> bool:
+        return self._memory.now.muted
 
     def toggle(self) -> None:
-        self.muted = not self.muted
-        if self.muted:
-            files.write_record(self._flag, {})
-        else:
-            with files.refusing("delete", self._flag):
-                self._flag.unlink(missing_ok=True)
+        self._memory.set(muted=not self.muted)
 
     def play(self, name: str) -> None:
         if not self.muted and (sound := _sounds().get(name)):
+            sound.set_volume(self._memory.now.volume)
             sound.play()

@@ -35,6 +35,7 @@ class MethodEntry:
     step: str = "generation"  # what a row of the history is called
     players: str = "population"  # whose mean score a row of the history has
     voting: Voting | None = None  # if it can train with no other
+    story: str = ""  # how it learns, for someone who has read no paper
 
     @property
     def is_realtime(self) -> bool:
@@ -71,26 +72,38 @@ def _neat_python() -> "type[Method]":
     return NeatPython
 
 
+_BIRTHS = (
+    "Again and again, the worst member is removed, and a child of better ones takes its place. "
+    "A child may grow a new link or unit. Similar members form a species, and share a colour."
+)
 ESP = MethodEntry(
     "ESP",
     "Enforced Sub-Populations: each neuron breeds in a population of its own",
     (EspSettings,),
     _esp,
+    story="In each generation, neurons are shuffled into networks, which all play. The neurons of "
+    "the better networks have children, which mutate a little and replace the rest.",
 )
 RTNEAT = MethodEntry(
-    "rtNEAT", "Networks grow from no hidden units, one birth at a time", (NeatSettings,), _rtneat
+    "rtNEAT",
+    "Networks grow from no hidden units, one birth at a time",
+    (NeatSettings,),
+    _rtneat,
+    story=_BIRTHS,
 )
 RTNEAT_Q = MethodEntry(
     "rtNEAT+Q",
     "Networks evolve one birth at a time, and each learns at a fixed rate",
     (NeatSettings, QSettings),
     _rtneat,
+    story=f"{_BIRTHS} Each also learns from its rewards while it lives.",
 )
 RTNEAT_QWALR = MethodEntry(
     "rtNEAT+QwALR",
     "Networks evolve one birth at a time, and each learns at a rate that rises when rewards fall",
     (NeatSettings, QSettings, Adaptation),
     _rtneat,
+    story=f"{_BIRTHS} Each also learns while it lives, and faster after bad rewards.",
 )
 Q = MethodEntry(
     "Q",

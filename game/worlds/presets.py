@@ -20,6 +20,7 @@ class Preset(NamedTuple):
     is_drill: bool = False  # whether the window opens it in the drill yard
 
 
+_SMALL = {"population": 30, "turns": 60, "validation_games": 30}
 PRESETS = {
     "quick": Preset(
         "Evolve legions",
@@ -28,7 +29,7 @@ PRESETS = {
         "half a minute",
         "legion",
         "esp",
-        {"population": 50, "turns": 60, "generations": 600},
+        _SMALL | {"generations": 900},
         "rising",
         "legion",
     ),
@@ -39,7 +40,7 @@ PRESETS = {
         "as long as you like",
         "legion",
         "esp",
-        {"population": 50, "turns": 60, "generations": 100_000},
+        _SMALL | {"generations": 100_000},
         "full",
         "mountain",
         is_drill=True,

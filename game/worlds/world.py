@@ -99,8 +99,10 @@ class World(ABC, Generic[OwnRules]):
     live: tuple[str, ...] = ()  # settings that can change during a run; `vote`, to vote at all
     step: ClassVar[str] = "generation"  # how a budget of steps is stored and printed as JSON
     game: ClassVar[str] = "episode"
+    view_count: ClassVar[str] = "all"  # how many views vote, in a caption
     lower_is_better: ClassVar[bool] = False
     logarithmic: ClassVar[bool] = False  # whether charts have a log axis
+    has_milestones: ClassVar[bool] = False
     validation_games: ClassVar[int] = 10
     scores_first_guess: ClassVar[bool] = True  # whether the untrained network is a candidate
     scores_saturate: ClassVar[bool] = False  # whether a flawed agent may validate perfectly

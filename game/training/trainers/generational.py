@@ -143,6 +143,6 @@ class GenerationalTrainer(Trainer):
     def _validation_is_due(self) -> bool:
         """Where validation costs as much as training, it comes only every few generations."""
         method = self.method
-        episodes = method.task.validation_gap * self.config.home.validation_games
+        episodes = method.task.validation_gap * self.config.validation_games
         gap = min(max(episodes // method.size, 1), _LONGEST_GAP)
         return method.generation == 1 or method.generation % gap == 0

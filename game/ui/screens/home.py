@@ -17,11 +17,13 @@ from game.ui.widgets.playback import Playback
 
 _EVOLVED = "paper"  # by selection and mutation alone, as the tagline says
 _DOORS = (
+    ("Learn", "bulb", "E", "Five short lessons on how it all works"),
     ("Watch", "eye", "W", "See trained agents at work, and look inside their heads"),
-    ("Train", "curve", "T", "Train legions or robots of your own, live"),
+    ("Train", "curve", "T", "Evolve legions or robots of your own, and coach them"),
     ("Play", "unit", "P", "Duel a trained team, raid it, or fight beside it"),
-    ("Library", "books", "L", "Your agents, runs, replays and games"),
+    ("Library", "books", "L", "Your teams, runs, maps, replays and games"),
 )
+_STILL_TURN = 40.0  # that is shown to a user who wants less motion
 
 
 class Home(Screen):
@@ -32,7 +34,9 @@ class Home(Screen):
             self._new_game()
 
     def update(self, seconds: float) -> None:
-        if self._panel and self._panel.game:
+        if self.shell.memory.now.less_motion:
+            self._playback.seek(_STILL_TURN)
+        elif self._panel and self._panel.game:
             self._playback.update(seconds)
             if self._playback.ended:
                 self._new_game()
@@ -48,22 +52,47 @@ class Home(Screen):
             widgets.waiting(ui, area, COMPILING)
         footer = layout.bottom(menu, 34)
         self.draw_help_button(ui, layout.left(footer, 34, 8))
+        settings, tip = (
+            functools.partial(self.shell.go, "settings"),
+            "Sound, screen, text and motion",
+        )
+        widgets.button(
+            ui, layout.left(footer, 112, 8), "Settings", tip, "S", settings, icon="sliders"
+        )
         widgets.button(
             ui, layout.left(footer, 70, 14), "Quit", "Save and close", "Q", self.shell.quit
         )
         canvas.text(f"Version {__version__}", footer.midleft, theme.SMALL, theme.FAINT)
 
-        menu = FRect(menu.x, menu.centery - 80 - 46 * len(_DOORS), 400, 500)
+        menu = FRect(menu.x, menu.centery - 80 - 42 * len(_DOORS), 400, 600)
         canvas.text("Legion Lab", layout.top(menu, 84, 8).midleft, theme.BANNER, theme.GOLD)
         tagline = "Nobody told these legions how to defend a province. They evolved."
         canvas.paragraph(tagline, layout.top(menu, 40, 22).topleft, 330, colour=theme.MUTED)
-        for index, (name, icon, key, tip) in enumerate(_DOORS):
-            door = layout.left(layout.top(menu, 52, 6), 330)
-            enter = functools.partial(self.shell.go, name.lower())
-            widgets.button(
-                ui, door, name, tip, key, enter, icon=icon, primary=not index, style=theme.FIGURE
-            )
-            canvas.text(tip, layout.top(menu, 18, 14).midleft, theme.SMALL, theme.MUTED)
+        for door in _DOORS:
+            self._draw_door(ui, menu, *door)
+
+    def _draw_door(
+        self, ui: Controls, menu: FRect, name: str, icon: str, key: str, tip: str
+    ) -> None:
+        is_new = not self.shell.memory.now.lessons_done
+        is_first = name == ("Learn" if is_new else "Train")
+        door, enter = layout.left(layout.top(menu, 48, 5), 330), name.lower()
+        widgets.button(
+            ui,
+            door,
+            name,
+            tip,
+            key,
+            functools.partial(self.shell.go, enter),
+            icon=icon,
+            primary=is_first,
+            style=theme.FIGURE,
+        )
+        news = self.shell.screens[enter].activity()
+        if is_first and is_new:
+            news = "New here? Start with these five short lessons."
+        ink = theme.GOLD if news else theme.MUTED
+        ui.canvas.text(news or tip, layout.top(menu, 18, 12).midleft, theme.SMALL, ink, width=420)
 
     def _new_game(self) -> None:
         agent = open_built_in(_EVOLVED)

@@ -7,22 +7,29 @@ from typing import Any
 from pygame import FRect
 
 from game.agent import Agent
+from game.options import make_group
 from game.play import library
-from game.play.challenge import PLAYED_WORLD
+from game.play.challenge import PLAYED_WORLD, team_name
 from game.play.library import Entry
 from game.play.saves import Save
 from game.refusal import Refusal, in_words
+from game.storage.agents import open_built_in
 from game.ui import layout, theme
 from game.ui.controls import Action, Control, Controls, Question
 from game.ui.game_panel import GamePanel, describe
 from game.ui.shell import Screen, Shell
 from game.ui.views import view_of
 from game.ui.widgets import basic as widgets
+from game.ui.widgets.banner import draw_banner
+from game.ui.widgets.entry import text_entry
+from game.worlds.hexes.maps import Map
+from game.worlds.legion.settings import Rules
 from game.worlds.registry import find_world
 
 _FILTERS = {"": "All"} | {kind: f"{kind.title()}s" for kind in library.KINDS}
 _ROW = 50
 _READING = object()
+_ON_MAPS = "paper"
 
 
 class Library(Screen):
@@ -32,6 +39,7 @@ class Library(Screen):
         self.kind, self.index, self._first = "", 0, 0
         self._opened: dict[Entry, Any] = {}  # an agent, a replay, a game, or why not
         self._preview: tuple[Entry, GamePanel] | None = None
+        self._on_map: tuple[Map | None, Agent | None] = None, None
         self._time = 0.0
 
     def enter(self, chosen: Path | None = None) -> None:
@@ -51,7 +59,7 @@ class Library(Screen):
         row = layout.top(listing, 32, 10)
         widgets.choice(
             ui,
-            layout.left(row, 420),
+            layout.left(row, 480),
             "Kind",
             "What to list",
             "K",
@@ -93,18 +101,13 @@ class Library(Screen):
             row = widgets.card(
                 ui, box, f"Entry {entry.name}", "", "", choose, index == self.index
             ).inflate(0, 10)
-            world = getattr(opened, "world", PLAYED_WORLD if isinstance(opened, Save) else "")
-            widgets.tile(
-                ui,
-                layout.left(row, row.h, 12),
-                view_of(find_world(world)).sprite if world else "fallen",
-            )
+            _draw_picture(ui, layout.left(row, row.h, 12), opened)
             ui.canvas.text(
                 _score(opened), layout.right(row, 80).midright, theme.FIGURE, anchor="midright"
             )
             kind = "shipped" if entry.shipped else entry.kind
             ui.canvas.text(kind, layout.right(row, 64).midleft, theme.SMALL, theme.MUTED)
-            ui.canvas.text(entry.name, (row.x, row.centery - 9), theme.STRONG, width=row.w - 8)
+            ui.canvas.text(_title(entry), (row.x, row.centery - 9), theme.STRONG, width=row.w - 8)
             ink = theme.EMBER if isinstance(opened, Refusal) else theme.MUTED
             ui.canvas.text(
                 _summary(opened), (row.x, row.centery + 10), theme.SMALL, ink, width=row.w - 8
@@ -117,7 +120,9 @@ class Library(Screen):
             isinstance(opened, Save),
             isinstance(opened, Agent) and opened.world == PLAYED_WORLD,
         )
-        name = entry.name if entry.shipped else str(entry.path)
+        name, shown = entry.name if entry.shipped else str(entry.path), opened
+        if isinstance(opened, Map):
+            name, shown, team = _ON_MAPS, self._team_on(opened), True
         resume = ("play" if game else "train", entry.path)
         rows: list[list[tuple[str, str, str, str, Action, bool]]] = [
             [
@@ -126,7 +131,7 @@ class Library(Screen):
                     "eye",
                     "Open it in Watch",
                     "W",
-                    lambda: go("watch", [(name, opened)]),
+                    lambda: go("watch", [(name, shown)]),
                     sound and not game,
                 ),
                 (
@@ -142,7 +147,7 @@ class Library(Screen):
                     "unit",
                     "Make it your opponent",
                     "P",
-                    lambda: go("play", (name, opened)),
+                    lambda: go("play", (name, shown)),
                     team,
                 ),
             ],
@@ -183,12 +188,12 @@ class Library(Screen):
             functools.partial(self._rename, entry) if own else None,
         )
         ui.canvas.text("Name", layout.left(row, 50).midleft, theme.SMALL, theme.MUTED)
-        widgets.entry(ui, row, "Name", "Rename it", "N", entry.name, rename)
+        text_entry(ui, row, "Name", "Rename it", "N", entry.name, rename)
         widgets.note(ui, layout.bottom(area, 54 if sound else area.h, 4), _summary(opened))
         if sound and not game:
             if not self._preview or self._preview[0] != entry:
                 self._preview, self._time = (
-                    (entry, GamePanel(self.shell, entry.name, opened, None, slot=self)),
+                    (entry, GamePanel(self.shell, name, shown, None, slot=self)),
                     0.0,
                 )
             self._preview[1].draw(ui, area, self._time, "Preview", None, lambda _: None, None)
@@ -202,7 +207,10 @@ class Library(Screen):
     def _open(self, entry: Entry) -> Any:
         def read() -> Any:
             try:
-                return entry.open()
+                opened = entry.open()
+                if isinstance(opened, Map):
+                    make_group(Rules, {"map": opened})  # which refuses one without room
+                return opened
             except Exception as error:
                 return Refusal(in_words(error))
 
@@ -212,6 +220,12 @@ class Library(Screen):
             self._opened[entry] = _READING
             self.shell.later(read, functools.partial(self._opened.__setitem__, entry), slot=entry)
         return self._opened[entry]
+
+    def _team_on(self, drawn: Map) -> Agent | None:
+        """A map is shown with a team at play on it."""
+        if self._on_map[0] is not drawn:
+            self._on_map = drawn, open_built_in(_ON_MAPS).changed({"map": drawn})
+        return self._on_map[1]
 
     def _go_to(self, index: int) -> None:
         self.index = max(min(index, len(self.entries) - 1), 0)
@@ -242,6 +256,19 @@ class Library(Screen):
         )
 
 
+def _title(entry: Entry) -> str:
+    return team_name(entry.name) if entry.shipped and entry.kind == "agent" else entry.name
+
+
+def _draw_picture(ui: Controls, area: FRect, opened: Any) -> None:
+    if isinstance(opened, Agent) and opened.banner:
+        draw_banner(ui.canvas, area.center, area.h * 1.1, opened.banner)
+        return
+    world = getattr(opened, "world", PLAYED_WORLD if isinstance(opened, Save) else "")
+    sprite = view_of(find_world(world)).sprite if world else "fallen"
+    widgets.tile(ui, area, "mountain" if isinstance(opened, Map) else sprite)
+
+
 def _score(opened: Any) -> str:
     score = opened.test_score if isinstance(opened, Agent) else getattr(opened, "score", None)
     return "" if score is None else f"{score:.2f}"
@@ -250,4 +277,6 @@ def _score(opened: Any) -> str:
 def _summary(opened: Any) -> str:
     if opened is _READING or isinstance(opened, Refusal | Save):
         return "" if opened is _READING else str(opened)
+    if isinstance(opened, Map):
+        return f"A map. Its mountains: {len(opened.mountains)}. Its gates: {len(opened.gates)}."
     return f"{find_world(opened.world).title}. {describe(opened)}"

@@ -9,10 +9,11 @@ from pygame import FRect
 
 from game.agent import Agent, short_name
 from game.options import options_of, values_of
+from game.play.challenge import team_name
 from game.play.library import replays_folder
 from game.processes import Processes
 from game.refusal import Refusal
-from game.storage.agents import list_agents, open_built_in, showcase
+from game.storage.agents import built_in_names, list_agents, open_built_in, showcase
 from game.storage.files import data_folder, write_new, write_new_record
 from game.training.config import Seed, random_seed
 from game.ui import layout, theme
@@ -20,6 +21,8 @@ from game.ui.controls import Controls, Item
 from game.ui.game_panel import GamePanel, caption, describe
 from game.ui.shell import Screen, Shell
 from game.ui.widgets import basic as widgets
+from game.ui.widgets.entry import text_entry
+from game.ui.widgets.maps import map_menu
 from game.ui.widgets.playback import Playback, draw_transport
 from game.ui.widgets.voting import VotingSwitch, mismatch
 from game.worlds.registry import DEFAULT_WORLD, WORLDS
@@ -41,14 +44,16 @@ class Watch(Screen):
         self._rival: Side = (_ALONE, None)
         self._paired: tuple[Side, Side | None] | None = None  # sides that came with their rules
         self._outside: dict[str, Side] = {}  # the outside task that was last watched, if any
+        self._province: dict[str, Any] = {}  # the rules of the map that was chosen here
         self.seed = random_seed()
 
     def enter(self, sides: Sequence[Side] = (), seed: int | None = None) -> None:
         if sides or not self.panels:
+            self._province = {}
             self.seed = self.seed if seed is None else seed
             self._rival = sides[1] if len(sides) > 1 else (_ALONE, None)
             self._paired = self._rival, sides[0] if sides else None
-            self._set_team(sides[0] if sides else _showcase(DEFAULT_WORLD))
+            self._set_team(sides[0] if sides else self._last_watched())
 
     def renamed(self, old: Path, new: Path) -> None:
         for side in ("_team", "_rival"):
@@ -113,6 +118,14 @@ class Watch(Screen):
     def _draw_side_panel(self, ui: Controls, area: FRect) -> None:
         (name, team), first = self._team, self.panels[0]
         self._draw_game_controls(ui, layout.bottom(area, 96))
+        if first.agent and hasattr(first.agent.rules, "map"):
+            map_menu(
+                ui,
+                layout.bottom(area, theme.ROW + 8).inflate(0, -8).move(0, -4),
+                "P",
+                first.agent.rules.map,
+                self._set_map,
+            )
         worlds = {name: name.title() for name in WORLDS}
         if outside := next(reversed(self._outside), None):
             worlds[outside] = "Task"
@@ -120,7 +133,7 @@ class Watch(Screen):
         widgets.choice(ui, row, "World", tip, "W", worlds, team.world, self._set_world)
         teams = functools.partial(self._list_teams, self._set_team)
         row = layout.top(area, theme.ROW, 6)
-        widgets.dropdown(ui, row, "Team", "Choose who plays", "T", short_name(name), teams)
+        widgets.dropdown(ui, row, "Team", "Choose who plays", "T", team_name(name), teams)
         widgets.note(ui, area, describe(team))
         if len(self.panels) > 1 and first.agent and team.has_seen(team.rules):
             seen = team.has_seen(first.agent.rules)
@@ -129,13 +142,13 @@ class Watch(Screen):
         widgets.heading(ui, area, "Side by side with")
         row, tip = layout.top(area, theme.ROW, 12), "Compare with another on the same game"
         rivals = self._list_rivals if first.agent else None
-        widgets.dropdown(ui, row, "Rival", tip, "C", short_name(self._rival[0]), rivals)
+        widgets.dropdown(ui, row, "Rival", tip, "C", team_name(self._rival[0]), rivals)
         if first.can_vote or ("vote" in first.world.live and not first.world.runs_python):
             self._draw_voting(ui, area)
 
     def _draw_voting(self, ui: Controls, area: FRect) -> None:
         team, first = self._team[1], self.panels[0]
-        widgets.heading(ui, area, "Virtual bagging")
+        widgets.heading(ui, area, "Voting")
         areas = [layout.top(area, theme.ROW + 4, 6), kinds := layout.top(area, 28, 10)]
         if "symmetry" in first.world.live:
             areas.insert(1, layout.left(kinds, 88, 6))
@@ -157,7 +170,7 @@ class Watch(Screen):
         widgets.heading(ui, area, "Game seed")
         seed, new = layout.columns(layout.top(area, theme.ROW, 8), 2, 6)
         tip, text = "The seed fixes the game: type one", str(self.seed) if playable else ""
-        widgets.entry(ui, seed, "Seed", tip, "S", text, set_seed if playable else None)
+        text_entry(ui, seed, "Seed", tip, "S", text, set_seed if playable else None)
         another = (lambda: self._start(random_seed())) if playable else None
         widgets.button(ui, new, "New", "Play a new game", "N", another, icon="dice")
         ready = all(panel.game for panel in self.panels)
@@ -173,7 +186,7 @@ class Watch(Screen):
         if isinstance(self._team[1], Agent):
             agents.setdefault(*self._team)
         return [
-            Item(short_name(name), _summary(agent), functools.partial(choose, (name, agent)))
+            Item(team_name(name), _summary(agent), functools.partial(choose, (name, agent)))
             for name, agent in agents.items()
         ] or [Item(short_name(self._team[0]), "replay", lambda: None)]
 
@@ -182,11 +195,21 @@ class Watch(Screen):
         fixed = [Item(name, "", functools.partial(self._set_rival, (name, None))) for name in names]
         return fixed + self._list_teams(self._set_rival)
 
+    def _last_watched(self) -> Side:
+        name = self.shell.memory.now.watched
+        return (name, open_built_in(name)) if name in built_in_names() else _showcase(DEFAULT_WORLD)
+
+    def _set_map(self, values: dict[str, Any]) -> None:
+        self._province = values
+        self._start(self.seed)
+
     def _set_world(self, world: str) -> None:
         self.enter([self._outside.get(world) or _showcase(world)])
 
     def _set_team(self, team: Side) -> None:
         self._team = team
+        if team[0] in built_in_names():
+            self.shell.memory.set(watched=team[0])
         if team[1].world not in WORLDS:
             self._outside = {team[1].world: team}
         if isinstance(team[1], Agent):
@@ -201,7 +224,8 @@ class Watch(Screen):
         (name, team), (rival_name, rival) = self._team, self._rival
         self.seed, self.selected = seed, None
         if isinstance(team, Agent):
-            team = team.changed(values_of(self.switch.voting))
+            province = self._province if hasattr(team.rules, "map") else {}
+            team = team.changed(values_of(self.switch.voting) | province)
             if isinstance(rival, Agent) and self._paired != (self._rival, self._team):
                 team = team.on_unseen()
         self.panels = [first := GamePanel(self.shell, name, team, seed)]

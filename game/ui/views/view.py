@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 if TYPE_CHECKING:
     from pygame import FRect
 
+    from game.agent import Agent
     from game.ui.canvas import Canvas, Point
     from game.ui.controls import Control, Controls
+    from game.ui.shell import Shell
     from game.ui.views.foraging.editor import Edit
 
 
@@ -24,11 +26,27 @@ class View:
     agent = ""  # what the things that can be inspected are called
     voting_advice = ""  # for when an agent votes otherwise than it was trained to
     inspects_all = False  # scripts and replays too
+    member = "network"  # what a member of a population is called
+    # A view that has `draw_miniature` and `standing` names the figure, and its tokens' sprites.
+    standing_name = ""
+    miniature_key: Sequence[tuple[str, str]] = ()
 
     def draw(
         self, canvas: Canvas, area: FRect, game: Any, time: float, selected: int | None
     ) -> None:
         raise NotImplementedError
+
+    def draw_miniature(self, canvas: Canvas, area: FRect, game: Any, time: float) -> None:
+        """The game on one of a dozen small boards."""
+        raise NotImplementedError
+
+    def standing(self, game: Any, step: int) -> int:
+        """What those boards are ranked by, after so many steps."""
+        raise NotImplementedError
+
+    def drill_yard(self, shell: Shell) -> DrillYard | None:
+        """For a world whose reward the user can choose."""
+        return None
 
     def rate(self, game: Any) -> float:
         """Steps a second, at the plain speed."""
@@ -58,6 +76,23 @@ class View:
         self, ui: Controls, area: FRect, game: Any, step: int, selected: int
     ) -> None:
         """What one agent senses, and how it decides."""
+
+
+class DrillYard(Protocol):
+    """The controls with which a user coaches a run. `values` are the run's settings."""
+
+    def follow(self, champion: Agent | None) -> None:
+        """Called at each frame."""
+
+    def draw(self, ui: Controls, area: FRect, values: Mapping[str, Any], edit: Edit) -> None: ...
+
+    @property
+    def is_painting(self) -> bool: ...
+
+    def paint(
+        self, ui: Controls, stage: FRect, game: Any, values: Mapping[str, Any], edit: Edit
+    ) -> None:
+        """Lay the brush over the game that is drawn on the stage."""
 
 
 @runtime_checkable

@@ -10,13 +10,13 @@ from pygame import FRect
 
 from game.ui import layout, theme
 from game.ui.canvas import Point
-from game.ui.controls import Action, Control, Controls, Item, Menu, Typing
+from game.ui.controls import Action, Control, Controls, Item, Menu
 from game.ui.theme import FAINT, GOLD, HOVER, MUTED, NIGHT, PANEL, RAISED, TEXT, Colour
 
 Value = TypeVar("Value")
 
 
-def _declare(ui: Controls, area: FRect, name: str, tip: str, key: str, act: Action | None) -> bool:
+def declare(ui: Controls, area: FRect, name: str, tip: str, key: str, act: Action | None) -> bool:
     """A control that does one thing, or with no action, only explains itself."""
     if act is None:
         ui.add(Control(name, area, tip))
@@ -43,6 +43,10 @@ def note(ui: Controls, area: FRect, text: str, colour: Colour = MUTED) -> None:
     layout.top(area, ui.canvas.paragraph(text, area.topleft, area.w, theme.SMALL, colour).h, 8)
 
 
+def prose(ui: Controls, area: FRect, text: str, colour: Colour = TEXT) -> None:
+    layout.top(area, ui.canvas.paragraph(text, area.topleft, area.w, theme.BODY, colour).h, 10)
+
+
 def button(
     ui: Controls,
     area: FRect,
@@ -56,12 +60,14 @@ def button(
     primary: bool = False,
     style: theme.Style = theme.STRONG,
 ) -> None:
-    hovered = _declare(ui, area, name, tip, key, act)
+    hovered = declare(ui, area, name, tip, key, act)
     fills = (GOLD, theme.BRIGHT_GOLD) if primary and act else (RAISED, HOVER)
     ink = FAINT if act is None else NIGHT if primary else TEXT
     _plate(ui, area, name, fills[hovered])
     icon_size = style.size * 1.35 if icon else 0
     gap = 7 if icon else 0
+    if labelled and icon_size + gap + ui.canvas.measure(name, style)[0] > area.w - 8:
+        icon, icon_size, gap = "", 0, 0  # large text needs its room
     text_width = ui.canvas.measure(name, style)[0] + gap if labelled else 0
     start = area.centerx - (icon_size + text_width) / 2
     if icon:
@@ -79,7 +85,7 @@ def icon_button(
 def switch(
     ui: Controls, area: FRect, name: str, tip: str, key: str, on: bool, flip: Action | None
 ) -> None:
-    hovered = _declare(ui, area, name, tip, key, flip)
+    hovered = declare(ui, area, name, tip, key, flip)
     _plate(ui, area, name, HOVER if hovered else RAISED)
     track = FRect(area.x + 8, area.centery - 9, 34, 18)
     ui.canvas.box(track, GOLD if on and flip else NIGHT, 9)
@@ -109,7 +115,7 @@ def choice(
 
         hovered = ui.add(Control(name, area, tip, {key: turn} if key else {}, click, activate=turn))
     else:
-        hovered = _declare(ui, area, name, tip, key, None)
+        hovered = declare(ui, area, name, tip, key, None)
     _plate(ui, area, name, NIGHT)
     for option, part in zip(values, parts, strict=True):
         chosen = option == value
@@ -134,42 +140,11 @@ def dropdown(
         labels = [item.label for item in listed]
         ui.menu = Menu(area.copy(), listed, labels.index(shown) if shown in labels else 0)
 
-    hovered = _declare(ui, area, name, tip, key, unfold if items else None)
+    hovered = declare(ui, area, name, tip, key, unfold if items else None)
     _plate(ui, area, name, HOVER if hovered else RAISED)
     ink = TEXT if items else MUTED
     ui.canvas.text(shown, (area.x + 10, area.centery), theme.STRONG, ink, width=area.w - 30)
     ui.canvas.sprite("icons/down", (area.right - 13, area.centery), 18, MUTED if items else FAINT)
-
-
-def entry(
-    ui: Controls,
-    area: FRect,
-    name: str,
-    tip: str,
-    key: str,
-    text: str,
-    commit: Callable[[str], object] | None,
-    blank: str = "",
-) -> None:
-    """A line to type in. `commit` may refuse it."""
-
-    def begin() -> None:
-        assert commit
-        ui.typing, ui.focus = Typing(name, text, commit), name
-
-    hovered = _declare(ui, area, name, tip, key, begin if commit else None)
-    ui.declared[-1].typed_into = True
-    typing = ui.typing if ui.typing and ui.typing.name == name else None
-    edge = GOLD if typing else TEXT if ui.focus == name else FAINT if hovered else None
-    ui.canvas.box(area, NIGHT, edge=edge)
-    text, end = typing.text if typing else text, (area.right - 9, area.centery)
-    if typing and typing.selected and text:
-        width = min(ui.canvas.measure(text)[0], area.w - 18)
-        ui.canvas.box(FRect(end[0] - width, area.y + 4, width, area.h - 8), HOVER, 2)
-    ink = TEXT if commit and text else MUTED if text else FAINT
-    ui.canvas.text(text or blank, end, theme.BODY, ink, "midright", area.w - 18)
-    if typing and time.perf_counter() % 1 < 0.6:
-        ui.canvas.box(FRect(end[0] + 1, area.y + 6, 1.5, area.h - 12), GOLD, 0)
 
 
 def slider(
@@ -178,34 +153,45 @@ def slider(
     name: str,
     tip: str,
     value: float,
-    limit: float,
+    limits: tuple[float, float],
     choose: Callable[[float], object],
 ) -> None:
-    """A number from -limit to limit, in tenths. Enter takes the next whole one."""
+    """A number in tenths. With the focus, arrows move it, and Enter takes the next whole one."""
+    low, high = limits
+
+    def take(number: float) -> None:
+        if (number := round(min(max(number, low), high), 1) + 0.0) != value:
+            choose(number)
 
     def slide(point: Point) -> None:
-        share = min(max((point[0] - track.x) / track.w, 0), 1)
-        choose(round((2 * share - 1) * limit, 1) + 0.0)
+        take(low + (high - low) * (point[0] - track.x) / track.w)
 
     def turn() -> None:
-        choose(-limit if value >= limit else value // 1 + 1)
+        take(low if value >= high else value // 1 + 1)
 
-    figure = layout.left(area, 36)
+    def place(number: float) -> float:
+        return track.x + track.w * (number - low) / (high - low)
+
+    figure, focused = layout.left(area, 40), ui.focus == name
     track = FRect(area.x + 8, area.centery - 2, area.w - 16, 5)
-    hovered = ui.add(Control(name, area, tip, {}, slide, slide, activate=turn))
+    keys = {"Left": lambda: take(value - 0.1), "Right": lambda: take(value + 0.1)}
+    hovered = ui.add(Control(name, area, tip, keys if focused else {}, slide, slide, activate=turn))
     ui.canvas.box(track, HOVER, 2)
-    knob = (track.centerx + track.w * value / (2 * limit), track.centery - 0.5)
-    ui.canvas.circle(
-        knob, 8 if hovered or ui.focus == name else 6.5, GOLD if ui.focus == name else TEXT
+    start, end = sorted((place(0), place(value)))
+    ui.canvas.box(
+        FRect(start, track.y, end - start, track.h), GOLD if value > 0 else theme.POISON, 2
     )
-    ui.canvas.text(f"{value:+.1f}", figure.midleft, theme.STRONG)
+    knob = (place(value), track.centery - 0.5)
+    ui.canvas.circle(knob, 8 if hovered or focused else 6.5, GOLD if focused else TEXT)
+    text = f"{value:.0%}" if low == 0 else f"{value:+.1f}".replace("-", "−") if value else "0"
+    ui.canvas.text(text, figure.midleft, theme.STRONG)
 
 
 def card(
     ui: Controls, area: FRect, name: str, tip: str, key: str, choose: Action, chosen: bool
 ) -> FRect:
     """One of several large alternatives. Returns the space inside."""
-    hovered = _declare(ui, area, name, tip, key, choose)
+    hovered = declare(ui, area, name, tip, key, choose)
     ui.declared[-1].activate = choose if tip else None
     edge = TEXT if ui.focus == name else GOLD if chosen else None
     ui.canvas.box(area, HOVER if hovered or chosen else RAISED, 8, edge)

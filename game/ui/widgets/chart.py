@@ -11,6 +11,7 @@ from game.ui.canvas import Canvas, Point
 from game.ui.theme import Colour
 
 POINTS = 200  # of a curve, at most
+LEFT, MARGINS = 36, 50  # around the plot: on its left, and on both sides together
 
 
 class Curve(NamedTuple):
@@ -36,8 +37,11 @@ def draw_chart(
     species: Sequence[Sequence[tuple[int, int]]],
     *,
     logarithmic: bool,
-) -> None:
-    """The first `steps` of each curve. A mark is a step and a word on what changed there."""
+) -> float:
+    """The first `steps` of each curve. A mark is a step and a word on what changed there.
+
+    Returns the step at the right end of the axis.
+    """
     _draw_key(canvas, area, curves)
     across = _even_ticks(0, steps)
     if species:
@@ -45,10 +49,10 @@ def draw_chart(
         canvas.text("SPECIES", layout.top(band, 18, 2).midleft, theme.LABEL, theme.MUTED)
         _draw_species(
             canvas,
-            FRect(band.x + 36, band.y, (band.w - 50) * len(species) / across[-1], band.h),
+            FRect(band.x + LEFT, band.y, (band.w - MARGINS) * len(species) / across[-1], band.h),
             species,
         )
-    plot = FRect(area.x + 36, area.y + 12, area.w - 50, area.h - 34)
+    plot = FRect(area.x + LEFT, area.y + 12, area.w - MARGINS, area.h - 34)
     shown = [[point for point in curve.points if point[0] <= across[-1]] for curve in curves]
     values = [value for points in shown for _, value in points]
     warp = (lambda value: math.log(max(value, 0.01))) if logarithmic else float
@@ -77,6 +81,7 @@ def draw_chart(
         canvas.text(word, (point, y), theme.LABEL, theme.EMBER, side, plot.w / 2 - 8)
     for curve, points in zip(curves, shown, strict=True):
         canvas.line([place(*point) for point in points], curve.colour, curve.width)
+    return across[-1]
 
 
 def _draw_species(

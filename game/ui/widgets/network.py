@@ -52,6 +52,27 @@ def draw_network(
     canvas.text("inhibits", (area.x, area.bottom - 8), theme.LABEL, SKY)
 
 
+def draw_topology(canvas: Canvas, area: FRect, brain: Network) -> None:
+    """Without signals or labels. Hidden units, which evolution may have added, stand out."""
+    ends, weights = _links_of(brain)
+    places: list[Point] = [(0, 0)]
+    places += [(cell.centerx, area.y + 6) for cell in layout.columns(area, brain.inputs)]
+    places += _hidden_places(area, brain)
+    places += [(cell.centerx, area.bottom - 6) for cell in layout.columns(area, brain.outputs)]
+    strongest = np.abs(weights).max(initial=1e-9)
+    for index in np.argsort(np.abs(weights))[-_LINKS_DRAWN // 2 :]:
+        (source, target), push = ends[index], weights[index] / strongest
+        colour = mix(RAISED, GOLD if push > 0 else SKY, 0.15 + 0.6 * abs(push))
+        canvas.line([places[source], places[target]], colour)
+    for node, point in enumerate(places[1:]):
+        if node < brain.inputs:
+            canvas.circle(point, min(area.w / brain.inputs / 2.4, 3), MUTED)
+        elif node < brain.inputs + brain.units:
+            canvas.circle(point, min(area.w / brain.units / 2.4, 5), TEXT)
+        else:
+            canvas.circle(point, min(area.w / brain.outputs / 2.4, 4), MUTED)
+
+
 @functools.lru_cache(maxsize=2)
 def _links_of(brain: Network) -> tuple[Any, Any]:
     """Their ends and weights, without the biases. A large network's are slow to list."""

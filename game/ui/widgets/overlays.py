@@ -5,17 +5,20 @@ import time
 
 from pygame import FRect, Surface
 
+from game import glossary
 from game.ui import layout, theme
 from game.ui.controls import Action, Control, Controls, Menu, Question
 from game.ui.theme import FAINT, GOLD, HOVER, MUTED, NIGHT, PANEL, RAISED, TEXT, Colour
 from game.ui.widgets import basic as widgets
 
 _TIP_DELAY = 0.45
+_TIP_WIDTH = 320
 _MENU_ROWS = 12
 
 
 def _take_over(ui: Controls, close: Action, keys: dict[str, Action]) -> None:
     """Nothing underneath responds, and a click on it closes the overlay."""
+    ui.canvas.written.clear()
     ui.declared = [Control("close", ui.canvas.area, "", {"Esc": close, **keys}, lambda _: close())]
 
 
@@ -66,11 +69,13 @@ def draw_question(ui: Controls, question: Question) -> None:
         question.confirm()
 
     _take_over(ui, close, {})
-    inside = _dialog(ui, 480, 170)
+    inside = _dialog(ui, 520, ui.canvas.measure(question.text, wrap_at=468)[1] + 116)
     keep, yes = layout.columns(layout.bottom(inside, 36), 2, 8)
     ui.canvas.paragraph(question.text, inside.topleft, inside.w)
-    widgets.button(ui, keep, "Keep it", "Change nothing", "N", close, primary=True)
-    widgets.button(ui, yes, question.yes, "Go ahead", "Y", confirm)
+    widgets.button(
+        ui, keep, question.no, "Change nothing", "N", close, primary=not question.is_safe
+    )
+    widgets.button(ui, yes, question.yes, "Go ahead", "Y", confirm, primary=question.is_safe)
 
 
 def _dialog(ui: Controls, width: float, height: float) -> FRect:
@@ -84,25 +89,35 @@ def _dialog(ui: Controls, width: float, height: float) -> FRect:
 
 
 def draw_tooltip(ui: Controls) -> None:
-    control = ui.find(ui.hovered)
-    if not control or not control.tip or ui.held or ui.typing or ui.clicked_at >= ui.mouse_moved_at:
+    """A control's own tip, or else the meaning of the terms in the text that is pointed at."""
+    is_still = time.perf_counter() - ui.mouse_moved_at > _TIP_DELAY
+    if ui.held or ui.typing or ui.clicked_at >= ui.mouse_moved_at or not is_still:
         return
-    if time.perf_counter() - ui.mouse_moved_at > _TIP_DELAY:
+    control, lines = ui.find(ui.hovered), []
+    pointed = " ".join(text for area, text in ui.canvas.written if area.collidepoint(ui.mouse))
+    if control and control.tip:
         keys = " ".join(control.keys) or ("Tab" if control.activate else "")
-        text = f"{control.tip}  [{keys}]" if keys else control.tip
-        width, height = ui.canvas.measure(text, theme.SMALL, 300)
-        area = FRect(ui.mouse[0] + 10, ui.mouse[1] + 20, width + 20, height + 14)
-        if area.bottom > ui.canvas.area.bottom:
-            area.bottom = ui.mouse[1] - 14
-        area.clamp_ip(layout.inset(ui.canvas.area, 4))
-        ui.canvas.box(area, NIGHT, 6, FAINT)
-        ui.canvas.paragraph(text, (area.x + 10, area.y + 7), 300, theme.SMALL)
+        lines.append(f"{control.tip}  [{keys}]" if keys else control.tip)
+    lines += glossary.explain(pointed)[: 1 if lines else None]
+    if not lines:
+        return
+    sizes = [ui.canvas.measure(line, theme.SMALL, _TIP_WIDTH) for line in lines]
+    width, height = max(size[0] for size in sizes), sum(size[1] + 6 for size in sizes)
+    area = FRect(ui.mouse[0] + 10, ui.mouse[1] + 20, width + 20, height + 8)
+    if area.bottom > ui.canvas.area.bottom:
+        area.bottom = ui.mouse[1] - 14
+    area.clamp_ip(layout.inset(ui.canvas.area, 4))
+    ui.canvas.box(area, NIGHT, 6, FAINT)
+    y = area.y + 7
+    for line in lines:
+        y = ui.canvas.paragraph(line, (area.x + 10, y), _TIP_WIDTH, theme.SMALL).bottom + 6
 
 
 def draw_message(ui: Controls, text: str, colour: Colour, age: float) -> None:
     width, height = ui.canvas.measure(text, theme.BODY, 640)
     area = FRect(0, 0, width + 32, height + 20)
-    area.midtop = (ui.canvas.area.centerx, 10 - 40 * (1 - theme.eased(age, 0, 0.2)))
+    arrived = 1 if ui.canvas.calm else theme.eased(age, 0, 0.2)
+    area.midtop = (ui.canvas.area.centerx, 10 - 40 * (1 - arrived))
     ui.canvas.box(area, RAISED, 8, colour)
     ui.canvas.paragraph(text, (area.x + 16, area.y + 10), 640)
 

@@ -42,13 +42,13 @@ class VotingSwitch:
 
             return choose if enabled else None
 
-        tip = "Virtual bagging: the network votes on turned and mirrored views"
+        tip = "The network looks at turned and mirrored views, and they vote (virtual bagging)"
         widgets.switch(
             ui, areas[0], "Voting", tip, "V", self.on and enabled, flip if enabled else None
         )
         tip, kinds = (
-            "DVB gives each view one vote; CVB sums their outputs",
-            {"dvb": "DVB", "cvb": "CVB"},
+            "Count one vote for each view (DVB), or sum their ratings of all moves (CVB)",
+            {"dvb": "Count", "cvb": "Sum"},
         )
         for area in areas[1:2]:
             widgets.choice(
@@ -70,7 +70,7 @@ def mismatch(trained: Voting, playing: Voting) -> str:
         return ""
     if playing.vote == "none":
         return (
-            f"It was trained with {trained}, and can collapse without its votes. "
+            "It was trained with voting, and can collapse without it. "
             "The paper found the same: voting must be on in both training and play."
         )
     return (

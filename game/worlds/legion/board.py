@@ -27,7 +27,7 @@ NOWHERE = 0  # a square in the padding
 
 # A game's tally. Moves keep the first three, and `style.measure_turn` adds to the others.
 TALLIES = 7
-SLAIN, MOVES, SORTIES, HELD, ALL_HELD, CLOSENESS, SPREAD = range(TALLIES)
+SLAIN, MOVES, SORTIES, HELD, SAFE, CLOSENESS, SPREAD = range(TALLIES)
 
 # A sight is a vector with a lane for each direction, then one for the viewer's own cell. A lane's
 # low bits sum 1/distance over far objects; an adjacent object, or one in that cell, sets NEAR_BIT.

@@ -131,7 +131,7 @@ class Drill(Settings, frozen=True):
 
 
 DRILLS = {
-    "Garrison": Drill(fitness_garrison=1, fitness_march=-0.6),
+    "Garrison": Drill(fitness_garrison=1, fitness_march=-0.3),
     "Hunter": Drill(fitness_pillage=0.1, fitness_kills=1, fitness_garrison=-0.3, fitness_march=0.2),
     "Balanced": Drill(),
 }

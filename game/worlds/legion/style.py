@@ -14,14 +14,15 @@ import numpy as np
 
 from ai.compiled import Array, outlined
 from game.worlds.legion.board import (
-    ALL_HELD,
     CLOSENESS,
     HELD,
     MOVES,
+    SAFE,
     SLAIN,
     SORTIES,
     SPREAD,
     TALLIES,
+    WARBAND,
     Game,
     Province,
 )
@@ -38,7 +39,7 @@ class Style(NamedTuple):
     garrison: float
     together: float
     march: float
-    all_held: float  # the share of the turns in which no city lacked a legion that it could have
+    safe: float  # the share of the turns in which no city was sacked
     sorties: float  # steps out of a city, in 100 turns
     spread: float  # cells from a legion to the nearest other one
 
@@ -71,7 +72,10 @@ def measure_turn(province: Province, game: Game) -> None:
         if nearest:
             game.tally[CLOSENESS] += _ADJACENT // nearest
     game.tally[HELD] += held
-    game.tally[ALL_HELD] += 0 < held == min(len(game.cities), len(game.legions))
+    is_safe = True
+    for city in game.cities:
+        is_safe &= game.occupant[city] != WARBAND
+    game.tally[SAFE] += is_safe
 
 
 def reward_of(drill: Drill, rules: Rules) -> Reward:
@@ -95,7 +99,7 @@ def style_of(rules: Rules, pillage: Array, tallies: Array) -> Style:
         garrison=shares[HELD],
         together=shares[CLOSENESS],
         march=shares[MOVES],
-        all_held=shares[ALL_HELD],
+        safe=shares[SAFE],
         sorties=100 * shares[SORTIES],
         spread=shares[SPREAD],
     )

@@ -19,9 +19,10 @@ if TYPE_CHECKING:
     from ai.compiled import Array
     from ai.task import Policy, Task
 
+_PROVINCE = ("map", "radius", "cities", "legions", "arrivals", "city_pillage")
 _METHODS = {
     "best": MethodEntry(
-        "Best",
+        "Gradient learning",
         "A voting network with wider sensors learns from its games, by actor and critic",
         (GradientSettings, Drill),
         kind="gradient",
@@ -31,6 +32,8 @@ _METHODS = {
         step="round",
         players="practice games",
         voting=Voting("cvb", "full"),
+        story="There is no population. One network tries varied moves in practice games, and is "
+        "then nudged toward those that turned out better than it expected.",
     ),
     "esp": replace(methods.ESP, settings=(EspSettings, Drill)),
     "rtneat": replace(
@@ -49,10 +52,12 @@ class LegionWorld(world.World[Rules]):
     view = "legion"
     scripts = ("idle", "scripted")
     reward = Drill
-    live = ("vote", "symmetry", "arrivals", "city_pillage", "map", *options_of(Drill))
+    live = ("vote", "symmetry", *_PROVINCE, *options_of(Drill))
+    view_count = "12"
     game = "game"
     lower_is_better = True
     logarithmic = True
+    has_milestones = True
 
     def own_methods(self) -> dict[str, MethodEntry]:
         return _METHODS
@@ -85,10 +90,10 @@ class LegionWorld(world.World[Rules]):
         task = LegionTask(rules, voting)
         style, script = task.style(brain, keys), task.style(Script("scripted"), keys)
         reached = {
-            "holds a city": style.garrison * min(rules.cities, rules.legions) > 0.8,
-            "slays half of the warbands": style.kills > 0.5,
-            "holds every city": style.all_held > 0.75,
-            "sallies out and returns": style.all_held > 0.5 and style.sorties > 10,
+            "guards a city": style.garrison * min(rules.cities, rules.legions) > 0.8,
+            "slays most of the warbands": style.kills > 0.7,
+            "holds every city": rules.cities > 0 and style.safe > 0.9,
+            "sallies out and returns": style.garrison > 0.6 and style.sorties > 10,
             "beats the hand-written team": style.pillage < script.pillage,
         }
         return [name for name, is_reached in reached.items() if is_reached]

@@ -28,7 +28,7 @@ def draw_board(
     """`marks` are the selected unit, the cursor and the hint; there are none while units move."""
     radius = contest.rules.radius
     board = HexLayout(area, radius)
-    canvas.paste(terrain(area.size, canvas.scale, radius, tuple(contest.cities)), area.topleft)
+    canvas.paste(terrain(area.size, canvas.scale, contest.rules, contest.cities), area.topleft)
     if not marks:
         units.draw_units(canvas, board, contest, time)
         return
@@ -53,7 +53,7 @@ def draw_board(
     for moves, colour in ((contest.preview.warbands, _FOE), (contest.shown_steps, _OWN)):
         for start, end in moves.items():
             danger = colour == _FOE and end in contest.cities
-            _draw_step(canvas, board, start, end, theme.EMBER if danger else colour)
+            units.draw_step(canvas, board, start, end, theme.EMBER if danger else colour)
     if hint and selected:
         canvas.circle(board.centre(hint), board.side * 0.95, _HINT, 4)
     _draw_badges(canvas, board, contest, selected)
@@ -65,7 +65,7 @@ def _legal_cells(contest: "Contest", selected: Cell | None) -> list[Cell]:
     others = (end for start, end in contest.preview.legions.items() if start != selected)
     taken = {*others, *(contest.now.barbarians if contest.raid else ())}
     near = neighbours(selected)
-    return [cell for cell in near if length(*cell) <= contest.rules.radius and cell not in taken]
+    return [cell for cell in near if cell in contest.rules.land and cell not in taken]
 
 
 def _draw_route(canvas: Canvas, board: HexLayout, start: Cell, goal: Cell, colour: Colour) -> None:
@@ -74,13 +74,6 @@ def _draw_route(canvas: Canvas, board: HexLayout, start: Cell, goal: Cell, colou
     for dot in range(1, dots - 1):
         canvas.circle(here.lerp(there, dot / dots), board.side * 0.09, colour)
     canvas.circle(there, board.side * 0.82, colour, 2)
-
-
-def _draw_step(canvas: Canvas, board: HexLayout, start: Cell, end: Cell, colour: Colour) -> None:
-    if start != end:
-        here, there = Vector2(board.centre(start)), Vector2(board.centre(end))
-        angle = round((there - here).angle_to((1, 0)))
-        canvas.sprite("arrow", here.lerp(there, 0.66), board.side * 0.95, colour, angle=angle)
 
 
 def _draw_badges(

@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from pygame import FRect
 
@@ -25,6 +26,9 @@ from game.ui.controls import Controls, Item
 from game.ui.game_panel import caption, origin
 from game.ui.shell import Shell
 from game.ui.widgets import basic as widgets
+from game.ui.widgets.banner import draw_banner
+from game.ui.widgets.entry import text_entry
+from game.ui.widgets.maps import map_menu
 from game.worlds.legion.settings import Rules
 
 _PITCHES = {
@@ -54,9 +58,14 @@ class Lobby:
         self, shell: Shell, begin: Callable[[Challenge], None], resume: Callable[[Path], None]
     ) -> None:
         self._shell, self._begin, self._resume = shell, begin, resume
-        self.mode, self.turns, self.command = "duel", LENGTHS[0], 2
+        last = shell.memory.now
+        self.mode = last.mode if last.mode in MODES else next(iter(MODES))
+        self.turns = last.turns if last.turns in LENGTHS else LENGTHS[0]
+        self.command = 2
+        self.province: dict[str, Any] = {}  # the rules of the map that was chosen
         self._ladder = {name: open_built_in(name) for name in LADDER}
-        self.opponent = next(iter(self._ladder.items()))
+        rung = last.opponent if last.opponent in LADDER else next(iter(LADDER))
+        self.opponent = rung, self._ladder[rung]
         self.saves: dict[Path, Save] | None = None
         self.scores: dict[tuple[str, int], float | None] = {}
 
@@ -86,7 +95,7 @@ class Lobby:
             choose = functools.partial(setattr, self, "mode", mode)
             card = widgets.card(
                 ui,
-                layout.top(area, 104, 8),
+                layout.top(area, 92, 8),
                 MODES[mode],
                 f"Play a {MODES[mode]}",
                 key,
@@ -94,7 +103,7 @@ class Lobby:
                 mode == self.mode,
             )
             widgets.tile(ui, layout.left(card, card.h, 14), sprite)
-            ui.canvas.text(MODES[mode], layout.top(card, 34).midleft, theme.TITLE)
+            ui.canvas.text(MODES[mode], layout.top(card, 32).midleft, theme.TITLE)
             widgets.note(ui, card, pitch)
         widgets.heading(ui, area, "Length")
         lengths, choose_turns = (
@@ -111,6 +120,11 @@ class Lobby:
             self.turns,
             choose_turns,
         )
+        widgets.heading(ui, area, "Map")
+        drawn = self.province.get("map", getattr(self.opponent[1].rules, "map", None))
+        map_menu(
+            ui, layout.top(area, 32, 8), "P", drawn, functools.partial(setattr, self, "province")
+        )
         if self.mode == "coop":
             widgets.heading(ui, area, "Legions that you command")
             counts, tip = {n: str(n) for n in range(1, 5)}, "How many legions are yours"
@@ -125,6 +139,8 @@ class Lobby:
         )
         name, own = self.opponent[0], layout.bottom(area, 36, 8)
         shown = "Another team, or one that you trained…" if name in LADDER else short_name(name)
+        if banner := self.opponent[1].banner:
+            draw_banner(ui.canvas, layout.left(own, 36, 6).center, 38, banner)
         if rules := self.opponent[1].changed({"turns": Rules().turns}).conditions:
             shown += f" ({rules})"  # so its score would not compare with the ladder's
         elif name not in LADDER:
@@ -183,7 +199,7 @@ class Lobby:
         tip, guided = "A guided first game, in two minutes", lambda: self._begin(guided_challenge())
         widgets.button(ui, learn, "Learn to play", tip, "G", guided, icon="bulb", primary=new)
         tip = "Type or paste a friend's code to play the same game"
-        widgets.entry(
+        text_entry(
             ui, layout.right(bar, 280, 16), "Code", tip, "K", "", enter_code, "A friend's code"
         )
         for path, save in [pair for pair in (self.saves or {}).items() if not pair[1].result][:1]:
@@ -213,4 +229,6 @@ class Lobby:
     def _start(self) -> None:
         name, agent = self.opponent
         values = {"turns": self.turns} | ({"command": self.command} if self.mode == "coop" else {})
-        self._begin(make_challenge(self.mode, name, agent, random_seed(), values))
+        self._shell.memory.set(mode=self.mode, turns=self.turns, opponent=name)
+        opponent = agent.changed(self.province)
+        self._begin(make_challenge(self.mode, name, opponent, random_seed(), values))

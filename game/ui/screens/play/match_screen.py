@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from pygame import FRect
 
 from ai.brains import Script
+from game.agent import Banner
 from game.play.library import replays_folder
 from game.play.saves import Order, SaveFile
 from game.refusal import Refusal
@@ -34,7 +35,7 @@ if TYPE_CHECKING:
 
 _TURNS_A_SECOND = 2.4
 _GOALS = {
-    "raid": "You lead the barbarians. A warband pillages 1 a turn, and 100 in a city. "
+    "raid": "You lead the barbarians. A warband pillages 1 a turn, and far more in a city. "
     "Take more than the par: what they take by themselves, arriving at random on the border.",
     "coop": "You lead the numbered legions, and the network leads the rest. "
     "Together, lose less than the network loses alone.",
@@ -93,7 +94,7 @@ class MatchScreen:
             ending.draw_ending(ui, layout.inset(widgets.panel(ui, other), 8), contest, endings)
         elif contest.save.mode == "duel":
             title = (contest.challenge.title, "the same province")
-            stage = self._draw_header(ui, other, title, contest.rival)
+            stage = self._draw_header(ui, other, title, contest.rival, contest.save.opponent.banner)
             self._view.draw(ui.canvas, stage, contest.rival, self.time, None)
         else:
             panel = widgets.panel(ui, other)
@@ -109,11 +110,20 @@ class MatchScreen:
     def _rest(self) -> float:
         return min(self.contest.turn + units.ARRIVED, self.contest.length)
 
-    def _draw_header(self, ui: Controls, area: FRect, title: tuple[str, str], game: Any) -> FRect:
+    def _draw_header(
+        self,
+        ui: Controls,
+        area: FRect,
+        title: tuple[str, str],
+        game: Any,
+        banner: Banner | None = None,
+    ) -> FRect:
         stage = layout.fitted(FRect(area.x, area.y + HEADER, area.w, area.h - HEADER), ASPECT)
         slain, _, pillage, _ = self._view.facts(game, int(self.time))
         facts = [slain, pillage]
-        draw_header(ui.canvas, FRect(stage.x, stage.y - HEADER, stage.w, HEADER), title, facts)
+        draw_header(
+            ui.canvas, FRect(stage.x, stage.y - HEADER, stage.w, HEADER), title, facts, banner
+        )
         return stage
 
     def _draw_own(self, ui: Controls, stage: FRect) -> None:

@@ -1,11 +1,13 @@
 """The Play screen: the lobby, or a table."""
 
 import dataclasses
+import functools
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pygame
+from pygame import FRect
 
 from game.agent import short_name
 from game.play.challenge import LADDER, MODES, Challenge, make_challenge
@@ -20,13 +22,16 @@ from game.ui.screens.play.ending import Buttons, rival_name
 from game.ui.screens.play.lobby import Lobby
 from game.ui.screens.play.match_screen import MatchScreen
 from game.ui.shell import Screen, Shell
-from game.ui.sound import Sounds
 from game.ui.widgets import basic as widgets
 
 if TYPE_CHECKING:
     from game.play.contest import Contest
 
 _MOST_TAUGHT = 50  # Duels, the newest
+_TEACHING = (
+    "Train a team on your finished Duels? Each newborn team first studies your moves, and then "
+    "evolves from there. It takes under a minute, and you will see how often it moves as you did."
+)
 
 
 def _contest_of(save: Save) -> "Contest":
@@ -43,7 +48,7 @@ def _replays_of_duels() -> list[Any]:
 class Play(Screen):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
-        self.lobby, self.sounds = Lobby(shell, self.begin, self.resume), Sounds()
+        self.lobby, self.sounds = Lobby(shell, self.begin, self.resume), shell.sounds
         self.match: MatchScreen | None = None
         self._opening: SaveFile | None = None
 
@@ -108,17 +113,15 @@ class Play(Screen):
                 self.lobby.draw(ui, area)
             return
         challenge = self.match.contest.challenge
-        area = self.draw_frame(
-            ui, MODES[challenge.mode], challenge.stance, ("Leave", lambda: self._leave(ui))
-        )
-        corner = layout.right(layout.top(layout.inset(ui.canvas.area, 12), 34), 172)
-        tip = "Copy the code with which a friend plays this same game"
-        widgets.button(
-            ui, layout.left(corner, 130), "Copy code", tip, "C", self._copy_code, icon="copy"
-        )
-        self.match.draw(ui, area, self._endings(self.match))
+        back, tools = ("Leave", lambda: self._leave(ui)), functools.partial(self._draw_tools, ui)
+        area = self.draw_frame(ui, MODES[challenge.mode], challenge.stance, back, tools)
+        self.match.draw(ui, area, self._endings(ui, self.match))
 
-    def _endings(self, match: MatchScreen) -> Buttons:
+    def _draw_tools(self, ui: Controls, bar: FRect) -> None:
+        box, tip = layout.right(bar, 130), "Copy the code with which a friend plays this same game"
+        widgets.button(ui, box, "Copy code", tip, "C", self._copy_code, icon="copy")
+
+    def _endings(self, ui: Controls, match: MatchScreen) -> Buttons:
         contest, challenge = match.contest, match.contest.challenge
         names = list(LADDER)
         won = contest.save.result and contest.save.result.verdict == "won"
@@ -126,7 +129,7 @@ class Play(Screen):
 
         def go_on() -> None:
             name = names[names.index(challenge.name) + climbs] if challenge.name in names else ""
-            values = {"turns": challenge.rules.turns}
+            values: dict[str, object] = {"turns": challenge.rules.turns}
             if challenge.mode == "coop":
                 values["command"] = challenge.command
             if climbs or challenge.guided:
@@ -146,6 +149,9 @@ class Play(Screen):
                 _replays_of_duels, lambda replays: self.shell.go("train", None, replays)
             )
 
+        def ask() -> None:
+            ui.question = Question(_TEACHING, "Train it", teach, "Not now", is_safe=True)
+
         buttons: dict[str, Any] = {
             "Next opponent" if climbs else "New game": (
                 "play",
@@ -158,7 +164,7 @@ class Play(Screen):
         }
         if challenge.mode == "duel":
             tip = "Evolve a team that learns from the moves of your Duels"
-            buttons["Train a team on my play"] = ("curve", tip, "T", teach)
+            buttons["Train a team on my play"] = ("curve", tip, "T", ask)
         return buttons
 
     def _copy_code(self) -> None:

@@ -1,4 +1,4 @@
-"""The Train screen's right side: this run's curves, and earlier runs to compare or go on with."""
+"""A run's curves, and earlier runs to compare with or to go on from."""
 
 import contextlib
 import functools
@@ -12,7 +12,7 @@ from pygame import FRect
 from game.refusal import Refusal
 from game.storage.agents import list_runs
 from game.training.folder import read_progress
-from game.training.progress import Progress, Row
+from game.training.progress import Progress, Row, last_of_each_drag
 from game.ui import layout, theme
 from game.ui.canvas import Canvas
 from game.ui.controls import Controls
@@ -23,11 +23,9 @@ from game.ui.widgets.chart import Curve, draw_chart, thinned
 
 _LISTED = 30
 _REDRAW_SECONDS = 0.25
-_TEST = Row._fields.index("test_score")
-_OWN_CURVES = (
-    ("population_score", "", theme.FAINT, 1),
-    ("validation_score", "champion, validation", theme.SKY, 1),
-    ("test_score", "champion, test", theme.GOLD, 2),
+_DRAG_SHARE = 0.03  # of a run's steps: nearer changes of one setting share a mark
+_POPULATION, _VALIDATION, _TEST = map(
+    Row._fields.index, ("population_score", "validation_score", "test_score")
 )
 
 
@@ -40,13 +38,38 @@ class Curves:
     def __init__(self, shell: Shell) -> None:
         self._shell = shell
         self.earlier: list[KeptRun] = []
+        self.axis = 1.0  # the step at the chart's right end
         self._compared: dict[Path, bool] = {}
         self._drawn: tuple[object, int, float, Canvas] | None = None
 
     def refresh(self) -> None:
         self._shell.later(_read_runs, lambda runs: setattr(self, "earlier", runs), slot=self)
 
-    def draw(
+    def draw_chart(
+        self, ui: Controls, area: FRect, form: Form, current: KeptRun | None, *, in_full: bool
+    ) -> None:
+        """`in_full` adds the validation score, and the earlier runs that are ticked."""
+        better = "lower" if form.home.lower_is_better else "higher"
+        widgets.heading(ui, area, f"Score by {form.entry.step} · {better} is better")
+        colours = self._colours(form, current) if in_full else {}
+        shown = [run for run in self.earlier if run.path in colours]
+        count = current.progress.step if current else 0
+        key = (
+            (tuple(area), ui.canvas.scale, ui.canvas.text_size, in_full, form.world, form.method),
+            current and (current.path, len(current.progress.changes)),
+            [(run.path, run.progress.step) for run in shown],
+        )
+        old_key, steps, drawn_at, layer = self._drawn or (None, 0, 0, ui.canvas)
+        now = time.perf_counter()
+        if key != old_key or (steps != count and now - drawn_at > _REDRAW_SECONDS):
+            layer = ui.canvas.layer(area)
+            layer.surface.fill(theme.PANEL)
+            others = [(run.progress, colours[run.path]) for run in shown]
+            self.axis = _draw(layer, form, current and current.progress, others, in_full)
+            self._drawn = (key, count, now, layer)
+        ui.canvas.paste(layer, area.topleft)
+
+    def draw_earlier_runs(
         self,
         ui: Controls,
         area: FRect,
@@ -54,74 +77,24 @@ class Curves:
         current: KeptRun | None,
         open_run: Callable[[KeptRun], None] | None,
     ) -> None:
-        world = form.world
-        others = [
-            run
-            for run in self.earlier
-            if run.progress.config.world == world and not (current and run.path == current.path)
-        ]
-        # Unasked, only curves from the same games and of the same kind of step stand together.
-        alike = [run.path for run in others if form.compares_with(run.progress.config)][:2]
-        shown = [run for run in others if self._compared.get(run.path, run.path in alike)]
-        colours = {run.path: theme.SERIES[i % len(theme.SERIES)] for i, run in enumerate(shown)}
-        listing = layout.bottom(area, 24 + 33 * min(max(len(others), 1.4), 4.5), 8)
-        better = "lower" if form.home.lower_is_better else "higher"
-        widgets.heading(ui, area, f"Score by {form.entry.step} · {better} is better")
-        self._draw_chart(ui, area, form, current, [(run, colours[run.path]) for run in shown])
-        widgets.heading(ui, listing, "Earlier runs")
+        others, colours = self._others(form, current), self._colours(form, current)
+        widgets.heading(ui, area, "Earlier runs")
         if not others:
-            widgets.note(ui, listing, "Each run is kept, to compare with or to go on from.")
-        with widgets.scrolling(ui, listing, "Earlier runs") as rows:
+            widgets.note(ui, area, "Each run is kept, to compare with or to go on from.")
+        with widgets.scrolling(ui, area, "Earlier runs") as rows:
             for run in others:
                 self._draw_run(ui, layout.top(rows, 28, 5), run, colours.get(run.path), open_run)
 
-    def _draw_chart(
-        self,
-        ui: Controls,
-        area: FRect,
-        form: Form,
-        current: KeptRun | None,
-        shown: list[tuple[KeptRun, theme.Colour]],
-    ) -> None:
-        world, players = form.world, form.entry.players
-        history = current.progress.history[:] if current else []
-        changes = current.progress.changes if current else []
-        runs = [(run.path, run.progress.step) for run, _ in shown]
-        key = (
-            tuple(area),
-            ui.canvas.scale,
-            world,
-            players,
-            current and current.path,
-            changes[-12:],
-            runs,
-        )
-        old_key, steps, drawn_at, layer = self._drawn or (None, 0, 0, ui.canvas)
-        now = time.perf_counter()
-        if key != old_key or (steps != len(history) and now - drawn_at > _REDRAW_SECONDS):
-            # Earlier runs are cut to the part that is worth comparing with this one.
-            longest = max([10] + [step for _, step in runs])
-            steps = max(len(history), min(longest, 2 * len(history) + 50) if current else longest)
-            curves = [
-                Curve("", colour, thinned(run.progress.history[: 2 * steps], _TEST), 1.4)
-                for run, colour in shown
-            ]
-            for column, label, colour, width in _OWN_CURVES:
-                curves.append(
-                    Curve(
-                        label or players, colour, thinned(history, Row._fields.index(column)), width
-                    )
-                )
-            layer = ui.canvas.layer(area)
-            layer.surface.fill(theme.PANEL)
-            marks = [(change.step, change.label) for change in changes]
-            logarithmic = form.home.logarithmic
-            species = [row.species for row in history] if history and history[0].species else []
-            draw_chart(
-                layer, layer.area.copy(), curves, steps, marks, species, logarithmic=logarithmic
-            )
-            self._drawn = (key, len(history), now, layer)
-        ui.canvas.paste(layer, area.topleft)
+    def _others(self, form: Form, current: KeptRun | None) -> list[KeptRun]:
+        same_world = (run for run in self.earlier if run.progress.config.world == form.world)
+        return [run for run in same_world if not (current and run.path == current.path)]
+
+    def _colours(self, form: Form, current: KeptRun | None) -> dict[Path, theme.Colour]:
+        """Unasked, only curves from the same games and of the same kind of step stand together."""
+        others = self._others(form, current)
+        alike = [run.path for run in others if form.compares_with(run.progress.config)][:2]
+        shown = [run for run in others if self._compared.get(run.path, run.path in alike)]
+        return {run.path: theme.SERIES[i % len(theme.SERIES)] for i, run in enumerate(shown)}
 
     def _draw_run(
         self,
@@ -149,6 +122,37 @@ class Curves:
             name += f" ({champion.conditions})"
         end = ui.canvas.text(facts, row.midright, theme.SMALL, theme.MUTED, "midright")
         ui.canvas.text(name, row.midleft, theme.SMALL, width=row.w - end.w - 8)
+
+
+def _draw(
+    canvas: Canvas,
+    form: Form,
+    progress: Progress | None,
+    others: list[tuple[Progress, theme.Colour]],
+    in_full: bool,
+) -> float:
+    history, changes = (progress.history[:], progress.changes[:]) if progress else ([], [])
+    # Earlier runs are cut to the part that is worth comparing with this one.
+    longest = max([10] + [other.step for other, _ in others])
+    steps = max(len(history), min(longest, 2 * len(history) + 50) if progress else longest)
+    curves = [
+        Curve("", colour, thinned(other.history[: 2 * steps], _TEST), 1.4)
+        for other, colour in others
+    ]
+    if progress and progress.was_drilled:
+        curves.append(Curve("reward missed", theme.SKY, thinned(history, _VALIDATION), 1.4))
+    else:
+        label = f"{form.entry.players}, mean"
+        curves.append(Curve(label, theme.FAINT, thinned(history, _POPULATION)))
+        if in_full:
+            curves.append(Curve("champion, validation", theme.SKY, thinned(history, _VALIDATION)))
+    curves.append(Curve("champion's test score", theme.GOLD, thinned(history, _TEST), 2))
+    marks = [(each.step, each.label) for each in last_of_each_drag(changes, _DRAG_SHARE * steps)]
+    species = [row.species for row in history] if history and history[0].species else []
+    area = canvas.area.copy()
+    return draw_chart(
+        canvas, area, curves, steps, marks, species, logarithmic=form.home.logarithmic
+    )
 
 
 def _read_runs() -> list[KeptRun]:

@@ -16,6 +16,7 @@ from game.training.request import inert_settings
 from game.ui import layout, theme
 from game.ui.controls import Controls, Item
 from game.ui.widgets import basic as widgets
+from game.ui.widgets.entry import text_entry
 from game.worlds.methods import MethodEntry
 from game.worlds.registry import DEFAULT_WORLD, find_world, offered_worlds
 from game.worlds.world import World
@@ -45,9 +46,11 @@ class Form:
     def entry(self) -> MethodEntry:
         return self.home.method(self.method)
 
-    def choose(self, world: str, method: str | None = None) -> None:
-        """Take a world and a method, with their default settings."""
-        self.show(make_config(world, method or next(iter(find_world(world).methods)), {}))
+    def choose(
+        self, world: str, method: str | None = None, values: Mapping[str, object] | None = None
+    ) -> None:
+        """Take a world and a method, with their default settings where `values` has none."""
+        self.show(make_config(world, method or next(iter(find_world(world).methods)), values or {}))
         self.set(dict.fromkeys(SEEDS))
 
     def show(self, config: RunConfig) -> None:
@@ -79,7 +82,8 @@ class Form:
         if not merged.keys() & options_of(Budget):
             merged |= values_of(make_config(self.world, self.method, {}).budget)
         if checked:
-            make_config(self.world, self.method, merged)
+            rules = make_config(self.world, self.method, merged).rules
+            merged |= {name: getattr(rules, name) for name in rules.fixed()}
         self.values = merged
 
     def draw(self, ui: Controls, area: FRect, change: Change | None, last_seed: int | None) -> None:
@@ -87,7 +91,7 @@ class Form:
         world, free = self.home, change is None
         halves = layout.top(area, theme.ROW, 8)
         worlds, methods = (self._list_worlds, self._list_methods) if free else (None, None)
-        box, method = layout.left(halves, 124, 4), self.entry
+        box, method = layout.left(halves, 110, 4), self.entry
         widgets.dropdown(ui, box, "World", "The world to train in", "W", world.title, worlds)
         widgets.dropdown(ui, halves, "Method", method.summary, "E", method.title, methods)
         reset = functools.partial(self.choose, self.world, self.method) if free else None
@@ -95,7 +99,7 @@ class Form:
             layout.bottom(area, 28, 8),
             "Put every setting back: to the paper's value, in the papers' methods",
         )
-        widgets.button(ui, row, "Default settings", tip, "P", reset, icon="again")
+        widgets.button(ui, row, "Default settings", tip, "D", reset, icon="again")
         hidden = {*STEP_NAMES, "training_ticks"} - {f"{world.step}s", *self.values}
         hidden |= options_of(Voting).keys() - set(world.live)
         drawn = "random" if last_seed is None else str(last_seed) if change else f"was {last_seed}"
@@ -103,10 +107,12 @@ class Form:
         with widgets.scrolling(ui, area, "Settings") as rows:
             for group in groups_of(self.world, self.method):
                 for name, option in options_of(group).items():
-                    if name in hidden:
+                    if name in hidden or option.record:
                         continue
                     edit = self.set if free else change if name in world.live else None
                     blank = "not pinned" if option.counts else "no limit"
+                    if name == "validation_games":
+                        blank = "as usual"
                     label = name.replace("_", " ")
                     if name in STEP_NAMES:
                         label = f"{method.step}s"
@@ -121,6 +127,7 @@ class Form:
         if not config:
             return {}
         inert = inert_settings(config)
+        inert |= {name: f"while {owner} sets it" for name, owner in config.rules.fixed().items()}
         if not self.home.can_vote():
             inert["vote"] = "in a task that declares no symmetry"
         return inert
@@ -140,9 +147,15 @@ class Form:
             for world in offered_worlds()
         ]
 
+    def _switch_method(self, method: str) -> None:
+        """The world's rules and rewards stay, so that a drill can be tried with another method."""
+        kept = self.home.rules, self.home.reward
+        known = options_of(*(group for group in groups_of(self.world, method) if group in kept))
+        self.choose(self.world, method, {k: v for k, v in self.values.items() if k in known})
+
     def _list_methods(self) -> list[Item]:
         return [
-            Item(method.title, name, functools.partial(self.choose, self.world, name))
+            Item(method.title, name, functools.partial(self._switch_method, name))
             for name, method in self.home.methods.items()
         ]
 
@@ -167,4 +180,4 @@ def _draw_option(
         labels = {choice: choice for choice in option.choices}
         widgets.choice(ui, box, name, tip, "", labels, str(value), commit if edit else None)
     else:
-        widgets.entry(ui, box, name, tip, "", as_typed(value), commit if edit else None, blank)
+        text_entry(ui, box, name, tip, "", as_typed(value), commit if edit else None, blank)

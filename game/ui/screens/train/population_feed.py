@@ -1,22 +1,27 @@
 """Keeping a real-time population in the preview: the run's own, or flat out, a recent copy."""
 
+import functools
 import math
 from typing import TYPE_CHECKING, Any, cast
 
 from pygame import FRect
 
-from game.storage.agents import save_agent
 from game.training.config import random_seed
 from game.training.runner import Runner
 from game.ui import layout, theme
 from game.ui.controls import Controls
 from game.ui.game_panel import GamePanel
+from game.ui.screens.train.member_card import draw_actions
 from game.ui.screens.train.preview import TrainPreview
 from game.ui.shell import Shell
 from game.ui.widgets import basic as widgets
+from game.ui.widgets.members import lineage_of
 
 if TYPE_CHECKING:
-    from game.training.trainers.realtime import RealtimeTrainer, Resident
+    from ai.population import Individual
+    from game.training.trainers.realtime import RealtimeTrainer
+
+_LEAD_SECONDS = 1.5  # that are watched before the first birth
 
 
 class PopulationFeed:
@@ -24,18 +29,25 @@ class PopulationFeed:
         self._shell, self._preview = shell, preview
         self.runner: Runner | None = None  # while its population is shown
         self._simulation: Any = None
-        self._residents: list[Resident] = []
+        self._members: list[Individual] = []
 
     def forget(self) -> None:
         """Another feed has taken over the preview."""
         self.runner = self._simulation = None
 
     def pace(self) -> tuple[float, int]:
-        """For a runner at watching speed: so many seconds for so many ticks."""
+        """For a runner at watching speed: so many seconds for so many ticks.
+
+        The long wait for the first birth is skipped.
+        """
         playback = self._preview.playback
         rate = playback.steps_a_second * playback.speed
         ticks = math.ceil(rate / 60)
-        return ticks / rate, ticks
+        assert self.runner
+        assert self.runner.run
+        trainer = cast("RealtimeTrainer", self.runner.run.trainer)
+        skipped = int(trainer.ticks_to_first_birth() - _LEAD_SECONDS * rate) // 10
+        return ticks / rate, max(ticks, skipped)
 
     def show(self, runner: Runner, live: bool, seconds: float) -> None:
         """Called at each frame."""
@@ -54,8 +66,8 @@ class PopulationFeed:
         if fresh or simulation.voting != preview.trained_voting:
             preview.follow_voting(simulation.voting)
         if live or fresh:
-            self._residents = trainer.residents()
-            preview.panel.view.meet(self._residents)
+            self._members = trainer.members(len(simulation.brains))
+            preview.panel.view.meet(self._members)
         preview.panel.subtitle = trainer.news() if live else "a copy, while the real one races on"
         if live:
             lag = self.pace()[1] + 0.5
@@ -64,21 +76,12 @@ class PopulationFeed:
         else:
             preview.play(seconds)
 
-    def draw_buttons(self, ui: Controls, area: FRect) -> None:
+    def draw_member(self, ui: Controls, area: FRect) -> None:
         """For the selected agent. Takes its strip off the bottom of the area."""
-        save, cull = layout.columns(layout.bottom(area, theme.ROW, 10), 2, 6)
-        tip = "Keep this agent, to watch or to train from"
-        widgets.button(ui, save, "Save", tip, "S", self._save, icon="save")
-        tip = "Replace this agent with a newborn; at watching speed only"
-        culling = self._cull if self._preview.live and self._residents else None
-        widgets.button(ui, cull, "Cull", tip, "Delete", culling, icon="bin")
-
-    def _cull(self) -> None:
-        if self.runner:
-            self.runner.cull(self._residents[self._preview.selected or 0].serial)
-
-    def _save(self) -> None:
-        if not (self.runner and (run := self.runner.run) and self._preview.panel):
-            return
-        brain = self._preview.panel.game.heir(self._preview.selected or 0)
-        self._shell.finish_later(lambda: save_agent(run.scored(brain), run.folder.path.name))
+        assert self._preview.panel
+        body, game = self._preview.selected or 0, self._preview.panel.game
+        member = self._members[body] if self._members else None
+        heir = functools.partial(game.heir, body)
+        draw_actions(ui, area, self._shell, self.runner, member, heir, lives=self._preview.live)
+        if member:
+            widgets.note(ui, layout.bottom(area, 40, 2), lineage_of(member).story, theme.TEXT)

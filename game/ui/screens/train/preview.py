@@ -65,7 +65,7 @@ class TrainPreview:
             areas = [layout.left(row, 136, 6)]
             if panel.can_count_votes:
                 areas.append(layout.left(row, 96, 6))
-            if "symmetry" in panel.world.live:
+            if "symmetry" in panel.world.live and row.w > 140:
                 areas.append(layout.left(row, 140))
             self.switch.draw(ui, areas, enabled=panel.can_vote)
         if not panel.is_editable:
@@ -93,7 +93,7 @@ class TrainPreview:
         elif warning := mismatch(self.trained_voting, self.switch.voting):
             widgets.note(ui, area, warning, theme.EMBER)
         else:
-            text = "V switches voting in this game only. Vote, on the left, changes the run itself."
+            text = "Click one to look inside it. The Voting switch changes this game, not the run."
             widgets.note(ui, area, text)
 
     def _edit(self, values: dict[str, Any]) -> None:

@@ -1,249 +1,320 @@
-"""The Train screen: settings, a run on its own thread, and its champion at play."""
+"""The Train screen: the presets, and then a run with its population, its curve and its controls."""
 
-import contextlib
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Literal
 
-from msgspec.structs import replace
 from pygame import FRect
 
-from ai.brains import Script
-from game.agent import Agent, script_agent
-from game.budget import Budget
-from game.options import options_of
-from game.play.challenge import PLAYED_WORLD, TAUGHT_METHOD, make_challenge
-from game.refusal import Refusal, in_words
-from game.training.config import random_seed
-from game.training.folder import new_run_folder, read_progress
-from game.training.runner import Runner, run_class
-from game.training.workers import cores
+from game.play.challenge import PLAYED_WORLD, TAUGHT_METHOD, TAUGHT_SETTINGS
+from game.refusal import Refusal
+from game.training.folder import read_progress
 from game.ui import layout, theme
-from game.ui.controls import Controls
-from game.ui.screens.train.champion_feed import ChampionFeed
+from game.ui.controls import Action, Controls
+from game.ui.screens.train import pacing
+from game.ui.screens.train.cards import draw_cards
 from game.ui.screens.train.curves import Curves, KeptRun
-from game.ui.screens.train.form import Form
-from game.ui.screens.train.population_feed import PopulationFeed
-from game.ui.screens.train.preview import TrainPreview
+from game.ui.screens.train.session import Session
+from game.ui.screens.train.stage import Stage
 from game.ui.shell import Screen, Shell
+from game.ui.views import view_of
+from game.ui.views.view import DrillYard
 from game.ui.widgets import basic as widgets
+from game.ui.widgets import chart
+from game.worlds.presets import PRESETS, Pace
 from game.worlds.world import Replay
 
-if TYPE_CHECKING:
-    from game.training.run import Run
-
-_WATCHED_STEP_SECONDS = 3.0
-_PACES = {True: "Watching speed", False: "Flat out"}
+_Side = Literal["settings", "yard"] | None  # what is unfolded on the left
 
 
 class Train(Screen):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
-        self.form, self.curves = Form(), Curves(shell)
-        self.preview = TrainPreview(self._change)
-        self._champions = ChampionFeed(shell, self.preview)
-        self._population = PopulationFeed(shell, self.preview)
-        self.runner: Runner | None = None
-        self.current: KeptRun | None = None  # the run on screen, alive or not
-        self.error, self._training = "", Path()
-        self._paces: dict[tuple[str, str], bool] = {}
-        self._world_preview: tuple[object, Agent | None] = (None, None)
+        self.curves = Curves(shell)
+        self.session = Session(shell, self._ended)
+        self.stage, self.form = Stage(shell, self.session), self.session.form
+        self.is_choosing, self._title = True, ""
+        self.side: _Side = None
+        self._yards: dict[str, DrillYard | None] = {}  # by world
+        self._paces: dict[tuple[str, str], Pace] = {}
+        self._paced_from = 0  # the step at which the pace was chosen
+        self._once_stopped: Action | None = None
 
-    def enter(self, run: Path | None = None, examples: Sequence[Replay] = ()) -> None:
+    def enter(self, run: Path | None = None, replays: Sequence[Replay] = ()) -> None:
+        """With a run to open, or with a person's games to learn from."""
+        session = self.session
         self.curves.refresh()
-        if (run or examples) and self.runner:
-            if not (self.current and self.current.path == run):
+        if (run or replays) and session.runner:
+            if not (session.current and session.current.path == run):
                 raise Refusal("Another run is training. Stop it first.")
         elif run:
             self._open(KeptRun(run, read_progress(run)))
-        elif examples:
-            self.form.choose(PLAYED_WORLD, TAUGHT_METHOD)
-            self._start(examples)
-            self.shell.tell("Each newborn team studies the moves of your Duels.")
+        elif replays:
+            self.form.choose(PLAYED_WORLD, TAUGHT_METHOD, TAUGHT_SETTINGS)
+            self._set_pace("full")
+            self._show_run("A team that studies your play", None)
+            self._start(replays)
 
     def update(self, seconds: float) -> None:
-        self._follow()
-        runner = self.runner
-        if self.current and not runner and not self.form.describes(self.current.progress.config):
-            self.current = None
-        if runner and runner.run and self.form.entry.is_realtime:
-            self._champions.forget()
-            self._population.show(runner, self._watching, seconds)
-        else:
-            self._population.forget()
-            if self.current:
-                self._champions.show(self.current.progress.champion, seconds)
-            else:
-                self._champions.show(self._previewed(), 0)
-        self._set_pace(self._watching)
-
-    def close(self) -> None:
-        if self.runner and (error := self.runner.close()):
-            raise error
-
-    def release(self, path: Path) -> None:
-        if self.runner and self._training == path:
-            raise Refusal("That run is training. Stop it first.")
-        if self.current and self.current.path == path:
-            self.current = None
+        if not self.is_choosing:
+            session, yard = self.session, self.yard
+            session.update()
+            self.stage.update(seconds, is_slow=self.pace == "slow", is_painting=self._is_painting)
+            if yard and self.side == "yard":
+                yard.follow(session.current.progress.champion if session.current else None)
 
     def poll(self) -> None:
-        if self.runner and not self.runner.alive:
-            self._ended(self.runner.error)
+        self.session.poll()
+        runner, stage, is_shown = self.session.runner, self.stage, self._is_shown
+        if not (runner and runner.run):
+            return
+        waits = bool(is_shown and stage.member)
+        if not self.form.entry.is_realtime:
+            gallery = stage.gallery if is_shown and stage.shows_gallery else None
+            steps = runner.run.progress.step - self._paced_from
+            waits |= pacing.pace_steps(runner, self.pace, steps, gallery)
+            waits |= not runner.is_sampled
+        elif self.pace == "full":
+            runner.pace(0)
+        elif stage.preview.live and stage.population.runner:
+            runner.pace(*stage.population.pace())
+        else:
+            waits = is_shown  # until the population is on screen
+        runner.hold(waits)
+
+    def activity(self) -> str:
+        session = self.session
+        return self._status() if session.runner else ""
+
+    def close(self) -> None:
+        self.session.close()
+
+    def release(self, path: Path) -> None:
+        self.session.release(path)
 
     def draw(self, ui: Controls) -> None:
-        area = self.draw_frame(ui, "Train", self.current.path.name if self.current else "")
+        if self.is_choosing:
+            tools = functools.partial(self._draw_way_back, ui)
+            area = self.draw_frame(ui, "Train", "What would you like to see?", tools=tools)
+            choose = lambda name: self.shell.memory.set(preset=name)  # noqa: E731
+            start, unfold = map(self._after_stopping, (self._start_preset, self._unfold_preset))
+            draw_cards(ui, area, self._preset, choose, start, unfold, self.activity())
+            return
+        session, yard = self.session, self.yard
+        name = session.current.path.name if session.current else ""
+        tools = functools.partial(self._draw_tools, ui)
+        area = self.draw_frame(ui, self._title or "Train", name, tools=tools)
         self._draw_run_bar(ui, widgets.panel(ui, layout.bottom(area, 56, theme.GAP)).inflate(0, 8))
-        settings = widgets.panel(ui, layout.left(area, 270, theme.GAP))
-        seed = self.current.progress.config.seed if self.current else None
-        self.form.draw(ui, settings, self._change if self.runner else None, seed)
-        chart = widgets.panel(ui, layout.right(area, max(400, area.w * 0.4), theme.GAP))
-        may_edit = not self.runner or bool(self.runner.run)
-        self.preview.draw(ui, area, started=bool(self.current or self.runner), may_edit=may_edit)
-        if self.preview.selected is None:
-            opening = None if self.runner else self._open
-            self.curves.draw(ui, chart, self.form, self.current, opening)
-        else:
-            if self._population.runner:
-                self._population.draw_buttons(ui, chart)
-            self.preview.draw_inspector(ui, chart)
+        if self.side == "settings":
+            seed = session.current.progress.config.seed if session.current else None
+            change = session.change if session.runner else None
+            self.form.draw(ui, widgets.panel(ui, layout.left(area, 280, theme.GAP)), change, seed)
+        elif self.side and yard:
+            panel = widgets.panel(ui, layout.left(area, 280, theme.GAP))
+            yard.draw(ui, panel, self.form.values, session.change)
+        right = widgets.panel(ui, layout.right(area, 370, theme.GAP))
+        self.stage.draw(ui, area)
+        shown = self.stage.preview.panel
+        if yard and self._is_painting and shown and not self.stage.shows_gallery:
+            yard.paint(ui, shown.stage, shown.game, self.form.values, session.change)
+        if not self.stage.draw_details(ui, right):
+            self._draw_progress(ui, right)
 
     @property
-    def _watching(self) -> bool:
-        """At first only where there is something to see: agents that adapt within minutes."""
+    def pace(self) -> Pace:
+        return self._paces.get(
+            (self.form.world, self.form.method), pacing.usual_pace(self.form.entry)
+        )
+
+    @property
+    def yard(self) -> DrillYard | None:
         form = self.form
-        return self._paces.get((form.world, form.method), form.entry.kind == "realtime")
+        if form.world not in self._yards:
+            self._yards[form.world] = view_of(form.home).drill_yard(self.shell)
+        return self._yards[form.world] if form.home.reward in form.entry.settings else None
+
+    @property
+    def _is_shown(self) -> bool:
+        return self.shell.screen == "train" and not self.is_choosing
+
+    @property
+    def _is_painting(self) -> bool:
+        return bool(self.side == "yard" and self.yard and self.yard.is_painting)
+
+    @property
+    def _preset(self) -> str:
+        name = self.shell.memory.now.preset
+        return name if name in PRESETS else next(iter(PRESETS))
+
+    def _draw_way_back(self, ui: Controls, bar: FRect) -> None:
+        if self.session.runner or self.session.current:
+            back, tip = (
+                functools.partial(setattr, self, "is_choosing", False),
+                "The run that is open",
+            )
+            widgets.button(
+                ui, layout.right(bar, 160), "Back to the run", tip, "N", back, icon="curve"
+            )
+
+    def _draw_tools(self, ui: Controls, bar: FRect) -> None:
+        def fold(name: str, icon: str, tip: str, key: str, side: _Side) -> None:
+            flip = functools.partial(self._unfold, None if self.side == side else side)
+            box = layout.right(bar, 132, 8)
+            widgets.button(ui, box, name, tip, key, flip, icon=icon, primary=self.side == side)
+
+        back = functools.partial(setattr, self, "is_choosing", True)
+        tip = "Choose something else to train"
+        widgets.button(ui, layout.right(bar, 104, 8), "Presets", tip, "N", back, icon="cards")
+        fold(
+            "All settings",
+            "sliders",
+            "Show or hide every setting, and earlier runs",
+            "A",
+            "settings",
+        )
+        if self.yard:
+            fold(
+                "Drill yard", "flag", "Choose what is rewarded, and paint the province", "Y", "yard"
+            )
+        self.stage.draw_tabs(ui, bar)
+
+    def _draw_progress(self, ui: Controls, area: FRect) -> None:
+        session, form, in_full = self.session, self.form, self.side == "settings"
+        current, word = session.current, form.entry.step
+        if not in_full:
+            widgets.heading(ui, area, f"How it learns · {form.entry.title}")
+            widgets.note(ui, area, form.entry.story or f"{form.entry.summary}.", theme.TEXT)
+        if session.agreement:
+            widgets.prose(ui, area, session.agreement, theme.GOLD)
+        if in_full:
+            opening = None if session.runner else self._open
+            self.curves.draw_earlier_runs(ui, layout.bottom(area, 150, 4), form, current, opening)
+        elif form.home.has_milestones:
+            session.scrubber.draw_milestones(ui, layout.bottom(area, 144, 2), word)
+        track = layout.bottom(area, 24)
+        self.curves.draw_chart(ui, area, form, current, in_full=in_full)
+        if current:
+            track = FRect(track.x + chart.LEFT, track.y, track.w - chart.MARGINS, track.h)
+            session.scrubber.draw_track(ui, track, self.curves.axis, current.progress.step, word)
 
     def _draw_run_bar(self, ui: Controls, bar: FRect) -> None:
-        runner = self.runner
-        first, second = layout.columns(layout.left(bar, 242, 26), 2, 6)
+        session = self.session
+        runner, current = session.runner, session.current
+        first, second = layout.columns(layout.left(bar, 222, 20), 2, 6)
         if runner:
             name, icon = ("Resume", "play") if runner.paused else ("Pause", "pause")
             pause = None if runner.stopping else functools.partial(runner.pause, not runner.paused)
-            widgets.button(
-                ui, first, name, "Pause or resume", "Space", pause, icon=icon, primary=True
-            )
-            widgets.button(
-                ui, second, "Stop", "Save the run and stop", "X", runner.stop, icon="stop"
-            )
+            widgets.button(ui, first, name, "Pause or resume", "Space", pause, icon=icon)
+            tip = "Save the run and stop"
+            widgets.button(ui, second, "Stop", tip, "X", runner.stop, icon="stop")
         else:
             tip = "Start a new run with these settings"
-            widgets.button(ui, first, "Start", tip, "Space", self._start, icon="play", primary=True)
-            resume, tip = self._resume if self.current else None, "Go on with the run on screen"
+            widgets.button(
+                ui, first, "Start", tip, "Space", self._start, icon="play", primary=not current
+            )
+            resume, tip = self._resume if current else None, "Go on with the run on screen"
             widgets.button(ui, second, "Resume", tip, "R", resume, icon="forward")
-        watch, tip = self._watch if self.current else None, "Take the champion to the Watch screen"
-        widgets.button(ui, layout.right(bar, 100, 8), "Watch", tip, "C", watch, icon="eye")
         if self.form.world == PLAYED_WORLD:
-            duel, tip = self._duel if self.current else None, "Duel the champion; training goes on"
-            widgets.button(ui, layout.right(bar, 90, 8), "Duel", tip, "D", duel, icon="unit")
-        tip = "Rest between steps so that each can be seen, or train at full speed"
-        widgets.choice(
-            ui,
-            layout.right(bar, 220, 20),
-            "Pace",
-            tip,
-            "F",
-            _PACES,
-            self._watching,
-            self._set_pace,
+            keep, tip = self._keep if current else None, "Give the champion a name, and play it"
+            box, is_next = layout.right(bar, 160, 8), not runner or self.side == "yard"
+            widgets.button(
+                ui, box, "Name and keep", tip, "Enter", keep, icon="flag", primary=is_next
+            )
+        watch, tip = self._watch if current else None, "Take the champion to the Watch screen"
+        widgets.button(ui, layout.right(bar, 96, 8), "Watch", tip, "C", watch, icon="eye")
+        paces, tip = (
+            pacing.paces_of(self.form.entry),
+            "How fast it trains; no pace changes the result",
         )
-        progress = self.current.progress if self.current else None
-        widgets.meter(ui, layout.bottom(bar, 5, 2), progress.fraction_done if progress else 0)
-        ink = theme.EMBER if self.error else theme.TEXT
-        ui.canvas.text(self.error or self._status(), bar.midleft, colour=ink, width=bar.w)
+        box = layout.right(bar, 92 * len(paces), 20)
+        widgets.choice(ui, box, "Pace", tip, "F", paces, self.pace, self._set_pace)
+        widgets.meter(
+            ui, layout.bottom(bar, 5, 2), current.progress.fraction_done if current else 0
+        )
+        ink = theme.EMBER if session.error else theme.TEXT
+        ui.canvas.text(session.error or self._status(), bar.midleft, colour=ink, width=bar.w)
 
     def _status(self) -> str:
-        if self.runner and not self.runner.run:
-            return "Stopping, once compiled…" if self.runner.stopping else "Compiling the trainer…"
-        if not self.current:
+        runner, current = self.session.runner, self.session.current
+        if runner and not runner.run:
+            return "Stopping, once compiled…" if runner.stopping else "Compiling the trainer…"
+        if not current:
             return "Ready"
-        progress = self.current.progress
-        if self.runner:
-            summary = progress.summary(timed=not self._watching)
-            return f"{'Paused' if self.runner.paused else 'Training'}: {summary}"
-        state = "Finished" if progress.finished else "Stopped"
-        return f"{state}: {progress.summary(running=False)}"
-
-    def _follow(self) -> None:
-        if self.runner and self.runner.run:
-            self.current = KeptRun(self.runner.run.folder.path, self.runner.run.progress)
-
-    def _ended(self, error: Exception | None) -> None:
-        self._follow()
-        self.runner = None
-        self.curves.refresh()
-        if error:
-            self.error = f"Training stopped: {in_words(error)}"
-            self.shell.warn(self.error + (". The last checkpoint is kept." if self.current else ""))
-
-    def _previewed(self) -> Agent | None:
-        """Before a run, the world that the settings describe."""
-        settings = (self.form.world, dict(self.form.values))
-        if self._world_preview[0] != settings:
-            self._world_preview = (settings, self._world_preview[1])
-            with contextlib.suppress(Refusal):
-                script = script_agent(self.form.home, Script(self.form.home.scripts[0]))
-                self._world_preview = (settings, replace(script, rules=self.form.config().rules))
-        return self._world_preview[1]
-
-    def _launch(self, path: Path, open_run: "Callable[[], Run]") -> None:
-        self.error, self._training = "", path
-        self.runner = Runner(open_run)
-        self._set_pace(self._watching)
-
-    def _start(self, examples: Sequence[Replay] = ()) -> None:
-        config = self.form.config()
-        path = new_run_folder(config)
-        self.current = None
-        self._launch(
-            path, lambda: run_class().start(path, config, _workers(), None, examples, apart=True)
+        progress = current.progress
+        if not runner:
+            state = "Finished" if progress.finished else "Stopped"
+            return f"{state}: {progress.summary(timed=self.side == 'settings', running=False)}"
+        state = (
+            "Paused" if runner.paused else "Waiting for you" if self.stage.member else "Training"
         )
+        is_timed = self.pace == "full" and self.side == "settings"
+        return f"{state}: {progress.summary(timed=is_timed)}"
+
+    def _show_run(self, title: str, side: _Side) -> None:
+        self.is_choosing, self._title, self.side = False, title, side
+
+    def _unfold(self, side: _Side) -> None:
+        self.side = side
+        if side == "yard":
+            self.stage.show(population=False)
+
+    def _after_stopping(self, action: Action) -> Action:
+        def act() -> None:
+            if self.session.runner:
+                self._once_stopped = action
+                self.session.runner.stop()
+            else:
+                action()
+
+        return act
+
+    def _take_preset(self) -> None:
+        preset = PRESETS[self._preset]
+        self.session.forget()
+        self.form.choose(preset.world, preset.method, preset.values)
+        self._set_pace(preset.pace)
+        self._show_run(preset.title, "yard" if preset.is_drill else None)
+
+    def _start_preset(self) -> None:
+        self._take_preset()
+        self._start()
+
+    def _unfold_preset(self) -> None:
+        self._take_preset()
+        self._show_run("", "settings")
+
+    def _start(self, replays: Sequence[Replay] = ()) -> None:
+        self.session.start(replays)
+        self.stage.reset(population=self.side != "yard")
+        self._paced_from = 0
 
     def _resume(self) -> None:
-        assert self.current
-        budget = {
-            key: value for key, value in self.form.values.items() if key in options_of(Budget)
-        }
-        progress = self.current.progress.with_budget(budget)
-        if progress.finished:
-            raise Refusal("This run has used its budget. Raise that to go on.")
-        self.form.show(progress.config)
-        path = self.current.path
-        self._launch(path, lambda: run_class().resume(path, _workers(), budget, apart=True))
+        self.session.resume()
+        self.stage.show(population=self.side != "yard")
 
     def _open(self, run: KeptRun) -> None:
-        self.current, self.error = run, ""
-        self.form.show(run.progress.config)
+        self.session.open(run)
+        self.stage.reset(population=False)
+        self._show_run("", self.side)
 
-    def _change(self, values: dict[str, Any]) -> None:
-        """Before a run, of its settings. During one, of the run itself."""
-        self.form.set(values, checked=True)
-        if self.runner:
-            self.runner.change(values)
+    def _ended(self) -> None:
+        self.curves.refresh()
+        self.stage.wants_population = False
+        following, self._once_stopped = self._once_stopped, None
+        if following and not self.session.error:
+            following()
 
-    def _set_pace(self, watching: bool) -> None:
-        self._paces[self.form.world, self.form.method] = watching
-        if not self.runner:
-            return
-        if not watching:
-            self.runner.pace(0)
-        elif not self.form.entry.is_realtime:
-            self.runner.pace(_WATCHED_STEP_SECONDS)
-        elif self.preview.live:
-            self.runner.pace(*self._population.pace())
-        else:
-            self.runner.pace(_WATCHED_STEP_SECONDS, 1)  # until the population is on screen
+    def _set_pace(self, pace: Pace) -> None:
+        current = self.session.current
+        self._paces[self.form.world, self.form.method] = pace
+        self._paced_from = current.progress.step if current else 0
 
-    def _duel(self) -> None:
-        assert self.current
-        name, champion = self.current.path.name, self.current.progress.champion
-        self.shell.go("play", make_challenge("duel", name, champion, random_seed(), {}))
+    def _keep(self) -> None:
+        assert self.session.current
+        self.shell.go("keep", self.session.current.progress.published_champion)
 
     def _watch(self) -> None:
-        assert self.current
-        self.shell.go("watch", [(str(self.current.path), self.current.progress.published_champion)])
-
-
-def _workers() -> int:
-    return max(cores() - 1, 1)  # one is the window's
+        assert self.session.current
+        path, progress = self.session.current
+        self.shell.go("watch", [(str(path), progress.published_champion)])

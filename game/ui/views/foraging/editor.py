@@ -67,5 +67,7 @@ def draw_bush_controls(ui: Controls, row: FRect, rules: Any, scene: Scene, edit:
         ui.canvas.text("+", (box.right - 7, box.centery), theme.STRONG, anchor="center")
         tip, limit = f"What a {name} bush pays a tick", rules.MOST_REWARD
         setting = functools.partial(set_reward, kind)
-        widgets.slider(ui, cell, f"{name} reward", tip, scene.rewards[kind], limit, setting)
+        widgets.slider(
+            ui, cell, f"{name} reward", tip, scene.rewards[kind], (-limit, limit), setting
+        )
     ui.shortcut("Remove the newest bush", {"Backspace": lambda: edit(layout_of(scene.bushes[:-1]))})

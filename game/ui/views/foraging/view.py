@@ -13,11 +13,12 @@ from game.ui.controls import Controls
 from game.ui.theme import Colour
 from game.ui.views.view import View
 from game.ui.widgets import basic as widgets
+from game.ui.widgets.members import member_colour, member_facts, member_name
 from game.ui.widgets.network import draw_network
 from game.worlds.foraging.replay import RATE, REWARD
 
 if TYPE_CHECKING:
-    from game.training.trainers.realtime import Resident
+    from ai.population import Individual
 
 _BIRTH_SECONDS = 1.4
 _TRACE_POINTS = 120
@@ -48,10 +49,10 @@ class ForagingView(View):
     sensor_groups: Sequence[tuple[str, int]]
 
     def __init__(self) -> None:
-        self.residents: Sequence[Resident] = ()
+        self.residents: Sequence[Individual] = ()
         self._born_at: dict[int, float] = {}
 
-    def meet(self, residents: Sequence["Resident"]) -> None:
+    def meet(self, residents: Sequence["Individual"]) -> None:
         """Who lives in each body now."""
         for body, (old, new) in enumerate(zip(self.residents, residents, strict=False)):
             if old.serial != new.serial:
@@ -59,7 +60,7 @@ class ForagingView(View):
         self.residents = residents
 
     def colour(self, body: int) -> Colour:
-        return theme.species_colour(self.residents[body].species if self.residents else 0)
+        return member_colour(self.residents[body]) if self.residents else theme.species_colour(0)
 
     def draw_births(self, canvas: Canvas, places: Sequence[Point], size: float) -> None:
         """The old agent's ghost rises, and a ring spreads from the new one."""
@@ -68,8 +69,10 @@ class ForagingView(View):
             if age >= 1:
                 del self._born_at[body]
                 continue
-            canvas.circle((x, y), size * (0.3 + 0.7 * theme.eased(age)), theme.TEXT, 3 * (1 - age))
-            canvas.sprite("robot", (x, y - 44 * age), size, theme.MUTED, 1 - age, 90)
+            if not canvas.calm:
+                ring = size * (0.3 + 0.7 * theme.eased(age))
+                canvas.circle((x, y), ring, theme.TEXT, 3 * (1 - age))
+                canvas.sprite("robot", (x, y - 44 * age), size, theme.MUTED, 1 - age, 90)
             label = FRect(x - 22, y + size / 2, 44, 17)
             canvas.box(label, theme.NIGHT, 8)
             canvas.text("born", label.center, theme.LABEL, self.colour(body), "center")
@@ -88,21 +91,11 @@ class ForagingView(View):
     ) -> None:
         canvas, name = ui.canvas, self.agent.title()
         resident = self.residents[selected] if self.residents else None
-        title = f"{name} {resident.serial + 1}" if resident else f"The {self.agent}"
+        title = f"{name} {member_name(resident)}" if resident else f"The {self.agent}"
         canvas.text(title, layout.top(area, 26, 2).midleft, theme.FIGURE)
         if resident:
-            text = f"Species {resident.species + 1} · {resident.age:,.0f} ticks old · "
-            widgets.note(ui, area, f"{text}fitness {resident.fitness:.2f}", self.colour(selected))
-        if game.trace[selected, 1, RATE]:
-            plot = layout.bottom(area, 74, 8)
-            widgets.heading(
-                ui, plot, f"Learning rate {game.trace[selected, max(step, 1), RATE]:.2f}"
-            )
-            _draw_rates(canvas, plot, game, selected, step)
-        plot = layout.bottom(area, 74, 10)
-        widgets.heading(ui, plot, "Reward")
-        canvas.box(plot, theme.NIGHT, 4)
-        _draw_rewards(canvas, plot.inflate(0, -6), game, selected, step)
+            widgets.note(ui, area, member_facts(resident, "episode"), self.colour(selected))
+        draw_learning(ui, area, game, selected, step)
         if not hasattr(game, "brains") or isinstance(game.brains[0], Script):
             widgets.note(ui, area, "A script or a replay has no network to look inside.")
         else:
@@ -131,6 +124,18 @@ class ForagingView(View):
         if remembers:
             groups = [("memory of the option", 5), ("its sensors", 5)][: 1 + bool(moves)]
         draw_network(ui.canvas, area, brain, signals, groups, [cell.centerx for cell in cells])
+
+
+def draw_learning(ui: Controls, area: FRect, game: Any, agent: int, step: int) -> None:
+    """Its rewards and its learning rate so far. Takes their strips off the bottom of the area."""
+    if game.trace[agent, 1, RATE]:
+        plot = layout.bottom(area, 74, 8)
+        widgets.heading(ui, plot, f"Learning rate {game.trace[agent, max(step, 1), RATE]:.2f}")
+        _draw_rates(ui.canvas, plot, game, agent, step)
+    plot = layout.bottom(area, 74, 10)
+    widgets.heading(ui, plot, "Reward")
+    ui.canvas.box(plot, theme.NIGHT, 4)
+    _draw_rewards(ui.canvas, plot.inflate(0, -6), game, agent, step)
 
 
 def _means(game: Any, agent: int, column: int, step: int) -> tuple[dict[int, float], float]:

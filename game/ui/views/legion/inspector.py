@@ -2,13 +2,14 @@
 
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pygame
 from pygame import FRect, Vector2
 
 from game.ui import layout, theme
 from game.ui.canvas import Canvas, Point
 from game.ui.controls import Control, Controls
-from game.ui.theme import GOLD, MUTED, NIGHT, PANEL, RAISED, SKY, TEXT, mix
+from game.ui.theme import GOLD, MUTED, NIGHT, PANEL, RAISED, TEXT, mix
 from game.ui.views.legion.terrain import HexLayout
 from game.ui.views.legion.units import legions_before
 from game.ui.widgets import basic as widgets
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from game.worlds.legion.decisions import Decision
 
 _LABELS_WIDTH = 84
+_SHADE = (50, 34, 20)
 
 
 class Inspector:
@@ -43,7 +45,7 @@ class Inspector:
             sums = self._slice_sums(decision)
             for side, value in enumerate(sums):
                 depth = round(130 * value / max(sums.max(), 0.5))
-                layer.polygon([here, rays[side], rays[side + 1]], (24, 60, 130, depth))
+                layer.polygon([here, rays[side], rays[side + 1]], (*_SHADE, depth))
             for ray in rays:
                 layer.line([here, ray], TEXT, 1.5)
             layer.surface.blit(land.surface, special_flags=pygame.BLEND_RGBA_MIN)
@@ -99,7 +101,9 @@ class Inspector:
         ui.add(Control("Votes", table, tip, keys, point_at, point_at))
 
     def _slice_sums(self, decision: "Decision") -> Any:
-        return decision.sensors.reshape(len(KINDS), -1)[self._kind, -SIDES:]
+        """An adjacent object has a sensor of its own. It lies in its slice too, at distance 1."""
+        _, adjacent, farther = np.split(decision.sensors.reshape(len(KINDS), -1), [1, 1 + SIDES], 1)
+        return (adjacent + farther)[self._kind]
 
     def _decision(self, game: Any, turn: int, legion: int) -> "Decision":
         key = (game, turn, legion, game.turns[turn], game.votings[turn])
@@ -110,6 +114,12 @@ class Inspector:
         if name not in self._kept or self._kept[name][0] != key:
             self._kept[name] = (key, make())
         return self._kept[name][1]
+
+
+def view_name(view: int) -> str:
+    if view % SIDES == 0:
+        return "mirrored" if view else "as it is"
+    return f"{'mirror' if view >= SIDES else 'turned'} {60 * (view % SIDES)}°"
 
 
 def _action_columns(area: FRect) -> list[FRect]:
@@ -139,15 +149,10 @@ def _draw_votes(
     continuous = decision.voting.vote == "cvb"
     for index, (view, outputs) in enumerate(zip(decision.views, decision.outputs, strict=True)):
         row = layout.top(area, height - 2, 2)
-        name = (
-            f"{'mirror' if view >= SIDES else 'turn'} {60 * (view % SIDES)}°"
-            if view
-            else "as it is"
-        )
-        canvas.text(name, row.midleft, theme.SMALL, GOLD if index == shown else MUTED)
+        canvas.text(view_name(view), row.midleft, theme.SMALL, GOLD if index == shown else MUTED)
         for value, cell in zip(outputs, _action_columns(row), strict=True):
             fill = mix(
-                NIGHT, SKY, value / max(decision.outputs.max(), 1e-9) * (1 if continuous else 0.45)
+                NIGHT, GOLD, value / max(decision.outputs.max(), 1e-9) * (1 if continuous else 0.45)
             )
             canvas.box(cell, fill, 0)
             if value == outputs.max() and not continuous:

@@ -11,7 +11,10 @@ from pygame import FRect, Surface, Vector2
 from game.ui.canvas import Canvas, Point
 from game.ui.theme import Colour, mix
 from game.worlds.hexes.grid import Cell, cells_within, neighbours
+from game.worlds.hexes.maps import Map, open_cells
+from game.worlds.legion.settings import Rules
 
+_Size = tuple[float, float]
 ROOT_3 = math.sqrt(3)
 ASPECT = 1.11  # of a map with its margin
 
@@ -19,7 +22,9 @@ _HEDGE, _CLIFF, _PAVING = (122, 128, 78), (66, 56, 42), (206, 192, 160)
 _WHEAT, _BARLEY, _MEADOW = (222, 200, 128), (206, 196, 128), (172, 186, 116)
 _PASTURE, _PLOUGHED = (184, 193, 124), (200, 176, 126)
 _CROPS = (_WHEAT, _WHEAT, _BARLEY, _MEADOW, _PASTURE, _PASTURE, _PLOUGHED)
+_ROCK, _FOREST, _TRODDEN = (140, 136, 112), (112, 132, 80), (170, 146, 108)
 _OVERSAMPLING = 3
+SMALL_SIDE = 8  # of a cell: on smaller ones, detail would hide the units
 
 
 class HexLayout:
@@ -47,23 +52,60 @@ def hexagon(centre: Point, side: float) -> list[Point]:
     return [(centre[0] + spoke.x, centre[1] + spoke.y) for spoke in spokes]
 
 
-@functools.lru_cache(maxsize=4)
-def terrain(size: Point, scale: float, radius: int, cities: tuple[Cell, ...]) -> Canvas:
-    """Farms around the cities. Their pattern is only for the eye, and is fixed by the cities."""
+def terrain(size: _Size, scale: float, rules: Rules, cities: Sequence[Cell]) -> Canvas:
+    """The land, with its mountains and gates."""
+    return _terrain(size, scale, rules.radius, rules.map or Map(), tuple(cities))
+
+
+@functools.lru_cache(maxsize=16)
+def _terrain(
+    size: _Size, scale: float, radius: int, drawn: Map, cities: tuple[Cell, ...]
+) -> Canvas:
+    farms = _farms(size, scale, radius, cities)
+    if not (drawn.mountains or drawn.gates):
+        return farms
+    canvas, board = Canvas(farms.surface.copy(), scale), HexLayout(FRect((0, 0), size), radius)
+    land = set(open_cells(radius, drawn.mountains))
+    mountains, gates = set(drawn.mountains), set(drawn.gates)
+    wild = [cell for cell in cells_within(radius) if cell not in land or cell in gates]
+    for cell in wild:
+        colour = _ROCK if cell in mountains else _TRODDEN if cell in gates else _FOREST
+        _stamp(canvas, board, _tile(board.side * scale * 0.97, colour, None), cell)
+    for cell in wild:
+        x, y = board.centre(cell)
+        if cell in mountains:
+            peak = "crag" if (cell[0] * 7 + cell[1] * 3) % 5 < 2 else "mountain"
+            canvas.sprite(peak, (x, y - 0.16 * board.span), board.span * 1.28)
+        else:
+            canvas.sprite("gate" if cell in gates else "tree", (x, y - 2), board.span * 1.05)
+    return canvas
+
+
+def _stamp(canvas: Canvas, board: HexLayout, tile: Surface, cell: Cell, drop: float = 0) -> None:
+    x, y = board.centre(cell)
+    centre = round(x * canvas.scale), round(y * canvas.scale + drop)
+    canvas.surface.blit(tile, tile.get_rect(center=centre))
+
+
+@functools.lru_cache(maxsize=16)
+def _farms(size: _Size, scale: float, radius: int, cities: tuple[Cell, ...]) -> Canvas:
+    """Their pattern is only for the eye, and is fixed by the cities."""
     pixels = (max(math.ceil(size[0] * scale), 1), max(math.ceil(size[1] * scale), 1))
     canvas = Canvas(Surface(pixels, pygame.SRCALPHA), scale)
     board, chance = HexLayout(FRect((0, 0), size), radius), random.Random(str(cities))
     cells, side = cells_within(radius), board.side * scale
 
-    def stamp(tile: Surface, cell: Cell, drop: float = 0) -> None:
-        x, y = board.centre(cell)
-        canvas.surface.blit(tile, tile.get_rect(center=(round(x * scale), round(y * scale + drop))))
+    stamp = functools.partial(_stamp, canvas, board)
 
     for cell in cells:
         if max(map(abs, (*cell, sum(cell)))) == radius:
             stamp(_tile(side * 1.12, _CLIFF, None), cell, side * 0.28)
     for cell in cells:
         stamp(_tile(side * 1.1, _HEDGE, None), cell)
+    if board.side < SMALL_SIDE:
+        for cell in cells:
+            stamp(_tile(side * 1.03, _BARLEY, None), cell)
+        return canvas
     estates: dict[Cell, Colour] = {}
     for q, r in cells:
         # A field often shares its crop with a neighbour, so the land falls into estates.

@@ -4,8 +4,10 @@ import math
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from pygame import Vector2
+
 from game.ui.canvas import Canvas, Point
-from game.ui.theme import eased
+from game.ui.theme import Colour, eased
 from game.ui.views.legion.terrain import HexLayout
 from game.worlds.hexes.grid import Cell
 from game.worlds.legion.replay import units_at
@@ -37,25 +39,24 @@ def legions_before(game: Any, turn: int) -> list[Cell]:
 
 def warbands_before(game: Any, turn: int) -> list[Cell]:
     """Those that the legions see, the turn's arrival included."""
-    arrival = game.turns[turn].arrival
-    return units_at(game.legions, game.turns, turn)[1] + ([arrival] if arrival else [])
+    return units_at(game.legions, game.turns, turn)[1] + game.turns[turn].arrivals
 
 
 def slain(game: Any, turn: int) -> set[Cell]:
     return set(game.turns[turn].legions).intersection(warbands_before(game, turn))
 
 
-def legion_places(board: HexLayout, game: Any, time: float) -> list[Point]:
+def legion_places(board: HexLayout, game: Any, time: float, calm: bool = False) -> list[Point]:
     turn, phase = moment(game, time)
     moves = zip(legions_before(game, turn), game.turns[turn].legions, strict=True)
-    return _walk(board, moves, eased(phase, *_LEGIONS))
+    return _walk(board, moves, eased(phase, *_LEGIONS), calm)
 
 
 def draw_units(canvas: Canvas, board: HexLayout, game: Any, time: float) -> None:
     turn, phase = moment(game, time)
     now, span = game.turns[turn], board.span
     before, killed = warbands_before(game, turn), slain(game, turn)
-    holders = now.barbarians if phase > 0.85 else before[: len(before) - bool(now.arrival)]
+    holders = now.barbarians if phase > 0.85 else before[: len(before) - len(now.arrivals)]
     sacked = set(game.cities).intersection(holders) - (killed if phase > _LEGIONS[1] else set())
 
     for past in range(max(turn - _FALLEN_TURNS, 0), turn + 1):
@@ -69,36 +70,68 @@ def draw_units(canvas: Canvas, board: HexLayout, game: Any, time: float) -> None
         canvas.sprite("city-sacked" if city in sacked else "city", (x, y - 0.2 * span), span * 1.5)
 
     survivors = [cell for cell in before if cell not in killed]
-    places = _walk(board, zip(survivors, now.barbarians, strict=False), eased(phase, *_WARBANDS))
-    figures = [Figure(y, x, "warband", 1) for x, y in places]
+    moves = zip(survivors, now.barbarians, strict=False)
+    places = _walk(board, moves, eased(phase, *_WARBANDS), canvas.calm)
     # An arrival shows faintly before its turn, since the legions' next moves already answer it.
     arrived = eased(phase, *_ARRIVAL)
-    if figures and survivors[-1] == now.arrival:
-        figures[-1] = figures[-1]._replace(size=0.6 + 0.4 * arrived, opacity=0.35 + 0.65 * arrived)
+    newcomer = 0.6 + 0.4 * arrived, 0.35 + 0.65 * arrived
+    arrivals = now.arrivals
+    figures = [
+        Figure(y, x, "warband", *(newcomer if cell in arrivals else (1, 1)))
+        for cell, (x, y) in zip(survivors, places, strict=False)
+    ]
     for cell in killed if phase < _LEGIONS[1] else ():
         x, y = board.centre(cell)
-        figures.append(
-            Figure(y, x, "warband", 1, 0.35 + 0.65 * arrived if cell == now.arrival else 1)
-        )
-    figures += [Figure(y, x, "legion", 1.12) for x, y in legion_places(board, game, time)]
+        figures.append(Figure(y, x, "warband", 1, newcomer[1] if cell in arrivals else 1))
+    figures += [
+        Figure(y, x, "legion", 1.12) for x, y in legion_places(board, game, time, canvas.calm)
+    ]
     for y, x, sprite, size, opacity in sorted(figures):
         canvas.sprite(sprite, (x, y - 0.06 * span), span * _stepped(size), None, opacity)
 
     for city in sacked:
         x, y = board.centre(city)
         for index, (across, up) in enumerate(((-0.52, 0.3), (0.5, 0.36), (0.02, 0.78))):
-            size = _stepped(0.6 + 0.13 * math.sin(math.tau * (time + index / 3)))
+            flicker = 0 if canvas.calm else math.sin(math.tau * (time + index / 3))
+            size = _stepped(0.6 + 0.13 * flicker)
             canvas.sprite(
                 "flame", (x + across * span, y - (up + size / 2 - 0.25) * span), size * span
             )
     burst = (phase - _CLASH[0]) / (_CLASH[1] - _CLASH[0])
-    for cell in killed if 0 < burst < 1 else ():
+    for cell in killed if 0 < burst < 1 and not canvas.calm else ():
         size = span * _stepped(0.7 + 0.9 * burst)
         canvas.sprite("clash", board.centre(cell), size, None, 1 - eased(burst, 0.3, 1))
 
 
-def _walk(board: HexLayout, moves: Iterable[tuple[Cell, Cell]], share: float) -> list[Point]:
-    hop = board.side * 0.16 * math.sin(math.pi * share)
+def draw_tokens(canvas: Canvas, board: HexLayout, game: Any, time: float) -> None:
+    """For a board that is too small for figures: large cities, and a plain token for each unit."""
+    turn, phase = moment(game, time)
+    now, killed = game.turns[turn], slain(game, turn)
+    for city in game.cities:
+        is_sacked = city in now.barbarians
+        canvas.sprite("city-sacked" if is_sacked else "city", board.centre(city), board.span * 2.3)
+        if is_sacked:
+            x, y = board.centre(city)
+            canvas.sprite("flame", (x, y - board.span), board.span * 2)
+    survivors = [cell for cell in warbands_before(game, turn) if cell not in killed]
+    for place in _walk(board, zip(survivors, now.barbarians, strict=False), phase, calm=True):
+        canvas.sprite("warband-token", place, board.span * 0.9)
+    moves = zip(legions_before(game, turn), now.legions, strict=True)
+    for place in _walk(board, moves, phase, calm=True):
+        canvas.sprite("legion-token", place, board.span * 1.2)
+
+
+def draw_step(canvas: Canvas, board: HexLayout, start: Cell, end: Cell, colour: Colour) -> None:
+    if start != end:
+        here, there = Vector2(board.centre(start)), Vector2(board.centre(end))
+        angle = round((there - here).angle_to((1, 0)))
+        canvas.sprite("arrow", here.lerp(there, 0.66), board.side * 0.95, colour, angle=angle)
+
+
+def _walk(
+    board: HexLayout, moves: Iterable[tuple[Cell, Cell]], share: float, calm: bool
+) -> list[Point]:
+    hop = 0 if calm else board.side * 0.16 * math.sin(math.pi * share)
     places: list[Point] = []
     for start, end in moves:
         x, y = board.centre(start)

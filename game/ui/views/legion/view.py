@@ -7,10 +7,12 @@ from pygame import FRect
 from game.ui import theme
 from game.ui.canvas import Canvas, Point
 from game.ui.controls import Controls
+from game.ui.shell import Shell
 from game.ui.views.legion import units
 from game.ui.views.legion.inspector import Inspector
 from game.ui.views.legion.terrain import ASPECT, HexLayout, terrain
-from game.ui.views.view import View
+from game.ui.views.legion.yard import LegionYard
+from game.ui.views.view import DrillYard, View
 from game.ui.widgets import basic as widgets
 
 _LEGEND = (
@@ -27,7 +29,15 @@ class LegionView(View):
     steps_a_second = 3.0
     training_speed = 4
     agent = sprite = "legion"
-    voting_advice = "For a fair test, set paper beside paper-none."
+    voting_advice = "For a fair test, set the Praetorians beside paper-none."
+    member = "team"
+    standing_name = "pillage"
+    miniature_key = (
+        ("legion-token", "legion"),
+        ("warband-token", "warband"),
+        ("city", "city"),
+        ("flame", "sacked"),
+    )
 
     def __init__(self) -> None:
         self._inspector = Inspector()
@@ -35,11 +45,8 @@ class LegionView(View):
     def draw(
         self, canvas: Canvas, area: FRect, game: Any, time: float, selected: int | None
     ) -> None:
-        radius = game.rules.radius
-        board, land = (
-            HexLayout(area, radius),
-            terrain(area.size, canvas.scale, radius, tuple(game.cities)),
-        )
+        board = HexLayout(area, game.rules.radius)
+        land = terrain(area.size, canvas.scale, game.rules, game.cities)
         canvas.paste(land, area.topleft)
         if selected is None:
             units.draw_units(canvas, board, game, time)
@@ -50,11 +57,21 @@ class LegionView(View):
         units.draw_units(canvas, board, game, time)
         self._inspector.draw_readings(canvas, area, game, turn, selected)
 
+    def draw_miniature(self, canvas: Canvas, area: FRect, game: Any, time: float) -> None:
+        canvas.paste(terrain(area.size, canvas.scale, game.rules, game.cities), area.topleft)
+        units.draw_tokens(canvas, HexLayout(area, game.rules.radius), game, time)
+
+    def standing(self, game: Any, step: int) -> int:
+        return sum(turn.pillage for turn in game.turns[:step])
+
+    def drill_yard(self, shell: Shell) -> DrillYard:
+        return LegionYard(shell)
+
     def facts(self, game: Any, step: int) -> list[tuple[str, str]]:
         turns = game.turns[:step]
         pillage = sum(turn.pillage for turn in turns)
         at_large = len(turns[-1].barbarians) if turns else 0
-        slain = sum(turn.arrival is not None for turn in turns) - at_large
+        slain = sum(len(turn.arrivals) for turn in turns) - at_large
         figures = {"slain": slain, "at large": at_large, "pillage": pillage}
         score = ("score", f"{game.rules.score(pillage):.2f}")
         return [(label, f"{figure:,}") for label, figure in figures.items()] + [score]
