@@ -54,8 +54,11 @@ class Change(NamedTuple):
     @property
     def label(self) -> str:
         """For a mark on a curve."""
+        if "map" in self.values:
+            return "map changed"
         if len(self.values) > 2:
-            return "several changes"
+            are_weights = all(name.startswith("fitness_") for name in self.values)
+            return "rewards changed" if are_weights else "several changes"
         return ", ".join(_label_of(name, value) for name, value in self.values.items())
 
     def __str__(self) -> str:

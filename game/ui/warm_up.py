@@ -27,8 +27,6 @@ def start() -> Processes:
 
 
 def compile_all() -> None:
-    with contextlib.suppress(AttributeError):  # Windows has none
-        os.nice(10)
     from ai.compiled import cache_folder
 
     worlds = Path(__file__).parents[1] / "worlds"
@@ -38,6 +36,8 @@ def compile_all() -> None:
         return
     first, *others = _TRAININGS
     _train(*first)
+    with contextlib.suppress(AttributeError):  # Windows has none
+        os.nice(10)  # the user may well be training by now
     _play()
     for training in others:
         _train(*training)

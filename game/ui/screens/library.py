@@ -1,6 +1,7 @@
 """The Library screen. Only the rows in sight are read, and on another thread."""
 
 import functools
+from collections.abc import Sized
 from pathlib import Path
 from typing import Any
 
@@ -274,9 +275,13 @@ def _score(opened: Any) -> str:
     return "" if score is None else f"{score:.2f}"
 
 
+def _counted(things: Sized, word: str) -> str:
+    return f"{len(things) or 'no'} {word}{'' if len(things) == 1 else 's'}"
+
+
 def _summary(opened: Any) -> str:
     if opened is _READING or isinstance(opened, Refusal | Save):
         return "" if opened is _READING else str(opened)
     if isinstance(opened, Map):
-        return f"A map. Its mountains: {len(opened.mountains)}. Its gates: {len(opened.gates)}."
+        return f"A map with {_counted(opened.mountains, 'mountain')} and {_counted(opened.gates, 'gate')}."
     return f"{find_world(opened.world).title}. {describe(opened)}"

@@ -44,7 +44,7 @@ def note(ui: Controls, area: FRect, text: str, colour: Colour = MUTED) -> None:
 
 
 def prose(ui: Controls, area: FRect, text: str, colour: Colour = TEXT) -> None:
-    layout.top(area, ui.canvas.paragraph(text, area.topleft, area.w, theme.BODY, colour).h, 10)
+    layout.top(area, ui.canvas.paragraph(text, area.topleft, area.w, theme.READING, colour).h, 10)
 
 
 def button(

@@ -35,7 +35,7 @@ class Adapting(Lesson):
             (
                 "Tucker claims that the adaptive rate earns more. Two robots cannot settle that, "
                 "so the test evolves both kinds from nothing, many times.",
-                "It takes some seconds, and the result may go against the paper.",
+                "It takes about 15 seconds, and the result may go against the paper.",
             ),
             "Test his claim.",
         ),

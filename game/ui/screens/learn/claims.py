@@ -3,13 +3,16 @@
 import contextlib
 import statistics
 import tempfile
+from concurrent.futures import wait
 from pathlib import Path
 
+from ai.cancellation import check
+from game.processes import Processes
 from game.storage.agents import open_built_in
 from game.training.config import make_config, random_seed
 
 _GAMES = 300
-_RUNS = 12
+_RUNS = 10
 _VERDICTS = {
     "holds": "so the claim holds",
     "fails": "so the claim fails",
@@ -33,6 +36,15 @@ def compare_teams(first: tuple[str, str], second: tuple[str, str]) -> str:
 
 
 def compare_learning_rates() -> str:
+    """In a process, since breeding is Python code and would wait for every frame."""
+    with Processes(1) as pool:
+        finding = pool.submit(_compare_learning_rates)
+        while not wait([finding], 0.1).done:
+            check()
+        return finding.result()
+
+
+def _compare_learning_rates() -> str:
     """Trains each method anew, several times, at the paper's budget."""
     from game.studies.statistics import judge
 

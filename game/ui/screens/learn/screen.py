@@ -36,7 +36,7 @@ class Learn(Screen):
 
     def draw(self, ui: Controls) -> None:
         area = self.draw_frame(ui, "Learn", tools=functools.partial(self._draw_tabs, ui))
-        self._draw_text(ui, widgets.panel(ui, layout.left(area, 380, theme.GAP)).inflate(-8, 0))
+        self._draw_text(ui, widgets.panel(ui, layout.left(area, 400, theme.GAP)).inflate(-8, 0))
         self.lesson.draw_stage(ui, area)
 
     def _draw_tabs(self, ui: Controls, bar: FRect) -> None:

@@ -30,7 +30,7 @@ class Senses(Lesson):
         ),
         Page(
             (
-                "It senses cities and other legions in the same way, which makes 39 numbers in all.",
+                "It senses cities and other legions in the same way. That makes 39 numbers.",
                 "They enter a neural network at the top right. Each line is a weight, which pushes "
                 "the unit below it up or down. The move that is pushed highest wins: that is the "
                 "gold arrow.",

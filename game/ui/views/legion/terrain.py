@@ -77,7 +77,9 @@ def _terrain(
             peak = "crag" if (cell[0] * 7 + cell[1] * 3) % 5 < 2 else "mountain"
             canvas.sprite(peak, (x, y - 0.16 * board.span), board.span * 1.28)
         else:
-            canvas.sprite("gate" if cell in gates else "tree", (x, y - 2), board.span * 1.05)
+            canvas.sprite(
+                "gate" if cell in gates else "tree", (x, y - 0.12 * board.span), board.span * 1.3
+            )
     return canvas
 
 
