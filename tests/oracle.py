@@ -1,5 +1,6 @@
 """Legion II in plain Python, written from docs/legion.md. It shares no code with the product."""
 
+import itertools
 import math
 from fractions import Fraction
 
@@ -94,32 +95,62 @@ def vote_totals(brain, voting, viewer, cities, warbands, others):
 
 
 class Game:
+    """Its map must have no cells that mountains cut off."""
+
     def __init__(self, rules, key):
         span = range(-rules.radius, rules.radius + 1)
-        self.cells = [(q, r) for r in span for q in span if abs(q + r) <= rules.radius]
-        self.key, self.fear = int(key), round(rules.fear * 100)
+        board = [(q, r) for r in span for q in span if abs(q + r) <= rules.radius]
+        self.cells = [cell for cell in board if cell not in rules.mountains]
+        self.rules, self.key, self.fear = rules, int(key), round(rules.fear * 100)
         self.cities, self.legions, self.warbands = [], [], []
-        for stream, (placed, count) in enumerate(
-            [(self.cities, rules.cities), (self.legions, rules.legions)]
-        ):
-            for index in range(count):
-                placed.append(self.random_cell(draw(draw(self.key, stream), index), placed))
+        for stream, kind in enumerate(("cities", "legions")):
+            placed = getattr(self, kind)
+            placed += getattr(rules.map, kind, None) or []
+            for index in range(len(placed), getattr(rules, kind)):
+                key = draw(draw(self.key, stream), index)
+                placed.append(self.random_cell(key, self.cells, placed))
+        self.paths = [self.steps_from(city) for city in self.cities]
 
-    def random_cell(self, key, taken):
+    def random_cell(self, key, cells, taken):
         attempt = 0
-        while (cell := self.cells[below(key, attempt, len(self.cells))]) in taken:
+        while (cell := cells[below(key, attempt, len(cells))]) in taken:
             attempt += 1
         return cell
 
     def is_free(self, cell):
         return cell in self.cells and cell not in self.legions and cell not in self.warbands
 
+    def steps_from(self, start):
+        """By cell, nearest first."""
+        steps, queue = {start: 0}, [start]
+        for cell in queue:
+            for side in range(6):
+                if (there := step(cell, side)) in self.cells and there not in steps:
+                    steps[there] = steps[cell] + 1
+                    queue.append(there)
+        return steps
+
+    def arrival(self, key):
+        gates = self.rules.gates
+        if gates and not any(map(self.is_free, gates)):
+            return next(filter(self.is_free, self.steps_from(gates[below(key, 0, len(gates))])))
+        return self.random_cell(key, gates or self.cells, self.legions + self.warbands)
+
+    def pull(self, here):
+        if not self.rules.mountains:
+            return slices(here, self.cities, 1)
+        return [
+            sum(2**16 // s[here] for s in self.paths if s.get(step(here, side), 1e9) < s[here])
+            for side in range(6)
+        ]
+
     def play_turn(self, turn, brain, voting):
-        """Returns the arrival, the legions, the warbands and the pillage."""
-        arrival, units = None, self.legions + self.warbands
-        if len(units) < len(self.cells):
-            arrival = self.random_cell(draw(draw(self.key, 2), turn), units)
-            self.warbands.append(arrival)
+        """Returns the arrivals, the legions, the warbands and the pillage."""
+        arrivals = []
+        for _ in range(self.rules.arrivals):
+            if any(map(self.is_free, self.cells)):
+                arrivals.append(self.arrival(draw(draw(self.key, 2), turn)))
+                self.warbands.append(arrivals[-1])
         for index, here in enumerate(self.legions):
             others = [cell for cell in self.legions if cell != here]
             totals = vote_totals(brain, voting, here, self.cities, self.warbands, others)
@@ -131,9 +162,31 @@ class Game:
                 self.legions[index] = target
         for index, here in enumerate(self.warbands):
             if here not in self.cities:
-                pull, push = slices(here, self.cities, 1), slices(here, self.legions, 1)
+                pull, push = self.pull(here), slices(here, self.legions, 1)
                 ranked = sorted(range(6), key=lambda d: -100 * pull[d] - self.fear * push[d - 3])
                 free = [step(here, side) for side in ranked[:2] if self.is_free(step(here, side))]
                 self.warbands[index] = free[0] if free else here
-        pillage = sum(100 if cell in self.cities else 1 for cell in self.warbands)
-        return arrival, list(self.legions), list(self.warbands), pillage
+        worth = self.rules.city_pillage
+        pillage = sum(worth if cell in self.cities else 1 for cell in self.warbands)
+        return arrivals, list(self.legions), list(self.warbands), pillage
+
+
+def style(replay):
+    """The measures that a drill weighs, from a game's positions."""
+    rules, turns = replay.rules, replay.turns
+    befores = [replay.legions, *(turn.legions for turn in turns)]
+    steps = [pair for a, b in itertools.pairwise(befores) for pair in zip(a, b, strict=True)]
+    nearest = [
+        min(distance(here, other) for other in turn.legions if other != here)
+        for turn in turns
+        for here in turn.legions
+    ]
+    slain = sum(len(turn.arrivals) for turn in turns) - len(turns[-1].barbarians)
+    held = sum(end in replay.cities for _, end in steps)
+    return {
+        "pillage": 1 - replay.score / 100,
+        "kills": slain / (rules.arrivals * rules.turns),
+        "garrison": held / (min(rules.cities, rules.legions) * rules.turns),
+        "together": np.mean([1 / steps for steps in nearest]),
+        "march": np.mean([start != end for start, end in steps]),
+    }

@@ -42,12 +42,12 @@ class User:
             scancode = getattr(pygame, f"KSCAN_{letter.upper()}")
             self.send(pygame.KEYDOWN, key=pygame.K_SEMICOLON, scancode=scancode, mod=0, unicode=";")
 
-    def press(self, *names):
+    def press(self, *names, mod=0):
         for name in names:
             key = pygame.key.key_code(name)
             scancode = getattr(pygame, f"KSCAN_{name.upper()}", 0)
             letter = name * (len(name) == 1)
-            self.send(pygame.KEYDOWN, key=key, scancode=scancode, mod=0, unicode=letter)
+            self.send(pygame.KEYDOWN, key=key, scancode=scancode, mod=mod, unicode=letter)
 
     def control(self, name):
         found = self.app.ui.find(name)
@@ -76,6 +76,12 @@ class User:
         self.click(dropdown)
         labels = [item.label for item in self.app.ui.menu.items]
         self.press(*["up"] * self.app.ui.menu.index, *["down"] * labels.index(label), "return")
+
+    def open_settings(self):
+        """The Train screen's form, with the command line's defaults."""
+        self.click("Train")
+        self.click("All settings")
+        self.click("Default settings")
 
     def fill(self, **texts):
         for name, text in texts.items():

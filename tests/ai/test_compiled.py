@@ -13,7 +13,7 @@ def double(number):
 
 @pytest.fixture(autouse=True)
 def private_cache(tmp_path, monkeypatch):
-    monkeypatch.setattr(compiled, "_cache_folder", lambda package: tmp_path)
+    monkeypatch.setattr(compiled, "cache_folder", lambda package: tmp_path)
 
 
 def test_a_kernel_is_compiled_once():

@@ -17,7 +17,14 @@ NAMES = (
     "start",
     "window",
 )
-LONG = ("evolution", "thresholds", "symmetry", "actor_critic", "hour")  # only when they are named
+LONG = (
+    "evolution",
+    "drill",
+    "thresholds",
+    "symmetry",
+    "actor_critic",
+    "hour",
+)  # only when they are named
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -20,6 +20,7 @@ def script(app):
     train = app.screens["train"]
     header("Training", *(f"MB at {minute} min" for minute in MINUTES), "Steps")
     for world, method in TRAININGS:
+        train.is_choosing = False
         train.form.choose(world, method)
         train.form.values |= {"generations" if world == "legion" else "episodes": 10**6}
         yield
@@ -28,12 +29,12 @@ def script(app):
         began, sizes = time.perf_counter(), []
         for minute in MINUTES:
             while time.perf_counter() < began + 60 * minute:
-                assert train.runner, train.error
+                assert train.session.runner, train.session.error
                 yield
             sizes.append(megabytes())
-        row(f"{world}, {method}", *sizes, f"{train.current.progress.step:,}")
-        train.runner.stop()
-        while train.runner:
+        row(f"{world}, {method}", *sizes, f"{train.session.current.progress.step:,}")
+        train.session.runner.stop()
+        while train.session.runner:
             yield
     app.shell.quit()
     yield

@@ -61,12 +61,13 @@ def train_in_python(world, method, **settings):
 def train_in_window(world, method, **settings):
     user().app.shell.go("train")
     train = user().train
+    train.is_choosing = False
     train.form.choose(world, method)
     train.form.set(settings | {"seed": 1})
     user().frames()
     user().click("Pace", 0.9)
     user().click("Start")
-    wait(lambda: train.current and not train.runner)
+    wait(lambda: train.session.current and not train.session.runner)
 
 
 def forage_in_environment(world, method, population=20, episodes=60, **settings):

@@ -3,12 +3,14 @@
 import itertools
 import time
 
+from game.worlds.presets import PRESETS
 from tests.benchmarks.tools import header, row
 
 SECONDS = 10
 LONG = {"episodes": 10**6}
 TRAININGS = {  # the last says whether it is at watching speed
     "Legion, best": ("legion", "best", {}, False),
+    "Legion, the first preset": ("legion", "esp", PRESETS["drill"].values, False),
     "Legion, ESP": ("legion", "esp", {}, False),
     "Legion, rtNEAT": ("legion", "rtneat", {}, False),
     "20 robots": ("robots", "rtneat-qwalr", LONG, False),
@@ -24,15 +26,15 @@ def frames(name, world, method, values, watching):
 
     app, moments = App(), []
     train, frame = app.screens["train"], app.frame
-    train.form.choose(world, method)
-    train.form.values |= values
+    train.is_choosing = False
+    train.form.choose(world, method, values)
 
     def timed_frame(seconds):
         frame(seconds)
-        if not train.runner:
+        if not train.session.runner:
             app.ui.find("Pace").click((0 if watching else 10_000, 0))
             app.ui.find("Start").activate()
-        elif train.current:
+        elif train.session.current:
             moments.append(time.perf_counter())
             if moments[-1] - moments[0] > SECONDS:
                 app.shell.quit()

@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from msgspec.structs import astuple
 
 from ai.brains import Graph
 from ai.compiled import exposed
 from ai.settings import Voting
 from game.storage.agents import open_agent
 from game.training.evaluation import game_keys
+from game.worlds.hexes.maps import Map
 from game.worlds.legion.match import Match
 from game.worlds.legion.position import make_team
 from game.worlds.legion.settings import Rules
@@ -25,6 +25,15 @@ MAPS = [
     Rules(turns=25),
     Rules(radius=20, cities=2, legions=3, turns=12, fear=0),
 ]
+RIDGE = ((0, -4), (0, -3), (0, -2), (0, -1), (0, 0), (0, 1), (0, 2), (2, 1))
+DRAWN = {
+    "arrivals": Rules(radius=2, turns=9, arrivals=3, city_pillage=7),
+    "mountains": Rules(radius=4, turns=30, map=Map(mountains=RIDGE)),
+    "gates": Rules(radius=4, turns=20, arrivals=4, map=Map(gates=((-4, 0), (-4, 4)))),
+    "everything": Rules(
+        turns=30, arrivals=2, map=Map(4, ((3, -1), (2, 2)), ((1, 0), (3, -1)), ((-4, 1),), RIDGE)
+    ),
+}
 
 
 def assert_same_game(rules, voting, brain, seed):
@@ -33,7 +42,8 @@ def assert_same_game(rules, voting, brain, seed):
     assert (match.cities, match.legions) == (plain.cities, plain.legions)
     replay = match.replay()
     for number, turn in enumerate(replay.turns):
-        assert astuple(turn) == plain.play_turn(number, brain, voting), f"turn {number}"
+        played = turn.arrivals, turn.legions, turn.barbarians, turn.pillage
+        assert played == plain.play_turn(number, brain, voting), f"turn {number}"
     assert scores(rules, voting, brain, keys)[0] == replay.score
 
 
@@ -42,6 +52,12 @@ def assert_same_game(rules, voting, brain, seed):
 def test_random_teams_play_as_in_the_oracle(rules, voting):
     for seed in range(2):
         assert_same_game(rules, voting, random_brain(seed), seed)
+
+
+@pytest.mark.parametrize("name", DRAWN)
+def test_maps_play_as_in_the_oracle(name):
+    for seed, brain in enumerate((random_brain(0), open_agent("paper").network)):
+        assert_same_game(DRAWN[name], Voting(), brain, seed)
 
 
 @pytest.mark.parametrize(("hidden", "spread"), [(1, 1), (7, 0), (33, 1), (100, 200)])

@@ -7,13 +7,15 @@ from game.storage.agents import list_runs
 
 
 def test_a_classic_task_is_trained_watched_and_voted_on(user, command):
-    user.click("Train")
+    user.open_settings()
     user.choose("World", "CartPole-v1")
     user.until(lambda: user.app.ui.find("seed"))
     user.fill(seed=1, generations=3)
     user.click("Start")
-    user.until(lambda: user.train.current and not user.train.runner)
-    user.until(lambda: user.train.preview.panel and user.train.preview.panel.has_network, 0.1)
+    user.until(lambda: user.train.session.current and not user.train.session.runner)
+    user.until(
+        lambda: user.train.stage.preview.panel and user.train.stage.preview.panel.has_network, 0.1
+    )
     flags = ("--seed", 1, "--generations", 3, "--training-ticks", 2_000_000)
     command("train", "gym:CartPole-v1", *flags, "--out", "run")
     assert api.load(list_runs()[0]) == api.load("run")

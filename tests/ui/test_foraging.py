@@ -2,12 +2,13 @@ import pytest
 
 from game.storage.agents import list_runs, open_agent, saved_agents_folder
 from game.training.folder import read_progress
+from game.training.progress import last_of_each_drag
 from game.worlds.foraging.replay import scene_at
 
 
 @pytest.fixture
 def robots(user):
-    user.click("Train")
+    user.open_settings()
     user.choose("World", "Robots")
     user.choose("Method", "rtNEAT+QwALR")
     user.fill(seed=1, population=8)
@@ -17,8 +18,8 @@ def robots(user):
 
 def start(user):
     user.click("Start")
-    user.until(lambda: user.train.preview.panel.name == "Population", 1 / 60)
-    simulation = user.train.runner.run.trainer.simulation
+    user.until(lambda: user.train.stage.preview.panel.name == "Population", 1 / 60)
+    simulation = user.train.session.runner.run.trainer.simulation
     user.until(lambda: simulation.tick > 3, 1 / 60)
     return simulation
 
@@ -39,7 +40,7 @@ def test_bushes_and_rewards_change_under_a_living_population(user, robots):
         user.frames(2, 0.1)
 
     user.press("space")
-    user.until(lambda: robots.preview.playback.time == simulation.tick, 0.1)
+    user.until(lambda: robots.stage.preview.playback.time == simulation.tick, 0.1)
     before = scene_at(simulation.scenes, simulation.tick)
     user.drag(user.control("Stage: Bush 1").area.center, user.control("Stage").area.center)
     settled(lambda scene: scene.bushes[0] == (50, 50, 0))
@@ -52,9 +53,9 @@ def test_bushes_and_rewards_change_under_a_living_population(user, robots):
     user.press("u")
     settled(lambda scene: (scene.bushes, scene.rewards) == (before.bushes, before.rewards))
     user.press("x")
-    user.until(lambda: not robots.runner)
-    labels = [change.label for change in read_progress(list_runs()[0]).changes]
-    assert labels[::2] == ["layout changed", "rewards released layout released"]
+    user.until(lambda: not robots.session.runner)
+    labels = [change.label for change in last_of_each_drag(read_progress(list_runs()[0]).changes)]
+    assert labels[::2] == ["layout changed", "rewards released, layout released"]
 
 
 def test_a_robot_can_be_saved_and_culled(user, robots, command):
@@ -64,16 +65,17 @@ def test_a_robot_can_be_saved_and_culled(user, robots, command):
     user.until(lambda: "Saved" in user.message)
     saved = str(next(saved_agents_folder().iterdir()))
     assert open_agent(saved).network == simulation.brains[1]
+    culled = robots.stage.preview.panel.view.residents[1].serial
     assert command("evaluate", saved)["mean"] == open_agent(saved).test_score
     user.click("Cull")
-    user.until(lambda: robots.preview.panel.view.residents[1].serial == 8)
+    user.until(lambda: robots.stage.preview.panel.view.residents[1].serial > culled)
 
 
 def test_the_pace_does_not_change_the_champion(user, robots, command):
     user.fill(episodes=7)
     start(user)
     user.press("f")
-    user.until(lambda: not robots.runner, 1 / 60)
+    user.until(lambda: not robots.session.runner, 1 / 60)
     flags = ["--seed", 1, "--population", 8, "--episodes", 7, "--out", "run"]
     command("train", "robots", "--method", "rtneat-qwalr", *flags)
     assert open_agent(str(list_runs()[0])) == open_agent("run")
@@ -94,26 +96,30 @@ def test_two_foragers_are_watched_edited_and_inspected(user, world):
 
 
 def test_flat_out_a_lone_learner_is_shown_and_saved_as_it_has_learned(user):
-    user.click("Train")
+    user.open_settings()
     user.choose("World", "Fruit")
     user.choose("Method", "QwALR")
     user.fill(episodes=10**6)
     user.click("Start")
     user.until(
-        lambda: user.train.runner.run and user.train.runner.run.trainer.simulation.tick > 50, 0.1
+        lambda: (
+            user.train.session.runner.run
+            and user.train.session.runner.run.trainer.simulation.tick > 50
+        ),
+        0.1,
     )
     user.press("f", "l", "s")
     user.until(lambda: "Saved" in user.message)
     saved = open_agent(str(next(saved_agents_folder().iterdir())))
-    assert saved.network != user.train.runner.run.trainer.simulation.brains[0]
+    assert saved.network != user.train.session.runner.run.trainer.simulation.brains[0]
 
 
 def test_an_edit_after_a_run_is_for_the_next_one(user, robots):
     start(user)
     user.press("x")
-    user.until(lambda: not robots.runner)
+    user.until(lambda: not robots.session.runner)
     user.press("v")
-    assert robots.current
+    assert robots.session.current
     user.press("h")
     user.frames()
-    assert (robots.current, len(robots.form.values["rewards"])) == (None, 3)
+    assert (robots.session.current, len(robots.form.values["rewards"])) == (None, 3)

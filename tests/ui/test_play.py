@@ -10,6 +10,7 @@ from game.play.saves import games_folder, list_saves
 from game.storage.agents import open_agent
 from game.storage.records import open_file
 from game.training.folder import read_state
+from game.ui.preferences import Memory
 from game.ui.sound import waveform
 from game.ui.views.legion.terrain import HexLayout
 from game.worlds.hexes.grid import distance, length, neighbours
@@ -206,7 +207,7 @@ def test_the_guided_game_is_won_by_doing_as_it_says(user):
 def test_sounds_are_short_and_muting_is_kept(user):
     begin(user, "duel")
     user.press("m")
-    assert type(user.play.sounds)().muted
+    assert Memory().now.muted
     assert 0 < len(waveform("won")) < 44_100
 
 
@@ -214,10 +215,13 @@ def test_one_button_trains_a_team_on_the_duel(user):
     begin(user, "duel", turns=6)
     finish(user, garrison_and_hunt(user))
     user.click("Train a team on my play")
-    user.until(lambda: user.train.runner and user.train.runner.run)
+    assert not user.train.session.runner
+    user.click("Train it")
+    user.until(lambda: user.train.session.agreement)
+    assert "moves as you did in" in user.train.session.agreement
     user.press("x")
-    user.until(lambda: not user.train.runner)
-    assert len(read_state(user.train.current.path)["examples"]) == 6 * 5
+    user.until(lambda: not user.train.session.runner)
+    assert len(read_state(user.train.session.current.path)["examples"]) == 6 * 5
 
 
 def test_a_march_to_a_cell_that_another_legion_then_holds_is_called_off(user):
@@ -232,7 +236,7 @@ def test_a_march_to_a_cell_that_another_legion_then_holds_is_called_off(user):
 
 def test_only_the_real_team_counts_for_the_ladder(user):
     assert begin(user, "duel", "best").contest.challenge.title == "Immortals"
-    assert begin(user, "duel", "best", legions=1).contest.challenge.title == "best (custom)"
+    assert begin(user, "duel", "best", legions=1).contest.challenge.title == "Immortals (custom)"
 
 
 def test_a_game_that_cannot_be_saved_can_still_be_left(user):

@@ -10,7 +10,7 @@ import pytest
 TEXTS = ["", "1", "3", "0.5", "-1", "abc", "1,1,1", "é/:", "20"]
 
 
-@pytest.mark.parametrize("screen", ["watch", "train", "play", "library"])
+@pytest.mark.parametrize("screen", ["learn", "watch", "train", "play", "library"])
 def test_nothing_breaks_the_window(user, screen, monkeypatch, tmp_path):
     monkeypatch.setattr(platformdirs, "user_downloads_path", lambda: tmp_path / "out")
     monkeypatch.setattr("game.ui.screens.watch._export_apart", lambda stem, sides: stem)
@@ -43,4 +43,4 @@ def test_nothing_breaks_the_window(user, screen, monkeypatch, tmp_path):
             user.click_at(point, chance.choice([1, 1, 1, 3]))
         user.frames(1, chance.choice([0, 0.02, 0.1]))
     assert len(used) > 15
-    assert not user.train.error
+    assert not user.train.session.error

@@ -87,7 +87,7 @@ def test_a_dropped_file_opens_or_is_refused(user, command):
 def test_every_control_has_a_tip_and_a_key_and_fits_the_window(user, size):
     user.app.window.size = size
     for screen in user.app.screens:
-        user.app.shell.go(screen)
+        user.app.shell.go(screen, *[open_agent("paper")] if screen == "keep" else [])
         user.until(lambda: not user.app.shell.busy)
         controls = user.app.ui.declared
         for control in controls:

@@ -283,5 +283,6 @@ def _summary(opened: Any) -> str:
     if opened is _READING or isinstance(opened, Refusal | Save):
         return "" if opened is _READING else str(opened)
     if isinstance(opened, Map):
-        return f"A map with {_counted(opened.mountains, 'mountain')} and {_counted(opened.gates, 'gate')}."
+        mountains, gates = _counted(opened.mountains, "mountain"), _counted(opened.gates, "gate")
+        return f"A map with {mountains} and {gates}."
     return f"{find_world(opened.world).title}. {describe(opened)}"

@@ -36,7 +36,7 @@ class Senses(Lesson):
                 "gold arrow.",
                 "Nobody chose those weights. The next lesson shows where they came from.",
             ),
-            "Put a warband next to the legion, and see it strike.",
+            "Put a warband next to the legion. Does it strike on every side?",
         ),
     )
 

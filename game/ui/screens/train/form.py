@@ -99,7 +99,7 @@ class Form:
             layout.bottom(area, 28, 8),
             "Put every setting back: to the paper's value, in the papers' methods",
         )
-        widgets.button(ui, row, "Default settings", tip, "D", reset, icon="again")
+        widgets.button(ui, row, "Default settings", tip, "P", reset, icon="again")
         hidden = {*STEP_NAMES, "training_ticks"} - {f"{world.step}s", *self.values}
         hidden |= options_of(Voting).keys() - set(world.live)
         drawn = "random" if last_seed is None else str(last_seed) if change else f"was {last_seed}"

@@ -7,8 +7,9 @@ from typing import Literal
 
 from pygame import FRect
 
-from game.play.challenge import PLAYED_WORLD, TAUGHT_METHOD, TAUGHT_SETTINGS
+from game.play.challenge import PLAYED_WORLD, TAUGHT_METHOD, TAUGHT_SETTINGS, make_challenge
 from game.refusal import Refusal
+from game.training.config import random_seed
 from game.training.folder import read_progress
 from game.ui import layout, theme
 from game.ui.controls import Action, Controls
@@ -217,17 +218,19 @@ class Train(Screen):
             widgets.button(ui, second, "Resume", tip, "R", resume, icon="forward")
         if self.form.world == PLAYED_WORLD:
             keep, tip = self._keep if current else None, "Give the champion a name, and play it"
-            box, is_next = layout.right(bar, 160, 8), not runner or self.side == "yard"
+            box, is_next = layout.right(bar, 150, 8), not runner or self.side == "yard"
             widgets.button(
                 ui, box, "Name and keep", tip, "Enter", keep, icon="flag", primary=is_next
             )
+            duel, tip = self._duel if current else None, "Duel the champion; training goes on"
+            widgets.button(ui, layout.right(bar, 80, 8), "Duel", tip, "D", duel, icon="unit")
         watch, tip = self._watch if current else None, "Take the champion to the Watch screen"
         widgets.button(ui, layout.right(bar, 96, 8), "Watch", tip, "C", watch, icon="eye")
         paces, tip = (
             pacing.paces_of(self.form.entry),
             "How fast it trains; no pace changes the result",
         )
-        box = layout.right(bar, 92 * len(paces), 20)
+        box = layout.right(bar, 88 * len(paces), 20)
         widgets.choice(ui, box, "Pace", tip, "F", paces, self.pace, self._set_pace)
         widgets.meter(
             ui, layout.bottom(bar, 5, 2), current.progress.fraction_done if current else 0
@@ -313,6 +316,12 @@ class Train(Screen):
     def _keep(self) -> None:
         assert self.session.current
         self.shell.go("keep", self.session.current.progress.published_champion)
+
+    def _duel(self) -> None:
+        assert self.session.current
+        path, progress = self.session.current
+        challenge = make_challenge("duel", path.name, progress.champion, random_seed(), {})
+        self.shell.go("play", challenge)
 
     def _watch(self) -> None:
         assert self.session.current

@@ -88,7 +88,7 @@ class Stage:
         if self._session.members:
             box, tip = layout.right(bar, 200, 8), "Watch a dozen members, or the best one so far"
             is_population = self.shows_gallery or bool(self.member)
-            widgets.choice(ui, box, "Shown", tip, "P", _TABS, is_population, self.show)
+            widgets.choice(ui, box, "Shown", tip, "G", _TABS, is_population, self.show)
 
     def draw_details(self, ui: Controls, area: FRect) -> bool:
         """Of the agent or member that is selected. Returns whether there is one."""

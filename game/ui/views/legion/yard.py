@@ -12,7 +12,7 @@ from game.refusal import Refusal
 from game.storage.maps import list_maps, save_map
 from game.ui import layout, theme
 from game.ui.canvas import Point
-from game.ui.controls import AROUND, CENTRE, Control, Controls
+from game.ui.controls import Control, Controls
 from game.ui.shell import Shell
 from game.ui.views.foraging.editor import Edit
 from game.ui.views.legion.style_card import measure_style
@@ -42,6 +42,7 @@ _BRUSHES = {  # by what it paints: its name, its sprite and its meaning
     "legions": ("Start", "standard", "One legion starts at each flag."),
     "": ("Erase", "icons/eraser", "Clear a cell. A right click does that with any brush."),
 }
+_ARROWS = {"Right": 0, "Up": 2, "Left": 3, "Down": 5}  # the sides that they step to
 _WORTHS = (1, 5, 10, 25, 50, 100, 200, 500, 1000)
 
 
@@ -55,7 +56,6 @@ class LegionYard:
         self._is_measuring = False
         self._stroke: Cell | None = None  # the cell that the brush last touched
         self._cursor: Cell = (0, 0)
-        self._mouse: Point | None = None  # where it was at the last key, until it moves
 
     def follow(self, champion: Agent | None) -> None:
         def receive(style: "Style") -> None:
@@ -95,17 +95,17 @@ class LegionYard:
                 click(point)
 
         def steer(side: int) -> None:
-            self._mouse = ui.mouse
             if length(*(cell := neighbours(self._cursor)[side])) <= rules.radius:
                 self._cursor = cell
 
-        pointed = self._cursor if self._mouse == ui.mouse else board.cell_at(ui.mouse)
         control = Control("Province", stage, click=click, drag=drag)
         control.right_click = lambda: stroke(board.cell_at(ui.mouse), "")
+        control.activate = lambda: stroke(self._cursor, self.brush)
+        pointed = board.cell_at(ui.mouse)
+        if ui.focus == control.name:
+            pointed, control.tip = self._cursor, "The arrows move the brush, and Enter paints"
+            control.keys = {key: functools.partial(steer, side) for key, side in _ARROWS.items()}
         ui.add(control)
-        keys = {key: functools.partial(steer, side) for side, key in enumerate(AROUND)}
-        keys[CENTRE] = lambda: stroke(self._cursor, self.brush)  # type: ignore[assignment]
-        ui.shortcut("Move the brush with the keys around S; S paints", keys)
         for cell in (rules.map and rules.map.legions) or ():
             ui.canvas.sprite("standard", board.centre(cell), board.span * 0.9)
         if length(*pointed) <= rules.radius:
@@ -164,7 +164,7 @@ class LegionYard:
         map_menu(ui, layout.top(area, 32, 6), "O", rules.map, edit)
         save = functools.partial(self._save, rules.map) if rules.map else None
         tip = "Keep it as a file, for Watch, Play and the command line"
-        widgets.button(ui, layout.top(area, 32), "Save the map", tip, "G", save, icon="save")
+        widgets.button(ui, layout.top(area, 32), "Save the map", tip, "U", save, icon="save")
 
     def _save(self, drawn: Map) -> None:
         if drawn in list_maps().values():

@@ -1,0 +1,70 @@
+"""What a drill rewards, and the presets."""
+
+import pytest
+
+from game import api
+from game.training.evaluation import VALIDATION, game_keys
+from game.training.folder import read_progress
+from game.worlds.legion.task import LegionTask
+from game.worlds.presets import PRESETS
+from tests import oracle
+
+SMALL = {"seed": 1, "radius": 4, "turns": 20, "validation_games": 8}
+METHODS = {
+    "esp": {"population": 20, "generations": 40},
+    "rtneat": {"population": 20, "generations": 90},
+    "best": {"hidden": 8, "batch": 4, "rounds": 2},
+}
+
+
+def test_validation_is_the_share_of_the_reward_that_is_missed_and_the_test_is_pillage():
+    weights = {"pillage": 0.5, "kills": 1, "garrison": -0.3, "together": 0.7, "march": -1}
+    sliders = {f"fitness_{name}": weight for name, weight in weights.items()}
+    champion = api.train("legion", "esp", "run", **SMALL, **METHODS["esp"], **sliders, arrivals=2)
+    styles = [oracle.style(champion.match(key).replay()) for key in game_keys(1, 8, VALIDATION)]
+    reward = sum(weights[name] * style[name] for style in styles for name in weights) / len(styles)
+    most, span = 0.5 + 1 + 0.7, sum(map(abs, weights.values()))
+    assert champion.validation_score == pytest.approx(100 * (most - reward) / span, abs=1e-3)
+    assert champion.test_score == api.evaluate(champion).mean
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("measure", ["march", "kills"])
+def test_a_reward_and_a_punishment_give_opposite_styles(method, measure):
+    def trained(weight):
+        sliders = {"fitness_pillage": 0, f"fitness_{measure}": weight}
+        team = api.train("legion", method, str(weight), **SMALL, **METHODS[method], **sliders)
+        style = LegionTask(team.rules, team.voting).style(team.network, game_keys(9, 20))
+        return getattr(style, measure)
+
+    assert trained(1) > trained(-1) + 0.3
+
+
+def test_a_drill_is_only_for_training(refused):
+    assert "--fitness-kills" in refused("evaluate", "paper", "--fitness-kills", 1)
+    assert "fitness_kills" in refused("train", "robots", "--fitness-kills", 1)
+    assert "from -1 to 1" in refused("train", "legion", "--fitness-kills", 2)
+
+
+@pytest.mark.parametrize("name", PRESETS)
+def test_a_preset_trains_and_flags_override_it(command, tmp_path, name):
+    preset = PRESETS[name]
+    command("train", "--preset", name, "--seconds", 0, "--seed", 4, "--out", "run")
+    config = read_progress(tmp_path / "run").config
+    assert (config.world, config.method, config.budget.steps) == (preset.world, preset.method, None)
+    kept = {key: value for key, value in preset.values.items() if key in config.values()}
+    assert kept.items() <= config.values().items()
+
+
+def test_a_preset_of_another_world_is_refused(refused):
+    assert "that preset is for legion" in refused("train", "robots", "--preset", "quick")
+    assert "did you mean 'quick'" in refused("train", "--preset", "quik")
+
+
+def test_milestones_tell_a_trained_team_from_one_that_stands_still():
+    def milestones(name):
+        agent = api.load(name)
+        return agent.home.milestones(agent.rules, agent.voting, agent.network, game_keys(1, 10))
+
+    assert milestones("idle") == []
+    assert {"holds every city", "beats the hand-written team"} <= set(milestones("best"))
