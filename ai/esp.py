@@ -23,12 +23,12 @@ from ai.population import (
     Individual,
     Lineage,
 )
-from ai.rng import fold_in, normals, randint, uniform
+from ai.rng import fold_in, fold_in_each, normals, randint, uniform
 from ai.settings import EspSettings, SettingGroups
 from ai.task import Spaces, Task, Variants
 
 _BIRTH, _DEALING, _BREEDING, _CHOSEN = range(4)
-_CHOSEN_SHARE = 4  # a user who breeds from a network replaces one neuron in so many
+_CHOSEN_SHARE = 0.25  # of the neurons, which are replaced when a user breeds from a network
 _MAX_POOL = 100_000_000
 
 
@@ -102,12 +102,15 @@ class Esp:
         self.pool[rows, np.arange(len(rows))] = heir
         self._ranking = None
 
-    def breed_from(self, weights: Array) -> None:
+    def breed_from(self, weights: Array, serial: int) -> None:
         """A share of each sub-population becomes mutated copies of one network's neuron."""
-        children = self.pool[: -(-len(self.pool) // _CHOSEN_SHARE)]
-        children[:] = weights
+        key = fold_in(fold_in(fold_in(self._key, _CHOSEN), self.generation), serial)
+        shuffled = np.argsort(fold_in_each(key, -len(self.pool), 0))
+        rows = shuffled[: math.ceil(len(self.pool) * _CHOSEN_SHARE)]
+        children = np.tile(weights, (len(rows), 1))
         chance, size = float(self.settings.mutation_chance), float(self.settings.mutation_size)
-        _mutate_all(children, chance, size, fold_in(fold_in(self._key, _CHOSEN), self.generation))
+        _mutate_all(children, chance, size, key)
+        self.pool[rows] = children
         self._ranking = None
 
     def lineage_of(self, network: int) -> Callable[[], Lineage]:
@@ -131,10 +134,10 @@ def _lineage(settings: EspSettings, sizes: Array, ranks: Array, key: int) -> Lin
         _make_child(mother, father, child, float(settings.mutation_chance), 1.0, stream)
         sources += np.where(np.isin(child, (FIRST_PARENT, SECOND_PARENT)), child, MUTATED).tolist()
     story = (
-        f"It was put together from {len(sizes)} neurons, and each is the child of two neurons "
-        f"of the last generation. Those parents ranked from {min(parents) + 1} "
-        f"to {max(parents) + 1} of {settings.population:,}. "
-        f"{sources.count(MUTATED)} of its {len(sources):,} weights mutated."
+        f"Each of its {len(sizes)} hidden and output neurons has two parents in the last "
+        f"generation. The best of those ranked {min(parents) + 1} of {settings.population:,}, and "
+        f"the worst {max(parents) + 1}. Mutation changed {sources.count(MUTATED)} of its "
+        f"{len(sources):,} weights."
     )
     return Lineage(story, np.array(sources, int))
 
@@ -267,7 +270,7 @@ class EspMethod(Method):
         return lives
 
     def breed_from(self, parent: Network, serial: int) -> None:
-        self._esp.breed_from(np.array(weights_for(self._shape, parent), np.float32))
+        self._esp.breed_from(np.array(weights_for(self._shape, parent), np.float32), serial)
 
     def state(self) -> dict[str, Array]:
         return {"pool": self._esp.pool}

@@ -36,10 +36,9 @@ def lineage_of(child: Genome, parents: tuple[Genome, Genome], serials: tuple[int
             sources.append(FIRST_PARENT)
         else:
             sources.append(SECOND_PARENT if gene.weight == other.get(key) else MUTATED)
+    mutated = sources.count(MUTATED)
     names = " and ".join(f"No. {serial + 1:,}" for serial in dict.fromkeys(serials))
-    story = (
-        f"It is a child of {names}. {sources.count(MUTATED)} of its {len(sources)} weights mutated."
-    )
+    story = f"It is a child of {names}. Mutation changed {mutated} of its {len(sources)} weights."
     if len(child.nodes) > len(parents[0].nodes):
         story += " It grew a new unit."
     elif NEW in sources:

@@ -22,7 +22,7 @@ from ai.settings import NeatSettings
 
 _THRESHOLD_STEP = 1.1
 _SPECIES_OVER_TARGET = 3  # times; more would only make each birth slower
-_CHOSEN_SHARE = 5  # a user who breeds from a member replaces one in so many
+_CHOSEN_SHARE = 0.2  # of the members, which are replaced when a user breeds from one
 _Count = Annotated[int, Meta(ge=0, le=2**53)]
 
 
@@ -144,7 +144,7 @@ class RtNeat:
         genome = self.breeder.from_graph(parent) if home is None else self.members[home].genome
         others = [body for body in range(len(self.members)) if body != home]
         fitness = np.where(self.ages > 0, self.fitness, np.inf).tolist()
-        bodies = sorted(others, key=fitness.__getitem__)[: -(-len(others) // _CHOSEN_SHARE)]
+        bodies = sorted(others, key=fitness.__getitem__)[: math.ceil(len(others) * _CHOSEN_SHARE)]
         for body in bodies:
             self._bear(body, (genome, genome), (serial, serial), self.members[home or 0].species)
         return bodies

@@ -68,6 +68,8 @@ class SettingGroups:
 
 
 class Voting(Settings, frozen=True):
+    """How an agent settles on a move."""
+
     vote: Annotated[
         Literal["none", "dvb", "cvb"],
         Meta(description="virtual bagging: off, one vote a view (dvb), or summed outputs (cvb)"),
@@ -76,14 +78,23 @@ class Voting(Settings, frozen=True):
         Literal["full", "mirror"],
         Meta(description="the views that vote: all of them, or the plain one and its mirror image"),
     ] = "full"
+    lookahead: Annotated[
+        int,
+        Meta(
+            ge=0, le=1000, description="imagined futures in which moves are tried; not in training"
+        ),
+    ] = 0
 
     def inert(self) -> dict[str, str]:
         return {"symmetry": "while vote is none"} if self.vote == "none" else {}
 
     def __str__(self) -> str:
-        if self.vote == "none":
-            return "no voting"
-        return self.vote.upper() + (", mirror" if self.symmetry == "mirror" else "")
+        words = ["no voting" if self.vote == "none" else self.vote.upper()]
+        if self.vote != "none" and self.symmetry == "mirror":
+            words.append("mirror")
+        if self.lookahead:
+            words.append(f"look-ahead {self.lookahead}")
+        return ", ".join(words)
 
 
 class EspSettings(Settings, frozen=True):

@@ -9,7 +9,6 @@ from msgspec import Struct, structs
 from ai.brains import Brain, Script
 from ai.settings import Voting
 from game.options import (
-    options_of,
     refuse_inert,
     refuse_overruled,
     refuse_unknown,
@@ -43,6 +42,7 @@ class Agent(Struct, frozen=True, kw_only=True):
     trained_for: int | None = None  # the steps of its run, of which it was the best
     validation_score: float | None = None
     test_score: float | None = None
+    drill: dict[str, float] | None = None  # what was rewarded, in training and in validation
     banner: Banner | None = None  # of a team that a user has named and kept
     rules: Rules
     voting: Voting
@@ -74,6 +74,7 @@ class Agent(Struct, frozen=True, kw_only=True):
         refuse_unknown(values, (Voting, type(self.rules)), self.world)
         rules, voting = revised(self.rules, self.voting, values)
         self.home.check_voting(voting, self.network)
+        self.home.check_lookahead(voting, self.network)
         if (rules, voting) == (self.rules, self.voting):
             return self
         return self._unscored(rules=rules, voting=voting)
@@ -84,7 +85,7 @@ class Agent(Struct, frozen=True, kw_only=True):
         refuse_overruled(values, changed.rules)
         reasons = changed.voting.inert() | changed.rules.inert()
         if isinstance(self.network, Script):
-            reasons |= dict.fromkeys(options_of(Voting), "on a script, which has no network")
+            reasons |= dict.fromkeys(("vote", "symmetry"), "on a script, which has no network")
         before, after = (values_of(agent.rules, agent.voting) for agent in (self, changed))
         refuse_inert(values, reasons, after, before)
         return changed

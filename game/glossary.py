@@ -19,6 +19,8 @@ TERMS = {
     "fitness": "Fitness is how well a member has done so far. The fitter are more likely to breed.",
     "champion": "The champion is the best network that a run has found so far.",
     "validation": "Validation games are kept apart from training, and choose the champion.",
+    "score": "In Legion the score is the share that is lost to pillage, so lower is better. "
+    "Elsewhere it is the reward, so higher is better.",
     "test score": "The test score is the mean of 31 fixed games, which choose nothing.",
     "episode": "An episode is one game, or one life in a world, from its start to its end.",
     "tick": "A tick is one step of a world's clock.",
@@ -33,6 +35,7 @@ TERMS = {
     "Q-learn": "Q-learning adjusts a network during its life, toward the rewards that it gets.",
     "QwALR": "QwALR is Q-learning with an adaptive learning rate, which rises after bad rewards.",
     "learning rate": "The learning rate is how much one experience changes a network.",
+    "looks ahead": "With look-ahead, a legion tries its moves in imagined futures before it moves.",
     "gradient": "Gradient learning works out how each weight should change. It is not evolution.",
 }
 _MOST = 3

@@ -46,12 +46,12 @@ class Option:
             return f"{most}{self.counts[-1]} {number}s {limits}"
         return f"a {number} {limits}"
 
-    def read(self, given: object) -> Any:
-        """The value that was meant, whether typed or from a file."""
+    def read(self, given: object, folder: Path = Path()) -> Any:
+        """The value that was meant. A file that it names is looked for from `folder`."""
         if given is None and self.default is None:
             return None
         if self.record:
-            return _read_record(self.name, self.record, given)
+            return _read_record(self.name, self.record, given, folder)
         text = str(given).strip().lower()
         word = {"true": "on", "false": "off"}.get(text, text)
         if word in self.choices:
@@ -73,7 +73,7 @@ class Option:
         return int(number) if self.whole else float(number)
 
 
-def _read_record(name: str, kind: type[Struct], given: object) -> Struct | None:
+def _read_record(name: str, kind: type[Struct], given: object, folder: Path) -> Struct | None:
     """From a file's name, or from its fields."""
     if isinstance(given, kind):
         return given
@@ -83,7 +83,7 @@ def _read_record(name: str, kind: type[Struct], given: object) -> Struct | None:
     try:
         if isinstance(given, str | os.PathLike):
             source = f"the {name} {given}"
-            with Path(given).expanduser().open("rb") as file:
+            with (folder / Path(given).expanduser()).open("rb") as file:
                 data = file.read(_MAX_RECORD_BYTES + 1)
             if len(data) > _MAX_RECORD_BYTES:
                 raise ValueError(f"it is over the limit of {_MAX_RECORD_BYTES // 10**6} MB")

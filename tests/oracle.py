@@ -108,7 +108,8 @@ class Game:
             placed += getattr(rules.map, kind, None) or []
             for index in range(len(placed), getattr(rules, kind)):
                 key = draw(draw(self.key, stream), index)
-                placed.append(self.random_cell(key, self.cells, placed))
+                taken = placed + list(rules.gates if kind == "cities" else ())
+                placed.append(self.random_cell(key, self.cells, taken))
         self.paths = [self.steps_from(city) for city in self.cities]
 
     def random_cell(self, key, cells, taken):
@@ -151,15 +152,22 @@ class Game:
             if any(map(self.is_free, self.cells)):
                 arrivals.append(self.arrival(draw(draw(self.key, 2), turn)))
                 self.warbands.append(arrivals[-1])
-        for index, here in enumerate(self.legions):
+        pillage = self.finish_turn(turn, brain, voting, 0)
+        return arrivals, list(self.legions), list(self.warbands), pillage
+
+    def move(self, legion, action):
+        target = step(self.legions[legion], action)
+        if target in self.warbands:
+            self.warbands.remove(target)
+        if self.is_free(target):
+            self.legions[legion] = target
+
+    def finish_turn(self, turn, brain, voting, first_legion):
+        for index, here in list(enumerate(self.legions))[first_legion:]:
             others = [cell for cell in self.legions if cell != here]
             totals = vote_totals(brain, voting, here, self.cities, self.warbands, others)
             tied = [action for action in range(7) if totals[action] == max(totals)]
-            target = step(here, tied[below(draw(draw(self.key, 3), turn), index, len(tied))])
-            if target in self.warbands:
-                self.warbands.remove(target)
-            if self.is_free(target):
-                self.legions[index] = target
+            self.move(index, tied[below(draw(draw(self.key, 3), turn), index, len(tied))])
         for index, here in enumerate(self.warbands):
             if here not in self.cities:
                 pull, push = self.pull(here), slices(here, self.legions, 1)
@@ -167,8 +175,7 @@ class Game:
                 free = [step(here, side) for side in ranked[:2] if self.is_free(step(here, side))]
                 self.warbands[index] = free[0] if free else here
         worth = self.rules.city_pillage
-        pillage = sum(worth if cell in self.cities else 1 for cell in self.warbands)
-        return arrivals, list(self.legions), list(self.warbands), pillage
+        return sum(worth if cell in self.cities else 1 for cell in self.warbands)
 
 
 def style(replay):

@@ -12,17 +12,18 @@ from ai.settings import Teaching, Voting
 from game.agent import CHAMPION_FILE
 from game.budget import Budget, overridden
 from game.cli.flags import INTERRUPTED, Parser, settings_given, take, task_given
-from game.options import options_of
+from game.options import options_of, refuse_overruled
 from game.refusal import Refusal, UserCodeError
 from game.storage.agents import open_agent
 from game.storage.records import open_file
-from game.storage.toml import read_toml
+from game.storage.toml import read_toml, with_files
 from game.training.config import Seed, Validation
 from game.training.request import requested_config
 from game.training.runner import Runner, run_class, stop_signals
 from game.training.workers import WorkerCount, cores
 from game.worlds.external.world import ExternalWorld
 from game.worlds.legion.replay import Replay
+from game.worlds.legion.settings import Rules
 from game.worlds.presets import PRESETS
 from game.worlds.registry import WORLDS, every_method, find_world, name_world
 
@@ -68,7 +69,10 @@ def declare(parser: Parser) -> None:
 
 
 def run(given: argparse.Namespace) -> int:
-    from_file = read_toml(given.config.expanduser()) if given.config else {}
+    from_file = {}
+    if given.config:
+        path = given.config.expanduser()
+        from_file = with_files(read_toml(path), options_of(Rules), path)
     named = {name: getattr(given, name) for name in ("method", "preset") if getattr(given, name)}
     if given.world:
         named["world"] = name_world(given.world).name
@@ -154,6 +158,7 @@ def _resumed(
     names = {key: str(values.pop(key)) for key in ("world", "method") if key in values}
     names["method"] = names.get("method", config.method).lower()
     kept = {"world": config.world, "method": config.method, **config.values()}
+    refuse_overruled(values, config.rules)
     for name, value in (config.changed(values).values() | names).items():
         if name not in options_of(Budget) and value != kept.get(name):
             raise Refusal(
@@ -205,7 +210,7 @@ def _report(run: "Run", *, as_json: bool) -> None:
     if run.finished and champion.has_seen(champion.rules):
         fresh = test_score(champion.on_unseen())
     if as_json:
-        result = {
+        result: dict[str, object] = {
             "champion": str(path),
             "test_score": champion.test_score,
             "validation_score": champion.validation_score,
@@ -217,6 +222,8 @@ def _report(run: "Run", *, as_json: bool) -> None:
             "seed": progress.config.seed,
             "finished": run.finished,
         }
+        if champion.drill:
+            result["drill"] = champion.drill
         if fresh is not None:
             result["fresh_test_score"] = fresh
         print(json.dumps(result))

@@ -16,8 +16,7 @@ def alert(contest: "Contest") -> str:
 def _raid_alert(contest: "Contest") -> str:
     save = contest.save
     if contest.gates and not save.gate:
-        place = "a gate" if contest.rules.gates else "a cell on the border"
-        return f"Click {place}: your warbands will arrive there."
+        return f"Click {contest.gate_word}: your warbands will arrive there."
     if contest.gates and contest.now.arrival != save.gate:
         return "Your gate is blocked, so the next warband arrives beside it."
     sacked = {len(set(contest.cities).intersection(turn.barbarians)) for turn in save.played[-2:]}

@@ -34,13 +34,14 @@ LADDER = {  # by built-in name, weakest first
     "paper-dvb": "Veterans",
     "paper": "Praetorians",
     "best": "Immortals",
+    "imperator": "Imperator",
 }
 _CUSTOM = " (custom)"
 _GUIDED_SEED = 3182  # legion 1 starts near the city, and legion 2 beside the first warband
 _NUMBERS_IN_CODES = ("radius", "cities", "legions", "fear", "arrivals", "city_pillage")
 _CODE = re.compile(
     rf"(({'|'.join(MODES)})(\d{{0,3}})\.(\d{{1,4}})((?:x\d{{1,4}}){{4,6}})?"
-    r"(?:m([0-9a-f]{6}))?\.(\d{1,16}))"
+    r"(?:m([0-9a-f]{6}))?(?:l(\d{1,4}))?\.(\d{1,16}))"
     r"\.([a-z0-9]{1,40})\.([0-9a-f]{3})"
 )
 
@@ -119,6 +120,8 @@ class Challenge:
             extras = ""
         if rules.map:
             extras += f"m{rules.map}"
+        if futures := self.opponent.voting.lookahead:
+            extras += f"l{futures}"
         mode = f"coop{self.command}" if self.mode == "coop" else self.mode
         text = f"{mode}.{rules.turns}{extras}.{self.seed}.{self.name if shipped else mark}"
         return f"{text}.{_digest(text.encode())[:3]}"
@@ -149,7 +152,7 @@ def read_code(typed: str) -> Challenge:
     text = unicodedata.normalize("NFKC", typed).lower().replace("×", "x")
     parts = _CODE.search(re.sub(r"[^a-z0-9.]", "", text))
     if parts:
-        start, mode, command, turns, extras, drawn, seed, mark, check = parts.groups()
+        start, mode, command, turns, extras, drawn, futures, seed, mark, check = parts.groups()
         mark = {name.replace("-", ""): name for name in built_in_names()}.get(mark, mark)
     if not parts or check != _digest(f"{start}.{mark}".encode())[:3]:
         raise Refusal(
@@ -161,6 +164,7 @@ def read_code(typed: str) -> Challenge:
         values |= numbers | {"fear": numbers["fear"] / FEAR_STEPS}
     if drawn:
         values["map"] = _map_of(drawn)
+    values["lookahead"] = futures or 0
     if command:
         values["command"] = command
     name, agent = _team_of(mark)
@@ -180,7 +184,7 @@ def _team_of(mark: str) -> tuple[str, Agent]:
     """A fingerprint covers the voting too, which may not be the team's own."""
     if mark in built_in_names():
         return mark, open_built_in(mark)
-    choices = [option.choices for option in options_of(Voting).values()]
+    choices = [options_of(Voting)[name].choices for name in ("vote", "symmetry")]
     for name, agent in list_agents().items():
         for voting in itertools.starmap(Voting, itertools.product(*choices)):
             voter = msgspec.structs.replace(agent, voting=voting)
@@ -198,7 +202,8 @@ def _fingerprint(agent: Agent) -> str:
     elif isinstance(brain, Graph):
         unused = {"recurrent": False, "q": None, "adaptation": None, "appraises": False}
         brain = {"kind": "graph", **_sizes_of(brain), "links": brain.links, **unused}
-    return _digest(msgspec.json.encode((brain, agent.voting)))[:8]
+    voting = {"vote": agent.voting.vote, "symmetry": agent.voting.symmetry}
+    return _digest(msgspec.json.encode((brain, voting)))[:8]
 
 
 def _sizes_of(network: Network) -> dict[str, object]:

@@ -35,6 +35,7 @@ class Contest:
         self._position = Position(self.rules, key)
         self._teams: dict[Voting, Team] = {}
         self.cities, self.legions = self._position.cities, self._position.legions
+        self.gate_word = raid.gate_word(self.rules)
         self._land = set(self.rules.land)
         self._all_gates = raid.gates_of(self.rules, self.cities)
         if save.played:
@@ -101,7 +102,7 @@ class Contest:
 
     def set_gate(self, cell: Cell) -> None:
         self._check_on_map(cell)
-        place = "a gate" if self.rules.gates else "a cell on the border"
+        place = self.gate_word
         if cell not in self._all_gates and cell not in self.cities:
             raise Refusal(f"Warbands come from outside. Choose {place}.")
         if cell not in self.gates:
@@ -130,7 +131,7 @@ class Contest:
         """What the preview showed now happens."""
         save, moves = self.save, self.preview
         if self.raid and self.gates and not save.gate:
-            raise Refusal("First choose where your warbands arrive: a cell on the border.")
+            raise Refusal(f"First choose where your warbands arrive: {self.gate_word}.")
         legions, warbands = list(moves.legions.values()), list(moves.warbands.values())
         save.plans.append(Plan(save.orders, save.gate))
         save.played.append(turn_of(self.now.arrivals, legions, warbands, moves.pillage))
@@ -197,9 +198,12 @@ class Contest:
 
     def _arrivals(self) -> list[Cell]:
         legions, warbands = units_at(self.legions, self.save.played, self.turn)
-        self.gates, gate = raid.free_gates(self._all_gates, legions + warbands), self.save.gate
+        units, gate = legions + warbands, self.save.gate
+        self.gates = (
+            self._all_gates if self.rules.gates else raid.free_gates(self._all_gates, units)
+        )
         if self.raid:
-            return raid.arrivals_at(gate, self.gates, self.rules) if gate else []
+            return raid.arrivals_at(gate, self._all_gates, units, self.rules) if gate else []
         self._position.place(legions, warbands)
         return self._position.arrive(self.turn) if self.turn < self.length else []
 

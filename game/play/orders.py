@@ -26,8 +26,8 @@ class Moves(NamedTuple):
 
 def move_legions(position: Position, orders: list[Order], team: Team, turn: int) -> int:
     """The first legions carry out these orders. Once all have, the result is the turn's pillage."""
-    if isinstance(team, ScriptedTeam):
-        position.decide(team, turn, 0)  # it plans for the whole team when its first legion is asked
+    if isinstance(script := getattr(team, "team", team), ScriptedTeam):
+        position.decide(script, turn, 0)  # it plans for all when its first legion is asked
     pillage = 0
     for legion, (here, (kind, goal, _)) in enumerate(zip(position.legions, orders, strict=False)):
         action = STAY

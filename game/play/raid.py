@@ -1,5 +1,7 @@
 """What only a raid has: gates on the border, and a par to beat."""
 
+import functools
+
 from ai.cancellation import check
 from ai.rng import fold_in
 from game.agent import Agent
@@ -23,9 +25,20 @@ def free_gates(gates: list[Cell], units: list[Cell]) -> list[Cell]:
     return [cell for cell in gates if cell not in taken]
 
 
-def arrivals_at(gate: Cell, free: list[Cell], rules: Rules) -> list[Cell]:
-    """A turn's warbands take the free gates that are nearest to the chosen one."""
-    return sorted(free, key=lambda cell: distance(cell, gate))[: rules.arrivals]
+def arrivals_at(gate: Cell, gates: list[Cell], units: list[Cell], rules: Rules) -> list[Cell]:
+    """A turn's warbands take the free gates that are nearest to the chosen one.
+
+    A map's gates are few, so there the others crowd in on the nearest free cells.
+    """
+    by_distance = functools.partial(sorted, key=lambda cell: distance(cell, gate))
+    arrivals = by_distance(free_gates(gates, units))[: rules.arrivals]
+    if rules.gates and len(arrivals) < rules.arrivals:
+        arrivals += by_distance(free_gates(list(rules.land), units + arrivals))
+    return arrivals[: rules.arrivals]
+
+
+def gate_word(rules: Rules) -> str:
+    return "a gate" if rules.gates else "a cell on the border"
 
 
 def par(rules: Rules, defender: Agent, key: int) -> Replay:
@@ -35,8 +48,10 @@ def par(rules: Rules, defender: Agent, key: int) -> Replay:
     gates, chance = gates_of(rules, cities), fold_in(key, _GATE_DRAWS)
     for turn in range(rules.turns):
         check()
-        free = free_gates(gates, position.legions + position.warbands)
-        arrivals = arrivals_at(free[fold_in(chance, turn) % len(free)], free, rules) if free else []
+        units = position.legions + position.warbands
+        choices = free_gates(gates, units) or gates
+        gate = choices[fold_in(chance, turn) % len(choices)] if choices else None
+        arrivals = arrivals_at(gate, gates, units, rules) if gate else []
         for arrival in arrivals:
             position.enter(arrival)
         pillage = position.play_turn(team, turn)

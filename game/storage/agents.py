@@ -71,7 +71,10 @@ def open_built_in(name: str) -> Agent:
     if own in world.scripts:
         return script_agent(world, Script(own))
     path = _SHIPPED / world.name / f"{own}.json"
-    return read_agent(files.read_fields(path), path)
+    fields = files.read_fields(path)
+    if isinstance(lender := fields["network"], str):  # it plays with another's network
+        fields["network"] = files.read_fields(path.with_stem(lender))["network"]
+    return read_agent(fields, path)
 
 
 def open_named(name: str, world: World[Any] | None = None) -> Agent | Replay:

@@ -37,6 +37,7 @@ class _StoredAgent(Struct, kw_only=True, forbid_unknown_fields=True):
     trained_for: int | None = None
     validation_score: float | None = None
     test_score: float | None = None
+    drill: dict[str, float] | None = None
     banner: Banner | None = None
     rules: dict[str, Any]
     voting: Voting
@@ -86,6 +87,7 @@ def read_agent(fields: Mapping[str, Any], path: Path) -> Agent:
         raise Refusal(f"{path} is damaged: its network does not fit the world {world.name}")
     try:
         world.check_voting(stored.voting, brain)
+        world.check_lookahead(stored.voting, brain)
     except Refusal as error:
         raise Refusal(f"{path} is damaged: {error}") from error
     values: dict[str, Any] = structs.asdict(stored) | {"world": world.name, "rules": rules}

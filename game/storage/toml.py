@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from game.options import Option
 from game.refusal import Refusal
 from game.storage.files import read_bytes
 
@@ -29,16 +30,18 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 def keyed(table: Mapping[str, Any], path: Path) -> dict[str, Any]:
-    """With the keys spelled as settings are named, and other files found beside this one."""
-    values = {key.lower().replace("-", "_"): _beside(value, path) for key, value in table.items()}
+    """With the keys spelled as settings are named."""
+    values = {key.lower().replace("-", "_"): value for key, value in table.items()}
     if len(values) < len(table):
         raise Refusal(f"{path} spells one setting in two ways; keep one")
     return values
 
 
-def _beside(value: Any, path: Path) -> Any:
-    if isinstance(value, list):
-        return [_beside(item, path) for item in value]
-    if isinstance(value, str) and value.lower().endswith(".json"):
-        return str(path.parent / Path(value).expanduser())
-    return value
+def with_files(
+    values: Mapping[str, Any], options: Mapping[str, Option], path: Path
+) -> dict[str, Any]:
+    """With the files that the values name read in. They are looked for beside this one."""
+    named = {name: options[name] for name in values if name in options and options[name].record}
+    return dict(values) | {
+        name: option.read(values[name], path.parent) for name, option in named.items()
+    }

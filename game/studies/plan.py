@@ -27,7 +27,7 @@ from game.options import (
 )
 from game.refusal import Refusal, unknown
 from game.storage.files import ASSETS
-from game.storage.toml import keyed, read_toml
+from game.storage.toml import keyed, read_toml, with_files
 from game.training.config import RunConfig, groups_of, make_config
 from game.training.request import inert_settings, requested_config
 from game.worlds.registry import find_world
@@ -163,13 +163,17 @@ def _arms_of(file: _File, path: Path) -> list[Arm]:
         known |= options
         for values in itertools.product(*(sweep[name] for name in names)):
             swept = dict(zip(names, values, strict=True))
-            settings = overridden(common, swept) | own
+            settings = with_files(overridden(common, swept) | own, options, path)
             config = make_config(world, method, settings)
             inert = inert_settings(config).keys()
-            requested_config(world, method, {k: settings[k] for k in settings.keys() - inert} | own)
+            asked = (settings.keys() - inert) | own.keys()
+            requested_config(world, method, {name: settings[name] for name in asked})
             used |= {*common, *swept} - inert
             suffix = "".join(f", {name}={as_typed(value)}" for name, value in swept.items())
-            tested = {label + suffix: keyed(v, path) for label, v in fields.also_tested.items()}
+            tested = {
+                label + suffix: with_files(keyed(changes, path), options, path)
+                for label, changes in fields.also_tested.items()
+            }
             label = (fields.label or method) + suffix
             same_work_as, published = fields.same_work_as, fields.published
             arms.append(
@@ -229,7 +233,8 @@ def _check(study: Study, path: Path) -> None:
         for values in arm.also_tested.values():
             refuse_unknown(values, (Voting, type(config.rules)), study.world)
             rules, voting = revised(config.rules, config.voting, values)
-            find_world(study.world).check_voting(voting)
+            config.home.check_voting(voting)
+            config.home.check_lookahead(voting)
             refuse_overruled(values, rules)
             reasons = rules.inert() | voting.inert()
             refuse_inert(values, reasons, values_of(rules, voting), config.values())

@@ -30,11 +30,14 @@ class Archive:
             del packed[min(reigns, key=lambda reign: reign[1] / reign[0])[0]]
         self.packed = packed
 
+    def found_by(self, step: int) -> int:
+        """The step that found the champion of a later one."""
+        return _reigning(self.steps, step)
+
     def at(self, step: int, rules: Rules) -> tuple[int, Network]:
         """The champion after a step, and the step that found it."""
         packed = self.packed
-        steps = list(packed)
-        found = steps[max(bisect.bisect(steps, step) - 1, 0)]
+        found = _reigning(list(packed), step)
         try:
             network: Network = msgspec.msgpack.decode(packed[found], type=Network)
             if not rules.fits(network):
@@ -42,3 +45,7 @@ class Archive:
         except ValueError as error:
             raise Refusal(f"the champion of step {found:,} is damaged: {error}") from error
         return found, network
+
+
+def _reigning(steps: list[int], step: int) -> int:
+    return steps[max(bisect.bisect(steps, step) - 1, 0)]

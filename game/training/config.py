@@ -117,6 +117,8 @@ def stored_config(world: str, method: str, values: Mapping[str, object]) -> RunC
         budget=structs.replace(budget, **steps),
         validation=make_group(Validation, values),
     )
+    if config.voting.lookahead:
+        raise Refusal("lookahead is for playing, not training; give it to evaluate, watch or play")
     if entry.voting and str(entry.voting) != str(config.voting):
         raise Refusal(f"{method} trains with {entry.voting} only")
     home.check_run(method, config.rules, config.values())

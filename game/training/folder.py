@@ -93,6 +93,8 @@ def read_progress(folder: Path) -> Progress:
             raise Refusal(f"{path} is damaged: a network does not fit its world")
     try:
         config.home.check_voting(config.voting, champion.network)
+        saved.changes = [change.checked(config) for change in saved.changes]
+        saved.planned = [change.checked(config) for change in saved.planned]
     except Refusal as error:
         raise Refusal(f"{path} is damaged: {error}") from error
     kept = {name: getattr(saved, name) for name in _AS_THEY_ARE}

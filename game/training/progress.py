@@ -10,9 +10,9 @@ from msgspec import Meta, Struct, structs
 from ai.brains import Brain, Network
 from game.agent import Agent
 from game.budget import MAX_STEPS
-from game.options import as_typed, options_of
+from game.options import as_typed, options_of, refuse_unknown
 from game.refusal import Refusal
-from game.training.config import RunConfig
+from game.training.config import RunConfig, groups_of
 
 Count = Annotated[int, Meta(ge=0, le=2**53)]
 MAX_SCORE = 1e100
@@ -60,6 +60,22 @@ class Change(NamedTuple):
             are_weights = all(name.startswith("fitness_") for name in self.values)
             return "rewards changed" if are_weights else "several changes"
         return ", ".join(_label_of(name, value) for name, value in self.values.items())
+
+    def checked(self, config: RunConfig) -> "Change":
+        """One from a file, with its values as settings have them. Raises Refusal if it is wrong."""
+        if self.values.keys() & _DEEDS:
+            is_bred = bool(self.parent and config.rules.fits(self.parent))
+            serials = [type(serial) for serial in self.values.values()]
+            if serials != [int] or is_bred != ("breed" in self.values):
+                raise Refusal(f"the member that was culled or bred in step {self.step} is none")
+            return self
+        groups = groups_of(config.world, config.method)
+
+        def read(values: _Values) -> _Values:
+            refuse_unknown(values, groups, config.world)
+            return {name: options_of(*groups)[name].read(value) for name, value in values.items()}
+
+        return Change(self.step, read(self.values), self.before and read(self.before), self.moment)
 
     def __str__(self) -> str:
         typed = {name: as_typed(value) for name, value in self.values.items()}
@@ -146,6 +162,12 @@ class Progress(Struct, kw_only=True):
     def published_champion(self) -> Agent:
         """As its file has it, with the length of the run that found it."""
         return structs.replace(self.champion, trained_for=self.step)
+
+    @property
+    def had_other_rules(self) -> bool:
+        """Whether its earlier scores come from other games than its later ones."""
+        names = options_of(type(self.config.rules)).keys()
+        return any(names & change.values.keys() for change in self.changes)
 
     @property
     def was_drilled(self) -> bool:

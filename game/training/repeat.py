@@ -5,7 +5,7 @@ from pathlib import Path
 from game.refusal import Refusal
 from game.training.config import RunConfig, stored_config
 from game.training.folder import read_progress, read_state
-from game.training.progress import Change, Progress
+from game.training.progress import Progress
 from game.training.run import Run
 
 
@@ -24,17 +24,7 @@ def repeat(source: Path, path: Path, workers: int) -> Run:
     config = first_config(original)
     assert original.origin
     ancestor = original.origin.ancestor
-    for change in original.changes:
-        if not _is_sound(change, config):
-            raise Refusal(f"{source} is damaged: a change in step {change.step:,} makes no sense")
     if ancestor and not config.rules.fits(ancestor):
         raise Refusal(f"{source} is damaged: its ancestor does not fit its world")
     examples = read_state(source).get("examples")
     return Run.start(path, config, workers, ancestor, examples, planned=original.changes)
-
-
-def _is_sound(change: Change, config: RunConfig) -> bool:
-    serials = [change.values[name] for name in ("cull", "breed") if name in change.values]
-    parent = change.parent
-    parent_fits = config.rules.fits(parent) if parent else False
-    return parent_fits == ("breed" in change.values) and all(type(n) is int for n in serials)

@@ -45,6 +45,8 @@ def requested_config(
         inherited |= {name: value for name, value in preset.values.items() if name in known}
     config = make_config(world, method, overlaid(inherited, values))
     refuse_overruled(values, config.rules)
+    if config.reward and not any(values_of(config.reward).values()):
+        raise Refusal("nothing is rewarded; give one of the fitness settings a weight")
     usual = make_config(world, method, {"seed": config.seed}).values() | inherited
     refuse_inert(values, inert_settings(config, taught=taught), config.values(), usual)
     return config
@@ -64,9 +66,9 @@ def _inherited(world: str, method: str, ancestor: Agent) -> dict[str, object]:
     if ancestor.world != world or isinstance(ancestor.network, Script):
         raise Refusal(f"a run in {world} can only start from a champion of {world}")
     home = ancestor.home
-    values = values_of(ancestor.rules) | home.settings_of(ancestor.network)
+    values = values_of(ancestor.rules) | home.settings_of(ancestor.network) | (ancestor.drill or {})
     if not home.method(method).voting:
-        values |= values_of(ancestor.voting)
+        values |= values_of(ancestor.voting) | {"lookahead": 0}
     if method != ancestor.method:
         del values["hidden"]
     known = options_of(*groups_of(world, method))

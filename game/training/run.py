@@ -13,6 +13,7 @@ from ai.brains import Brain, Network, Script
 from ai.cancellation import Cancelled, check
 from ai.compiled import Array
 from game.agent import Agent
+from game.options import values_of
 from game.refusal import Refusal
 from game.storage.migrations import upgraded_state
 from game.training import evaluation
@@ -189,6 +190,8 @@ class Run:
         """Without saving."""
         self.folder.release()
         self._evaluator.close()
+        if self._examiner is not self._evaluator:
+            self._examiner.close()
 
     @property
     def _moment(self) -> int:
@@ -309,6 +312,7 @@ def _candidate(config: RunConfig, brain: Brain, step: int | None) -> Agent:
         method=config.method,
         seed=config.seed,
         step=step,
+        drill=values_of(config.reward) if config.reward else None,
         rules=config.rules,
         voting=config.voting,
         network=brain,

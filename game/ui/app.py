@@ -121,7 +121,10 @@ class App:
         ui, shell = self.ui, self.shell
         ui.begin(canvas)
         canvas.surface.fill(theme.NIGHT)
-        self.screens[shell.screen].draw(ui)
+        try:
+            self.screens[shell.screen].draw(ui)
+        except Refusal as refusal:
+            shell.warn(str(refusal))
         flip = functools.partial(shell.memory.set, full_screen=not self._is_full_screen)
         ui.shortcut("Full screen, or back", {"F11": flip})
         if (repeats := bool(ui.typing)) != any(pygame.key.get_repeat()):

@@ -21,7 +21,7 @@ from game.ui.views import view_of
 from game.ui.views.foraging.editor import Edit
 from game.ui.views.view import Editable
 from game.ui.widgets import basic as widgets
-from game.ui.widgets.banner import draw_banner
+from game.ui.widgets.banner import draw_banner, draw_pennants
 from game.worlds.registry import find_world
 
 HEADER = 44
@@ -34,11 +34,14 @@ def caption(name: str, shown: Any) -> tuple[str, str]:
     if not isinstance(shown, Agent):
         return team_name(name), "replay"
     if isinstance(shown.network, Script):
-        return team_name(name), "Python file" if shown.network.is_file else "script"
+        kind = "Python file" if shown.network.is_file else "script"
+        return team_name(name), kind + (", looks ahead" if shown.voting.lookahead else "")
     method = shown.home.methods.get(shown.method or "")
     parts = [method.title] if method else []
     if shown.can_vote:
         parts.append(_voting_in_words(shown))
+    if shown.voting.lookahead:
+        parts.append("looks ahead")
     return team_name(name), ", ".join(parts)
 
 
@@ -80,9 +83,10 @@ def draw_header(
     """A game's name on the left, and its figures on the right."""
     if banner:
         draw_banner(canvas, layout.left(area, 40, 6).center, 42, banner)
+    needed = min(canvas.measure(title[0], theme.FIGURE)[0], area.w * 0.62) + 16
     for label, figure in reversed(facts):
         width = max(canvas.measure(label, theme.SMALL)[0], 11.5 * len(figure))
-        if area.w - width < 170:
+        if area.w - width < max(needed, 150):
             break
         cell = layout.right(area, width, 16)
         canvas.text(figure, (cell.right, cell.y + 12), theme.FIGURE, anchor="midright")
@@ -91,7 +95,7 @@ def draw_header(
     canvas.text(title[1], (area.x, area.y + 32), theme.SMALL, theme.GOLD, width=area.w)
 
 
-def _start_match(agent: Agent, seed: int | None) -> Any:
+def start_match(agent: Agent, seed: int | None) -> Any:
     from game.training.evaluation import start_match  # slow to import, so not on the main thread
 
     return start_match(agent, seed)
@@ -115,7 +119,7 @@ class GamePanel:
         self.game: Any = None if self.agent else shown
         self.inspectable = self.view.inspects_all and not self.agent
         if self.agent:
-            start = functools.partial(_start_match, shown, seed)
+            start = functools.partial(start_match, shown, seed)
             shell.later(start, self._receive, self._fail, slot=slot)
 
     @property
@@ -220,6 +224,8 @@ class GamePanel:
             )
         except Refusal as refusal:  # a user's own code draws it
             self._fail(refusal)
+        if banner:
+            draw_pennants(ui.canvas, self.view.places(stage, self.game, time), stage.w / 26, banner)
         if self.has_inspector:
             ui.add(Control(name, stage, click=click))
         if edit and self._editor:

@@ -9,7 +9,7 @@ from game.refusal import Refusal
 from game.storage import files
 
 _Pixels = Annotated[int, Meta(ge=320, le=16_384)]
-TEXT_SIZES = {"small": 0.92, "normal": 1.0, "large": 1.14}
+TEXT_SIZES = {"small": 0.92, "normal": 1.0, "large": 1.2}
 
 
 class Preferences(Struct, frozen=True):
@@ -19,6 +19,7 @@ class Preferences(Struct, frozen=True):
     text_size: Literal["small", "normal", "large"] = "normal"
     less_motion: bool = False
     window: tuple[_Pixels, _Pixels] | None = None
+    has_seen_lessons: bool = False
     lessons_done: frozenset[str] = frozenset()
     # The last choices. A name that no longer exists counts as none.
     preset: str = ""

@@ -99,9 +99,12 @@ class World(ABC, Generic[OwnRules]):
     live: tuple[str, ...] = ()  # settings that can change during a run; `vote`, to vote at all
     step: ClassVar[str] = "generation"  # how a budget of steps is stored and printed as JSON
     game: ClassVar[str] = "episode"
+    rewards: ClassVar[Mapping[str, Settings]] = {}  # ready-made ones, by name
+    score_name: ClassVar[str] = "reward"
     view_count: ClassVar[str] = "all"  # how many views vote, in a caption
     lower_is_better: ClassVar[bool] = False
     logarithmic: ClassVar[bool] = False  # whether charts have a log axis
+    looks_ahead: ClassVar[bool] = False  # whether its agents can
     has_milestones: ClassVar[bool] = False
     validation_games: ClassVar[int] = 10
     scores_first_guess: ClassVar[bool] = True  # whether the untrained network is a candidate
@@ -178,6 +181,12 @@ class World(ABC, Generic[OwnRules]):
         """For a new run, or with a brain, for that agent."""
         if voting.vote != "none" and not self.can_vote():
             raise Refusal(f"{self.title} has no symmetry to vote on; set vote to none")
+
+    def check_lookahead(self, voting: Voting, brain: Brain | None = None) -> None:
+        if voting.lookahead and not self.looks_ahead:
+            raise Refusal(f"agents of {self.title} cannot look ahead; leave lookahead out")
+        if voting.lookahead and brain and self.plays_in_python(brain):
+            raise Refusal("a Python file would take imagined games for real; leave lookahead out")
 
     def check_run(self, method: str, rules: OwnRules, values: Mapping[str, Any]) -> None:
         """Refuse settings that are each within their limits, but too much together."""

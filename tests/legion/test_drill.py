@@ -68,3 +68,15 @@ def test_milestones_tell_a_trained_team_from_one_that_stands_still():
 
     assert milestones("idle") == []
     assert {"holds every city", "beats the hand-written team"} <= set(milestones("best"))
+
+
+def test_a_weight_without_effect_is_refused(refused):
+    assert "nothing is rewarded" in refused("train", "legion", "--fitness-pillage", 0)
+    assert "lone legion" in refused("train", "legion", "--legions", 1, "--fitness-together", 1)
+
+
+def test_a_drilled_champion_says_so_and_passes_its_drill_on(command):
+    command("train", "--preset", "quick", "--fitness-kills", 1, "--generations", 1, "--out", "one")
+    heir = command("train", "--from", "one", "--population", 4, "--generations", 1)
+    assert heir["drill"] == api.load("one").drill
+    assert heir["drill"]["fitness_kills"] == 1

@@ -19,7 +19,7 @@ from game.storage.maps import list_maps, save_map
 from game.storage.records import open_file
 from game.worlds.hexes.grid import cells_within, neighbours
 from game.worlds.hexes.maps import Map
-from game.worlds.legion.painting import KINDS, painted
+from game.worlds.legion.painting import PAINTS, painted
 from game.worlds.legion.settings import Rules
 
 # The only way from the gate to the city leads around the ridge's southern end.
@@ -137,7 +137,7 @@ def test_the_shipped_maps_can_be_played():
 @settings(max_examples=40)
 @given(
     st.lists(
-        st.tuples(st.sampled_from(cells_within(2)), st.sampled_from([*KINDS, None])), min_size=30
+        st.tuples(st.sampled_from(cells_within(2)), st.sampled_from([*PAINTS, None])), min_size=30
     )
 )
 def test_no_strokes_make_a_map_that_cannot_be_played(strokes):
@@ -155,3 +155,46 @@ def test_the_last_stone_of_a_wall_around_a_city_is_refused():
     rules = Rules(map=Map(8, ((0, 0),), mountains=tuple(neighbours((0, 0))[1:])))
     with pytest.raises(Refusal, match=r"the city at \[0, 0\] is walled in"):
         painted(rules, [(0, 0)], [], (1, 0), "mountains")
+
+
+def test_a_resumed_runs_map_cannot_be_contradicted(command, refused, file):
+    command("train", "--preset", "quick", "--map", file, "--generations", 1, "--out", "run")
+    assert "the map sets cities" in refused("train", "--resume", "run", "--cities", 9)
+
+
+def test_a_raid_brings_all_its_warbands_through_one_gate_and_no_city_takes_that():
+    values = {"map": {"radius": 2, "gates": [[2, 0]]}, "arrivals": 3, "turns": 2}
+    for seed in range(10):
+        contest = Contest(Save.of(make_challenge("raid", "idle", api.load("idle"), seed, values)))
+        contest.set_gate((2, 0))
+        assert (2, 0) not in contest.cities
+        assert len(contest.now.arrivals) == len(contest.rival.turns[0].arrivals) == 3
+
+
+def test_a_study_sweeps_maps_that_lie_beside_it(command, file):
+    Path("own").mkdir()
+    Path(file).rename("own/a.json")
+    Path("own/b.json").write_text('{"radius": 3}')
+    Path("own/study.toml").write_text(
+        """
+        world = "legion"
+        methods = ["esp"]
+        runs = 2
+        settings = {population = 4, turns = 5, generations = 1}
+        sweep = {map = ["a.json", "b.json"]}
+        claims = [{better = "esp, map=a.json", worse = "esp, map=b.json"}]
+        """
+    )
+    first = command("study", "own/study.toml", "--out", "out", "--workers", 1)
+    folders = set(Path("out").rglob("result.json"))
+    assert (
+        command("study", Path("own/study.toml").resolve(), "--out", "out", "--workers", 1) == first
+    )
+    assert (len(folders), set(Path("out").rglob("result.json"))) == (4, folders)
+
+
+def test_a_voting_team_is_consistent_on_a_map_that_is_cut_in_half():
+    agent = api.load("paper").changed(
+        {"map": {"mountains": [[q, 0] for q in range(-8, 9)]}, "turns": 9}
+    )
+    assert agent.home.measure(agent.rules, agent.voting, agent.network, [1]).changed_moves == 0

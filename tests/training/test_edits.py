@@ -11,6 +11,7 @@ from ai.settings import EspSettings
 from game import api
 from game.training.archive import Archive
 from game.training.folder import read_champions, read_progress, read_state
+from game.training.progress import Change
 from game.training.repeat import repeat
 from game.training.run import Run
 from tests.makers import ROOT, finish, random_brain, tiny_config
@@ -130,3 +131,19 @@ def test_culling_removes_a_member_and_breeding_spreads_one(tmp_path, method):
         "one culled",
         "one bred from",
     ]
+
+
+def test_breeding_from_two_networks_in_one_generation_keeps_both():
+    esp = Esp(EspSettings(population=40, trials=1, mutation_chance=0), [5], 3)
+    for serial, weight in enumerate((7, 9)):
+        esp.breed_from(np.full(5, weight, np.float32), serial)
+    assert {7, 9} <= set(esp.pool[:, 0])
+
+
+@pytest.mark.parametrize("values", [{"cull": "x"}, {"cities": ["a"]}, {"breed": 1}, {"wind": 1}])
+def test_a_damaged_change_is_refused(refused, tmp_path, values):
+    run = Run.start(tmp_path / "run", tiny_config("legion", "esp"), 1)
+    run.progress.planned.append(Change(1, values, None, 0))
+    run.save()
+    run.close()
+    assert "damaged" in refused("train", "--resume", "run")

@@ -114,12 +114,13 @@ def test_flat_out_a_lone_learner_is_shown_and_saved_as_it_has_learned(user):
     assert saved.network != user.train.session.runner.run.trainer.simulation.brains[0]
 
 
-def test_an_edit_after_a_run_is_for_the_next_one(user, robots):
+def test_an_edit_to_a_stopped_run_counts_once_it_goes_on(user, robots):
     start(user)
     user.press("x")
     user.until(lambda: not robots.session.runner)
-    user.press("v")
-    assert robots.session.current
+    user.until(lambda: robots.stage.preview.panel.agent)
     user.press("h")
-    user.frames()
-    assert (robots.session.current, len(robots.form.values["rewards"])) == (None, 3)
+    pinned = robots.form.values["rewards"]
+    user.click("Resume")
+    user.until(lambda: robots.session.current.progress.changes)
+    assert robots.session.current.progress.config.rules.rewards == pinned

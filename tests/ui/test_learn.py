@@ -27,10 +27,10 @@ def texts(user):
     return [text for _, text in user.app.ui.canvas.written]
 
 
-def test_a_first_start_points_to_the_lessons_until_one_is_done(user):
+def test_a_first_start_points_to_the_lessons_until_they_are_opened(user):
     assert any(text.startswith("New here?") for text in texts(user))
     lesson_of(user, "1. Senses")
-    user.press("right", "right", "escape")
+    user.press("escape")
     assert not any(text.startswith("New here?") for text in texts(user))
 
 
@@ -63,9 +63,10 @@ def test_the_views_votes_add_up_and_the_claim_is_played(user):
     user.press("v")
     assert lesson.games.panels[0].game.voting.vote == "none"
     user.press("right", "t")
-    user.until(lambda: lesson.finding)
-    voting, plain = map(float, re.findall(r"([\d.]+)%", lesson.finding))
+    user.until(lambda: lesson.findings)
+    voting, plain = map(float, re.findall(r"([\d.]+)%", lesson.findings[2]))
     assert (voting, plain) == pytest.approx((3.4, 5.5), abs=0.5)
+    assert user.app.shell.memory.now.lessons_done == {"Voting"}
 
 
 def test_a_robot_is_replaced_and_networks_grow(user):
@@ -86,10 +87,16 @@ def test_both_robots_meet_the_swapped_rewards(user):
     assert [panel.game.rules.rewards for panel in lesson.games.panels] == [(-2, 1, 2)] * 2
 
 
-def test_tuckers_claim_is_judged_from_its_runs(monkeypatch):
-    def train(world, method, seed):
-        return seed % 10 / 100 + (world == "fruit" and method == "rtneat-qwalr")
+def test_tuckers_claim_is_tested_on_new_runs(user):
+    lesson = lesson_of(user, "5. Adapting")
+    user.press("right", "right", "t")
+    user.until(lambda: lesson.findings)
+    adaptive, fixed = map(float, re.findall(r"0\.\d+", lesson.findings[2]))
+    assert (adaptive, fixed) == pytest.approx((0.81, 0.68), abs=0.12)
 
-    monkeypatch.setattr(claims, "_train", train)
-    robots, fruit = claims._compare_learning_rates().split("In his simpler")
-    assert ("may be chance" in robots, "the claim holds" in fruit) == (True, True)
+
+def test_a_claim_holds_only_beyond_chance():
+    low, high = [0.1, 0.2, 0.3], [0.7, 0.8, 0.9]
+    assert "holds" in claims.learning_rates_verdict(high, low)
+    assert "fails" in claims.learning_rates_verdict(low, high)
+    assert "may be chance" in claims.learning_rates_verdict([0.1, 0.2, 0.4], low)

@@ -14,13 +14,13 @@ def test_settings_the_windows_size_and_the_last_choices_are_remembered():
     user.click("Settings")
     user.click("Volume", 0.65)
     user.click("Text size", 0.9)
-    user.click("Less motion")
+    user.click("Motion", 0.9)
     user.press("escape", "t", "3", "escape")
     user.app.window.size = 1100, 660
     user.app.close()
     again = User()
     chosen, canvas = again.app.shell.memory.now, again.app.ui.canvas
-    assert (chosen.volume, chosen.preset, again.app.window.size) == (0.6, "adapt", (1100, 660))
+    assert (chosen.volume, chosen.preset, again.app.window.size) == (0.7, "adapt", (1100, 660))
     assert (canvas.text_size > 1, canvas.calm) == (True, True)
     again.app.close()
 

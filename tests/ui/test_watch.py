@@ -99,3 +99,17 @@ def test_every_control_has_a_tip_and_a_key_and_fits_the_window(user, size):
         assert user.app.shell.keys_shown
         user.press("escape")
         assert (user.app.shell.keys_shown, user.app.shell.screen) == (False, screen)
+
+
+def test_look_ahead_is_switched_on_in_the_middle_of_a_game_and_shows_its_costs(user):
+    user.app.shell.go("watch", [("paper", open_agent("paper"))], 1)
+    panel = user.watch.panels[0]
+    user.until(lambda: panel.inspectable and user.watch.playback.time > 3, 0.1)
+    user.press("space", "a", "l")
+    user.until(lambda: panel.agent.voting.lookahead)
+    user.press("right", "right")
+    user.frames(10, 0.1)
+    assert (panel.game.votings[0].lookahead, panel.game.votings[-1].lookahead) == (0, 12)
+    costs = panel.game.decision(int(user.watch.playback.time), 0).costs
+    shown = {text for _, text in user.app.ui.canvas.written}
+    assert {f"{cost:.1f}" for cost in costs if cost >= 0} <= shown

@@ -41,7 +41,7 @@ def test_a_member_is_enlarged_culled_and_bred_from(user):
     for button in ("Cull", "Breed"):
         user.until(lambda: user.app.ui.find("Member 3"))
         user.click("Member 3")
-        user.until(lambda: stage.preview.panel and stage.preview.panel.name == "No. 3")
+        user.until(lambda: stage.preview.panel and stage.preview.panel.name == "Team 3")
         assert stage.preview.panel.game.cities == stage.gallery.tiles[2].game.cities
         user.click(button)
     stop(user)
@@ -90,7 +90,7 @@ def test_the_scrubber_and_a_milestone_play_earlier_champions(user):
 
 def test_another_card_saves_and_stops_the_run_before(user):
     session = start(user, "Drill legions")
-    user.click("Presets")
+    user.click("New run")
     user.click("Robots that adapt")
     user.click("Start")
     user.until(lambda: session.current and session.current.progress.config.world == "robots")
@@ -150,3 +150,21 @@ def test_watch_and_play_take_a_map_and_one_can_be_dropped(user, tmp_path):
     user.click("Start")
     user.until(lambda: user.play.match)
     assert user.play.match.contest.gates == [(-4, -4), (-8, 0), (-8, 4)]
+
+
+def test_settings_that_do_not_fit_close_the_yard_and_not_the_window(user):
+    user.open_settings()
+    user.fill(radius=1, cities=20)
+    user.click("Drill yard")
+    assert any("do not fit together" in text for _, text in user.app.ui.canvas.written)
+
+
+def test_the_librarys_map_is_the_one_that_is_played(user):
+    user.click("Play")
+    user.choose("Map", "Two passes")
+    user.press("escape", "l", "k", "k", "k")
+    user.until(lambda: user.control("Play against").click)
+    user.click("Play against")
+    user.click("Start")
+    user.until(lambda: user.play.match)
+    assert user.play.match.contest.rules.map == user.library.entries[0].open()

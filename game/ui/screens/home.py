@@ -74,7 +74,7 @@ class Home(Screen):
     def _draw_door(
         self, ui: Controls, menu: FRect, name: str, icon: str, key: str, tip: str
     ) -> None:
-        is_new = not self.shell.memory.now.lessons_done
+        is_new = not self.shell.memory.now.has_seen_lessons
         is_first = name == ("Learn" if is_new else "Train")
         door, enter = layout.left(layout.top(menu, 48, 5), 330), name.lower()
         widgets.button(

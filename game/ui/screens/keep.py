@@ -108,7 +108,13 @@ class Keep(Screen):
 
     def _draw_bar(self, ui: Controls, bar: FRect) -> None:
         buttons = (
-            ("Duel it", "unit", "Keep it, and play against it", "Space", self._duel),
+            (
+                "Duel it",
+                "unit",
+                "Keep it, and see who defends the same province better",
+                "Space",
+                self._duel,
+            ),
             ("Share", "save", "Keep it, and copy its one file to Downloads", "S", self._share),
             ("Keep", "check", "Add it to your teams", "K", None if self.path else self._keep),
         )

@@ -41,9 +41,9 @@ class Settings(Screen):
         tip, choose = "The size of small text", lambda size: memory.set(text_size=size)
         widgets.choice(ui, box, "Text size", tip, "T", sizes, now.text_size, choose)
 
-        box = row("Less motion", "Nothing slides, hops or flickers just for show.")
-        flip = functools.partial(memory.set, less_motion=not now.less_motion)
-        widgets.switch(ui, box, "Less motion", "Calm the screens", "M", now.less_motion, flip)
+        box = row("Motion", "With less, nothing slides, hops or flickers just for show.")
+        amounts, choose = {False: "Full", True: "Less"}, lambda less: memory.set(less_motion=less)
+        widgets.choice(ui, box, "Motion", "Calm the screens", "M", amounts, now.less_motion, choose)
 
         layout.top(rows, 14)
         widgets.note(ui, rows, f"Your teams, runs, maps and games are kept in {data_folder()}")

@@ -18,7 +18,7 @@ from game.storage.files import data_folder, write_new, write_new_record
 from game.training.config import Seed, random_seed
 from game.ui import layout, theme
 from game.ui.controls import Controls, Item
-from game.ui.game_panel import GamePanel, caption, describe
+from game.ui.game_panel import GamePanel, caption, describe, start_match
 from game.ui.shell import Screen, Shell
 from game.ui.widgets import basic as widgets
 from game.ui.widgets.entry import text_entry
@@ -30,6 +30,7 @@ from game.worlds.world import World
 
 Side = tuple[str, Any]  # a name, and an agent or a replay
 _FRESH = "Side by side, both get fresh tables, which neither has seen."
+_FUTURES = 12  # for a team that has no number of its own
 _ALONE, _TWIN = "Nobody", "Itself, voting the other way"
 
 
@@ -45,6 +46,7 @@ class Watch(Screen):
         self._paired: tuple[Side, Side | None] | None = None  # sides that came with their rules
         self._outside: dict[str, Side] = {}  # the outside task that was last watched, if any
         self._province: dict[str, Any] = {}  # the rules of the map that was chosen here
+        self._is_compiling = False  # the look-ahead
         self.seed = random_seed()
 
     def enter(self, sides: Sequence[Side] = (), seed: int | None = None) -> None:
@@ -148,10 +150,12 @@ class Watch(Screen):
 
     def _draw_voting(self, ui: Controls, area: FRect) -> None:
         team, first = self._team[1], self.panels[0]
-        widgets.heading(ui, area, "Voting")
+        widgets.heading(ui, area, "How it decides")
         areas = [layout.top(area, theme.ROW + 4, 6), kinds := layout.top(area, 28, 10)]
         if "symmetry" in first.world.live:
             areas.insert(1, layout.left(kinds, 88, 6))
+        if first.world.looks_ahead:
+            self._draw_lookahead(ui, layout.top(area, theme.ROW + 4, 8))
         self.switch.draw(ui, areas if first.can_count_votes else areas[:1], enabled=first.can_vote)
         if not first.can_vote:
             return
@@ -159,8 +163,25 @@ class Watch(Screen):
         playing = self.switch.when(team.voting.vote == "none") if twins else self.switch.voting
         if warning := mismatch(team.voting, playing):
             widgets.note(ui, area, f"{warning} {first.view.voting_advice}", theme.EMBER)
-        else:
-            widgets.note(ui, area, "Press V to switch it in the middle of a game.")
+
+    def _draw_lookahead(self, ui: Controls, area: FRect) -> None:
+        def flip() -> None:
+            assert agent
+            futures = 0 if is_on else self._team[1].voting.lookahead or _FUTURES
+            compile_it = functools.partial(start_match, agent.changed({"lookahead": futures}), 0)
+            self._is_compiling = True
+            self.shell.later(compile_it, lambda _: receive(futures), lambda _: receive(0))
+
+        def receive(futures: int) -> None:
+            self._is_compiling = False
+            if self.panels[0] is panel:
+                self.switch.look_ahead(futures)
+
+        panel = self.panels[0]
+        agent, is_on = panel.agent, bool(panel.agent and panel.agent.voting.lookahead)
+        can = agent and not agent.home.plays_in_python(agent.network) and not self._is_compiling
+        tip = "Each legion first tries its moves in imagined futures. Click one to see their costs"
+        widgets.switch(ui, area, "Look-ahead", tip, "A", is_on, flip if can else None)
 
     def _draw_game_controls(self, ui: Controls, area: FRect) -> None:
         def set_seed(text: str) -> None:

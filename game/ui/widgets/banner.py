@@ -1,5 +1,7 @@
 """A kept team's banner."""
 
+from collections.abc import Sequence
+
 from game.agent import Banner
 from game.ui import theme
 from game.ui.canvas import Canvas, Point
@@ -19,3 +21,9 @@ def draw_banner(canvas: Canvas, centre: Point, size: float, banner: Banner) -> N
     canvas.sprite("banner-pole", centre, size)
     spot = centre[0], centre[1] - 0.03 * size
     canvas.sprite(f"emblems/{banner.emblem}", spot, 0.42 * size, theme.BRIGHT_GOLD)
+
+
+def draw_pennants(canvas: Canvas, places: Sequence[Point], size: float, banner: Banner) -> None:
+    """Each member of the team carries it in small."""
+    for x, y in places:
+        draw_banner(canvas, (x + 0.5 * size, y - 0.6 * size), size, banner)

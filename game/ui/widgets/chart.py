@@ -11,7 +11,8 @@ from game.ui.canvas import Canvas, Point
 from game.ui.theme import Colour
 
 POINTS = 200  # of a curve, at most
-LEFT, MARGINS = 36, 50  # around the plot: on its left, and on both sides together
+_MARKS, _NAMED_MARKS = 40, 3  # the latest that are drawn, and that are labelled
+LEFT, MARGINS = 36, 58  # around the plot: on its left, and on both sides together
 
 
 class Curve(NamedTuple):
@@ -73,15 +74,22 @@ def draw_chart(
     for step in across:
         x = place(step, up[0])[0]
         canvas.text(f"{step:,.0f}", (x, plot.bottom + 12), theme.SMALL, theme.MUTED, "center")
-    for index, (step, word) in enumerate(marks[-12:]):
-        x = place(step, up[0])[0]
-        canvas.box(FRect(x, plot.y, 1, plot.h), theme.EMBER, 0)
-        side, point = ("midleft", x + 4) if x < plot.centerx else ("midright", x - 4)
-        y = plot.y + 9 + 15 * (index % 4)
-        canvas.text(word, (point, y), theme.LABEL, theme.EMBER, side, plot.w / 2 - 8)
+    for step, _ in marks[-_MARKS:]:
+        canvas.box(FRect(place(step, 1)[0], plot.y, 1, plot.h), theme.EMBER, 0)
     for curve, points in zip(curves, shown, strict=True):
         canvas.line([place(*point) for point in points], curve.colour, curve.width)
+    for index, (step, word) in enumerate(marks[-_NAMED_MARKS:]):
+        _draw_flag(canvas, plot, (place(step, 1)[0], plot.y + 19 * index), word)
     return across[-1]
+
+
+def _draw_flag(canvas: Canvas, plot: FRect, point: Point, word: str) -> None:
+    """A label that flies from its mark, on the side that has more room."""
+    flag = FRect(point, (min(canvas.measure(word, theme.LABEL)[0] + 10, plot.w / 2), 17))
+    if flag.x > plot.centerx:
+        flag.right = flag.x + 1
+    canvas.box(flag, theme.EMBER, 0)
+    canvas.text(word, flag.center, theme.LABEL, theme.NIGHT, "center", flag.w - 4)
 
 
 def _draw_species(

@@ -27,8 +27,8 @@ _SOURCES = (
 )
 
 
-def member_name(member: "Individual") -> str:
-    return f"No. {member.number:,}"
+def member_name(member: "Individual", kind: str = "") -> str:
+    return f"{kind.title() or 'No.'} {member.number:,}"
 
 
 def member_colour(member: "Individual") -> theme.Colour:

@@ -24,6 +24,10 @@ class VotingSwitch:
     def when(self, on: bool) -> Voting:
         return self._kind if on else replace(self._kind, vote="none")
 
+    def look_ahead(self, futures: int) -> None:
+        self._kind = replace(self._kind, lookahead=futures)
+        self._changed()
+
     def follow(self, voting: Voting) -> None:
         self.on = voting.vote != "none"
         self._kind = voting if self.on else replace(voting, vote=self._kind.vote)

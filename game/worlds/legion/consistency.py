@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from ai.compiled import Array
-from game.worlds.hexes.grid import ACTIONS, STAY, Cell, turned
+from game.worlds.hexes.grid import ACTIONS, STAY, Cell, cells_within, turned
 from game.worlds.hexes.maps import Map
 from game.worlds.legion.match import Match
 from game.worlds.legion.position import Position
@@ -28,7 +28,8 @@ def _winners(match: Match, replay: Replay, actions: Array) -> list[tuple[bool, .
     def seen(cells: Sequence[Cell]) -> tuple[Cell, ...]:
         return tuple(turned(cell, actions[:STAY]) for cell in cells)
 
-    rules = replace(match.rules, map=Map(mountains=seen(match.rules.mountains)))
+    closed = set(cells_within(match.rules.radius)).difference(match.rules.land)
+    rules = replace(match.rules, map=Map(mountains=seen(sorted(closed))))
     team, position = make_network_team(rules, match.voting, match.network), Position(rules, 0)
     position.move_cities(seen(replay.cities))
     winners = []

@@ -11,7 +11,8 @@ from ai.graph import signals_of
 from ai.mlp import SIGNAL_BITS, hidden_activations, output_activations
 from ai.settings import Voting
 from game.worlds.hexes.grid import ACTIONS
-from game.worlds.legion.position import Position
+from game.worlds.legion.lookahead import Planner
+from game.worlds.legion.position import Position, make_team
 from game.worlds.legion.sensor_sets import make_sensors, reading_views
 from game.worlds.legion.sensors import VIEWS
 from game.worlds.legion.settings import Rules
@@ -30,17 +31,24 @@ class Decision:
     outputs: Array  # [view, action]
     actions: Array  # [view, output]: the action that each output unit votes for
     totals: Array  # by action
+    move: int  # which differs from the network's action where look-ahead overrules that
+    costs: Array | None  # by action, with look-ahead: the imagined pillage, or NaN
 
 
 class Explainer:
     def __init__(self, rules: Rules, voting: Voting, brain: Network) -> None:
         self._voting, self._brain = voting, brain
         self._team = make_network_team(rules, voting, brain)
+        self._planner = make_team(rules, voting, brain) if voting.lookahead else None
         self._paper_sensors = make_sensors(rules, "paper")
 
     def explain(self, position: Position, turn: int, legion: int) -> Decision:
         team, views = self._team, VIEWS.voters(self._voting)
-        action = position.decide(team, turn, legion)
+        action = move = position.decide(team, turn, legion)
+        costs = None
+        if isinstance(self._planner, Planner):
+            move = position.decide(self._planner, turn, legion)
+            costs = self._planner.costs.copy()
         if isinstance(team, MlpTeam):
             assert isinstance(self._brain, Layered)
             outputs = output_activations(team.network, team.continuous)[:, :ACTIONS]
@@ -57,6 +65,8 @@ class Explainer:
             signals = signals_of(team.network, 0)
         return Decision(
             action=action,
+            move=move,
+            costs=costs,
             voting=self._voting,
             views=views,
             sensors=position.observe(self._paper_sensors, legion),

@@ -10,7 +10,7 @@ from game.worlds.hexes.grid import Cell
 from game.worlds.hexes.maps import Map
 from game.worlds.legion.settings import Rules
 
-KINDS = ("mountains", "cities", "gates", "legions")  # what can be painted
+PAINTS = ("mountains", "cities", "gates", "legions")  # what can be painted
 _SHARE_A_CELL = {"cities", "legions"}
 
 
@@ -23,9 +23,9 @@ def painted(
     on, and the legions from the first one that is painted.
     """
     drawn = rules.map or Map()
-    lists: dict[str, Any] = {name: getattr(drawn, name) for name in KINDS}
+    lists: dict[str, Any] = {name: getattr(drawn, name) for name in PAINTS}
     if drawn.cities is None:
-        lists["cities"] = tuple(city for city in cities if city not in drawn.gates)
+        lists["cities"] = tuple(cities)
     if drawn.legions is None and kind == "legions":
         lists["legions"] = tuple(legions)
     if kind and cell in lists[kind]:

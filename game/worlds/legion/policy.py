@@ -42,7 +42,7 @@ class LegionPolicy:
             return self._act_on(team, np.asarray(observation, np.float32), info)
         if "board" in info:
             return self._act_on_board(info)
-        if isinstance(self._brain, Script):
+        if isinstance(self._brain, Script) or self._voting.lookahead:
             raise ValueError("this agent reads the whole position, so it needs info['board']")
         raise ValueError(
             f"this agent needs its {self._brain.inputs} {self._brain.sensors} sensors, "

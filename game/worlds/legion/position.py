@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ai.brains import Brain, Script
+from ai.cancellation import check
 from ai.compiled import Array, exposed
 from ai.settings import Voting
 from game.worlds.hexes.grid import ACTIONS, STAY, Cell, distance
@@ -19,6 +20,7 @@ from game.worlds.legion.board import (
     make_province,
     to_squares,
 )
+from game.worlds.legion.lookahead import Planner, improve, make_planner
 from game.worlds.legion.sensor_sets import SensorSet, make_sensors
 from game.worlds.legion.settings import Rules
 from game.worlds.legion.teams import GivenAction, Team, make_network_team
@@ -38,6 +40,13 @@ class ProgramTeam(NamedTuple):
 
 
 def make_team(rules: Rules, voting: Voting, brain: Brain) -> Team:
+    team = _plain_team(rules, voting, brain)
+    if not voting.lookahead:
+        return team
+    return make_planner(rules, team, _plain_team(rules, voting, brain), voting.lookahead)
+
+
+def _plain_team(rules: Rules, voting: Voting, brain: Brain) -> Team:
     if not isinstance(brain, Script):
         return make_network_team(rules, voting, brain)
     if brain.is_file:
@@ -131,6 +140,10 @@ class Position:
         if isinstance(team, ProgramTeam):
             observation = self.observe(team.sensors, legion)
             return team.program.choose(observation, self.info(turn, legion), ACTIONS)
+        if isinstance(team, Planner):
+            check()
+            usual = self.decide(team.team, turn, legion)
+            return improve(team, *self.records, self._key, turn, legion, usual)
         return _decide(self._province, self._game, team, self._key, turn, legion)
 
     def march(self, legion: int, goal: Cell) -> int:
@@ -152,7 +165,7 @@ class Position:
     def play_turn(self, team: Team, turn: int) -> int:
         """After its arrival. Returns the pillage."""
         legions = self._rules.legions
-        if isinstance(team, ProgramTeam):
+        if isinstance(team, ProgramTeam | Planner):
             return sum(self.play_move(n, self.decide(team, turn, n)) for n in range(legions))
         return _play_turn(self._province, self._game, team, self._key, turn, 0, legions)
 

@@ -60,6 +60,8 @@ class Rules(world.Rules, frozen=True):
                     f"{count} {name} do not fit the {self.cells} cells of radius {self.radius}; "
                     f"use fewer {name} or a larger radius"
                 )
+        if self.cities + len(self.gates) > self.cells:
+            raise ValueError(f"the gates leave no room for {self.cities} cities; remove some")
         if round(self.fear * FEAR_STEPS) / FEAR_STEPS != self.fear:
             raise ValueError(f"fear goes in steps of {1 / FEAR_STEPS}; round {self.fear} to one")
 
@@ -95,7 +97,12 @@ class Rules(world.Rules, frozen=True):
         return dict.fromkeys(_set_by(self.map), "the map") if self.map else {}
 
     def inert(self) -> dict[str, str]:
-        return {} if self.cities else {"city_pillage": "in a province without cities"}
+        reasons: dict[str, str] = {}
+        if not self.cities:
+            reasons |= dict.fromkeys(("city_pillage", "fitness_garrison"), "without cities")
+        if self.legions == 1:
+            reasons["fitness_together"] = "on a lone legion"
+        return reasons
 
     def fits(self, network: Network) -> bool:
         has_memory = isinstance(network, Graph) and (network.recurrent or network.q)
@@ -131,7 +138,7 @@ class Drill(Settings, frozen=True):
 
 
 DRILLS = {
-    "Garrison": Drill(fitness_garrison=1, fitness_march=-0.3),
+    "Garrison": Drill(fitness_kills=0.3, fitness_garrison=1, fitness_march=-0.3),
     "Hunter": Drill(fitness_pillage=0.1, fitness_kills=1, fitness_garrison=-0.3, fitness_march=0.2),
     "Balanced": Drill(),
 }

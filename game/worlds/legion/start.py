@@ -19,8 +19,8 @@ from game.worlds.legion.paths import pull_along_paths
 from game.worlds.legion.sensors import look
 from game.worlds.legion.settings import FEAR_STEPS
 
-# A game's key opens these streams; the last two have a further stream for each turn.
-CITY_DRAWS, LEGION_DRAWS, ARRIVAL_DRAWS, TIE_DRAWS = range(4)
+# A game's key opens these streams; the last three have a further stream for each turn.
+CITY_DRAWS, LEGION_DRAWS, ARRIVAL_DRAWS, TIE_DRAWS, IMAGINED_DRAWS = range(5)
 
 RULED_OUT = -(2**31)  # the pull of a lane that is no direction
 _ONLY_DIRECTIONS = np.array([0] * SIDES + [RULED_OUT] * (SIGHT - SIDES), np.int32)
@@ -46,7 +46,6 @@ def _clear(province: Province, game: Game) -> None:
 @inlined
 def _scatter(province: Province, game: Game, squares: Array, drawn: Array, key: int) -> None:
     """The map's squares, or distinct random ones, with the board as the record of those taken."""
-    _clear(province, game)
     for index in range(len(squares)):
         if len(drawn):
             squares[index] = drawn[index]
@@ -78,7 +77,11 @@ def arrange(province: Province, game: Game) -> None:
 
 @kernel
 def set_up(province: Province, game: Game, key: int) -> None:
+    _clear(province, game)
+    for gate in province.gates:
+        game.occupant[gate] = WARBAND  # so that no city is drawn there
     _scatter(province, game, game.cities, province.cities, fold_in(key, CITY_DRAWS))
+    _clear(province, game)
     _scatter(province, game, game.legions, province.legions, fold_in(key, LEGION_DRAWS))
     game.warband_count[0] = 0
     game.tally[:] = 0

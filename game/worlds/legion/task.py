@@ -11,7 +11,7 @@ from ai.settings import Settings, Voting
 from ai.task import GradientTask, Networks, Results, Spaces, Variants, each_brain, full_length
 from game.worlds.hexes.grid import ACTIONS
 from game.worlds.legion.board import TALLIES, make_game, make_province
-from game.worlds.legion.position import make_team
+from game.worlds.legion.position import Position, make_team
 from game.worlds.legion.rollouts import RolloutPlayer
 from game.worlds.legion.sensors import VIEWS
 from game.worlds.legion.settings import SENSOR_COUNTS, Drill, Rules
@@ -88,9 +88,20 @@ class LegionTask(GradientTask):
     def _play(self, brain: Brain, keys: Array, pillage: Array, tallies: Array) -> None:
         if not self._team or self._team[0] is not brain:
             self._team = brain, make_team(self._rules, self.voting, brain)
+        if self.voting.lookahead:
+            Position(self._rules, 0).decide(self._team[1], 0, 0)  # so that `prepare` compiles it
+            pillage[:] = [self._play_move_by_move(self._team[1], key) for key in keys.tolist()]
+            return
         fixed = *self._records, self._team[1]
         for some, first, last in in_stretches(len(keys), self.length, STRETCH):
             play_games(*fixed, keys[some], first, last, pillage[some], tallies[some])
+
+    def _play_move_by_move(self, team: Team, key: int) -> int:
+        position, pillage = Position(self._rules, key), 0
+        for turn in range(self.length):
+            position.arrive(turn)
+            pillage += position.play_turn(team, turn)
+        return pillage
 
     def _play_variants(
         self, networks: Variants, keys: Array, pillage: Array, tallies: Array

@@ -12,7 +12,7 @@ from game.options import options_of
 from game.refusal import Refusal
 from game.worlds import methods, world
 from game.worlds.legion.replay import Replay
-from game.worlds.legion.settings import Drill, Rules
+from game.worlds.legion.settings import DRILLS, Drill, Rules
 from game.worlds.methods import MethodEntry
 
 if TYPE_CHECKING:
@@ -53,11 +53,14 @@ class LegionWorld(world.World[Rules]):
     scripts = ("idle", "scripted")
     reward = Drill
     live = ("vote", "symmetry", *_PROVINCE, *options_of(Drill))
+    rewards = DRILLS
+    score_name = "% lost"
     view_count = "12"
     game = "game"
     lower_is_better = True
     logarithmic = True
     has_milestones = True
+    looks_ahead = True
 
     def own_methods(self) -> dict[str, MethodEntry]:
         return _METHODS

@@ -45,21 +45,24 @@ class Births(Lesson):
     pages = (
         Page(
             (
-                "These 12 robots earn reward near the bushes that show +2. Each has a network of "
-                "its own, shown on the right.",
-                "There are no generations here, and the world never stops. Every few seconds, one "
+                "The second paper is about robots. These 12 earn reward near the bushes that show "
+                "+2. Each has a network of its own, which feels bushes and drives two wheels.",
+                "There are no generations here. The world never stops, so a game could go on while "
+                "its characters evolve. Every few seconds, one "
                 "of the worst robots is removed, and a child of better ones takes its place. "
                 "Newborns are spared until they have had a fair chance.",
-                "This is real-time NEAT, or rtNEAT.",
+                "This is rtNEAT, which stands for real-time NeuroEvolution of Augmenting "
+                "Topologies. That means networks that grow.",
             ),
-            "Wait for a birth, or click a network to remove it yourself.",
+            "Point at a network to find its robot. Wait for a birth, or click one to remove it.",
         ),
         Page(
             (
                 "The first networks only link senses (top) straight to wheels (bottom). Now and "
                 "then a child grows a new link, or a hidden unit: a large white dot.",
                 "A new part seldom helps at once. So similar networks form a species, shown by "
-                "colour, and compete mostly with each other while it is tuned.",
+                "colour, and members of a small species are removed last. That gives a new idea "
+                "time. The species are drawn up again now and then, so colours change.",
             ),
             "Skip ahead a few times. See the networks grow, and the robots find the bush.",
         ),
@@ -72,6 +75,7 @@ class Births(Lesson):
         self._view, self._ticks = RobotsView(), 0.0  # that are due
         self._leap_to = 0  # births
         self._newest: tuple[int, float] = (-1, 0)  # the body, and the seconds since its birth
+        self._pointed: int | None = None  # the body whose network is under the mouse
         self._news = "The first birth is on its way."
         shell.later(_make_trainer, functools.partial(setattr, self, "trainer"))
 
@@ -102,7 +106,9 @@ class Births(Lesson):
         simulation, left = self.trainer.simulation, layout.left(area, area.w * 0.46, theme.GAP)
         mean = sum(member.fitness or 0 for member in self.members) / _COUNT
         widgets.heading(ui, left, f"Births: {self.births:,} · mean reward a tick: {mean:.2f}")
-        self._view.draw(ui.canvas, layout.top(left, left.w, 12), simulation, simulation.tick, None)
+        field = layout.top(left, left.w, 12)
+        self._view.draw(ui.canvas, field, simulation, simulation.tick, self._pointed)
+        self._pointed = None
         widgets.prose(ui, left, self._news)
         widgets.heading(ui, area, "Their networks, and their reward a tick")
         rows = [layout.top(area, height) for height in [math.floor(area.h / 4)] * 4]
@@ -128,6 +134,7 @@ class Births(Lesson):
         cull = functools.partial(self.trainer.cull, member.serial)
         name, tip = f"Robot {body + 1}", "Remove this robot, so that a child takes its place"
         inside = widgets.card(ui, box, name, tip, "", cull, is_new).inflate(6, 10)
+        self._pointed = body if ui.hovered == name else self._pointed
         row, footer = layout.top(inside, 20), layout.bottom(inside, 16)
         canvas.text(members.member_name(member), row.midleft, theme.STRONG, colour)
         canvas.text(f"{member.fitness:.2f}", row.midright, theme.STRONG, anchor="midright")

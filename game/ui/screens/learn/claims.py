@@ -3,6 +3,7 @@
 import contextlib
 import statistics
 import tempfile
+from collections.abc import Callable
 from concurrent.futures import wait
 from pathlib import Path
 
@@ -13,19 +14,23 @@ from game.training.config import make_config, random_seed
 
 _GAMES = 300
 _RUNS = 10
+_METHODS = ("rtneat-qwalr", "rtneat-q")
 _VERDICTS = {
-    "holds": "so the claim holds",
-    "fails": "so the claim fails",
-    "undecided": "a gap that may be chance",
+    "holds": "The claim holds here.",
+    "fails": "The claim fails here.",
+    "undecided": "That gap may be chance, so this does not bear the claim out.",
 }
+Report = Callable[[float], None]  # takes the share of a test that is done
 
 
-def compare_teams(first: tuple[str, str], second: tuple[str, str]) -> str:
+def compare_teams(first: tuple[str, str], second: tuple[str, str], report: Report) -> str:
     """Each is a built-in name, and what to call it."""
     from game.training.evaluation import Evaluation, evaluate, game_keys  # slow to import
 
     keys = game_keys(random_seed(), _GAMES)
-    ours, theirs = (evaluate(open_built_in(name), keys) for name, _ in (first, second))
+    ours = evaluate(open_built_in(first[0]), keys)
+    report(0.5)
+    theirs = evaluate(open_built_in(second[0]), keys)
     gap = Evaluation(theirs.scores - ours.scores, 0)
     verdict = "That is no accident." if abs(gap.mean) > (gap.margin or 0) else "That may be chance."
     wins = int((gap.scores > 0).sum())
@@ -35,33 +40,31 @@ def compare_teams(first: tuple[str, str], second: tuple[str, str]) -> str:
     )
 
 
-def compare_learning_rates() -> str:
-    """In a process, since breeding is Python code and would wait for every frame."""
+def compare_learning_rates(world: str, report: Report) -> str:
+    """Trains each method anew, several times, with the paper's settings.
+
+    That is done in a process, since breeding is Python code and would wait for every frame.
+    """
+    seeds, scores = [random_seed() for _ in range(_RUNS)], []
     with Processes(1) as pool:
-        finding = pool.submit(_compare_learning_rates)
-        while not wait([finding], 0.1).done:
-            check()
-        return finding.result()
+        runs = [pool.submit(_train, world, method, seed) for method in _METHODS for seed in seeds]
+        for run in runs:
+            while not wait([run], 0.1).done:
+                check()
+            scores.append(run.result())
+            report(len(scores) / len(runs))
+    return learning_rates_verdict(scores[:_RUNS], scores[_RUNS:])
 
 
-def _compare_learning_rates() -> str:
-    """Trains each method anew, several times, at the paper's budget."""
-    from game.studies.statistics import judge
+def learning_rates_verdict(adaptive: list[float], fixed: list[float]) -> str:
+    from game.studies.statistics import judge  # slow to import
 
-    seeds, sentences = [random_seed() for _ in range(_RUNS)], []
-    for world, place in (
-        ("robots", "For robots"),
-        ("fruit", "In his simpler task of sorting fruit"),
-    ):
-        adaptive, fixed = (
-            [_train(world, m, s) for s in seeds] for m in ("rtneat-qwalr", "rtneat-q")
-        )
-        verdict = judge(adaptive, fixed, lower_is_better=False).word
-        sentences.append(
-            f"{place}, the adaptive rate earned {statistics.mean(adaptive):.2f} a tick "
-            f"and the fixed rate {statistics.mean(fixed):.2f}, {_VERDICTS[verdict]}."
-        )
-    return f"Each was evolved {_RUNS} times. " + " ".join(sentences)
+    verdict = _VERDICTS[judge(adaptive, fixed, lower_is_better=False).word]
+    return (
+        f"In {len(fixed)} new runs of each, the adaptive rate earned "
+        f"{statistics.mean(adaptive):.2f} a tick and the fixed rate {statistics.mean(fixed):.2f}. "
+        f"{verdict}"
+    )
 
 
 def _train(world: str, method: str, seed: int) -> float:

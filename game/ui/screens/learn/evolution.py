@@ -34,7 +34,8 @@ class Evolution(Lesson):
                 "Evolution tries thousands of such networks. Those that lose less to pillage have "
                 "children, which mix their parents' weights and mutate a little. That is one "
                 "generation.",
-                "Here is one real run, always in the same province.",
+                "Here is one real run, always in the same province. Its score is the share of "
+                "the province that is lost to pillage, so lower is better.",
             ),
             "Pick later generations. When do the legions start to guard the cities?",
         ),
@@ -44,6 +45,8 @@ class Evolution(Lesson):
                 "told how much was pillaged.",
                 "Bryant found that the team divides itself: some legions stay in the cities, and "
                 "the others hunt.",
+                "His kind of evolution is called ESP, for Enforced Sub-Populations, because each "
+                "neuron of the network breeds in a population of its own.",
             ),
             "One game may be luck. Test both teams on many.",
         ),

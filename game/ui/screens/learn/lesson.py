@@ -8,6 +8,7 @@ from pygame import FRect
 
 from game.ui import layout, theme
 from game.ui.controls import Controls
+from game.ui.screens.learn.claims import Report
 from game.ui.shell import Shell
 from game.ui.widgets import basic as widgets
 
@@ -31,11 +32,11 @@ class Lesson:
         self.shell = shell
         self.page = 0
         self.done: set[int] = set()  # the pages whose task has been carried out
-        self.finding = ""  # what a test that was run on this page has found
-        self._is_testing = False
+        self.findings: dict[int, str] = {}  # by page, what its test has found
+        self._testing: dict[int, float] = {}  # by page, the share of its test that is done
 
     def turn_to(self, page: int) -> None:
-        self.page, self.finding = page, ""
+        self.page = page
 
     def update(self, seconds: float) -> None:
         """Time passes while it is shown."""
@@ -49,21 +50,27 @@ class Lesson:
     def did_task(self) -> None:
         self.done.add(self.page)
 
-    def draw_test(self, ui: Controls, area: FRect, name: str, test: Callable[[], str]) -> None:
+    def draw_test(
+        self, ui: Controls, area: FRect, name: str, test: Callable[[Report], str]
+    ) -> None:
         """A button that plays games on another thread, and the sentence that comes of them."""
+        page = self.page
 
-        def receive(page: int, finding: str) -> None:
-            self._is_testing = False
+        def receive(finding: str) -> None:
+            del self._testing[page]
             self.done.add(page)
-            self.finding = finding if page == self.page else ""
+            self.findings[page] = finding
 
         def run() -> None:
-            self._is_testing, self.finding = True, ""
-            failed = lambda _: setattr(self, "_is_testing", False)  # noqa: E731
-            self.shell.later(test, functools.partial(receive, self.page), failed)
+            self._testing[page] = 0
+            self.findings.pop(page, None)
+            work = functools.partial(test, functools.partial(self._testing.__setitem__, page))
+            self.shell.later(work, receive, lambda _: self._testing.pop(page))
 
-        label, act = ("Playing…", None) if self._is_testing else (name, run)
+        label, act = ("Playing…", None) if page in self._testing else (name, run)
         tip = "Play new games now, and say what came out"
         widgets.button(ui, layout.top(area, 36, 10), label, tip, "T", act, icon="dice")
-        if self.finding:
-            widgets.prose(ui, area, self.finding, theme.GOLD)
+        if page in self._testing:
+            widgets.meter(ui, layout.top(area, 8, 10), self._testing[page])
+        elif page in self.findings:
+            widgets.prose(ui, area, self.findings[page], theme.GOLD)

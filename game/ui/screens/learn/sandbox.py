@@ -46,7 +46,7 @@ class Sandbox:
 
         ui.add(Control("Sandbox", area, click=click))
         keys = {key: functools.partial(steer, side) for side, key in enumerate(AROUND)}
-        ui.shortcut("Aim with the keys around S, by their places", keys)
+        ui.shortcut("Move the pointer with the six keys around S", keys)
         ui.shortcut(
             "Add or remove a warband there", {CENTRE: lambda: self._toggle(self._cursor or LEGION)}
         )

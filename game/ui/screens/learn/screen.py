@@ -16,6 +16,7 @@ from game.ui.shell import Screen, Shell
 from game.ui.widgets import basic as widgets
 
 LESSONS: tuple[type[Lesson], ...] = (Senses, Evolution, Voting, Births, Adapting)
+_HINT = "On any screen, rest the mouse on a word that is new to you, and it is explained."
 
 
 class Learn(Screen):
@@ -32,7 +33,11 @@ class Learn(Screen):
         return self._opened[self.index]
 
     def update(self, seconds: float) -> None:
-        self.lesson.update(seconds)
+        lesson, memory = self.lesson, self.shell.memory
+        lesson.update(seconds)
+        memory.set(has_seen_lessons=True)
+        if len(lesson.done) == len(lesson.pages):
+            memory.set(lessons_done=memory.now.lessons_done | {lesson.name})
 
     def draw(self, ui: Controls) -> None:
         area = self.draw_frame(ui, "Learn", tools=functools.partial(self._draw_tabs, ui))
@@ -77,6 +82,8 @@ class Learn(Screen):
             lesson.draw_controls(ui, rows)
             layout.top(rows, 10)
             widgets.note(ui, rows, lesson.source)
+            if not (self.index or lesson.page):
+                widgets.note(ui, rows, _HINT, theme.SKY)
 
     def _go_to(self, index: int, page: int) -> None:
         self.index = index
@@ -87,12 +94,10 @@ class Learn(Screen):
         self._go_to(self.index if page else self.index - 1, page - 1)
 
     def _next(self) -> None:
-        lesson, memory = self.lesson, self.shell.memory
+        lesson = self.lesson
         if lesson.page + 1 < len(lesson.pages):
             lesson.turn_to(lesson.page + 1)
-            return
-        memory.set(lessons_done=memory.now.lessons_done | {lesson.name})
-        if self.index + 1 < len(LESSONS):
+        elif self.index + 1 < len(LESSONS):
             self._go_to(self.index + 1, 0)
         else:
             self.shell.go("train")

@@ -24,16 +24,18 @@ class Senses(Lesson):
                 "steps on them, and take a hundred times as much in a city.",
                 "A legion cannot see the board as you do. It feels six slices around it. "
                 "Each number says how much danger lies that way. A warband next door counts "
-                "1, and one that is four cells away counts a quarter.",
+                "1, and one that is four cells away counts a quarter. One on the line between two "
+                "slices is shared between them.",
             ),
             "Click cells to add or remove warbands. See the numbers change.",
         ),
         Page(
             (
-                "It senses cities and other legions in the same way. That makes 39 numbers.",
-                "They enter a neural network at the top right. Each line is a weight, which pushes "
-                "the unit below it up or down. The move that is pushed highest wins: that is the "
-                "gold arrow.",
+                "It has such slices for cities and for other legions too, and it feels what stands "
+                "on each cell next to it.",
+                "All those numbers enter a neural network, at the top right. Each line is a "
+                "weight, which pushes the unit below it up or down. The move that is pushed "
+                "highest wins: that is the gold arrow.",
                 "Nobody chose those weights. The next lesson shows where they came from.",
             ),
             "Put a warband next to the legion. Does it strike on every side?",

@@ -42,7 +42,9 @@ class Voting(Lesson):
                 "network does not know that. It may be wise facing east and foolish facing west.",
                 "So the legion asks its one network 12 times: about the board turned six ways, and "
                 "about the mirror image of each. Every answer is turned back and counts as a vote.",
-                "The move with the most votes wins. Bryant calls this virtual bagging.",
+                "The views often disagree, but their mistakes point different ways, so the right "
+                "move tends to get the most votes. A tie is settled by lot. Bryant calls this "
+                "virtual bagging.",
             ),
             "Click the large board to add or remove warbands. See the votes shift.",
         ),
@@ -50,7 +52,8 @@ class Voting(Lesson):
             (
                 "This team evolved with voting, and relies on it. Each view may know only a part "
                 "of the job, since the others make up for it.",
-                "With voting off, only the plain view decides.",
+                "Its views do not just vote once each. They rate every move, and the ratings are "
+                "summed, which works even better. With voting off, only the plain view decides.",
             ),
             "Switch voting off, and watch the cities. Then switch it on again.",
         ),

@@ -27,6 +27,7 @@ from game.ui.views.legion import units
 from game.ui.views.legion.terrain import ASPECT, HexLayout
 from game.ui.views.legion.view import LegionView
 from game.ui.widgets import basic as widgets
+from game.ui.widgets.banner import draw_pennants
 from game.ui.widgets.voting import VotingSwitch
 from game.worlds.hexes.grid import SIDES
 
@@ -93,9 +94,12 @@ class MatchScreen:
         if over:
             ending.draw_ending(ui, layout.inset(widgets.panel(ui, other), 8), contest, endings)
         elif contest.save.mode == "duel":
-            title = (contest.challenge.title, "the same province")
+            title = (contest.challenge.title, "lose less than they do to win")
             stage = self._draw_header(ui, other, title, contest.rival, contest.save.opponent.banner)
             self._view.draw(ui.canvas, stage, contest.rival, self.time, None)
+            if banner := contest.save.opponent.banner:
+                places = self._view.places(stage, contest.rival, self.time)
+                draw_pennants(ui.canvas, places, stage.w / 26, banner)
         else:
             panel = widgets.panel(ui, other)
             target = (

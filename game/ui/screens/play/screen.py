@@ -61,6 +61,7 @@ class Play(Screen):
         elif game:
             self._to_lobby()
             self.lobby.choose(*game)
+            self.lobby.province = {}  # the opponent comes with its own
         elif not self.match:
             self._to_lobby()
 

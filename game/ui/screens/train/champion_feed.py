@@ -7,6 +7,7 @@ from game.ui.screens.train.preview import TrainPreview
 from game.ui.shell import Shell
 
 _LEAST_SHOWN_SECONDS = 4.0  # before a better champion takes its place
+_OUTGROWN = 4  # times as many steps, after which it gives way within a second
 
 
 class ChampionFeed:
@@ -53,7 +54,10 @@ class ChampionFeed:
             return ended and not self._next
         if not (shown and self._same_run(agent)) or title or self._title:
             return True
-        is_early = not ended and self._preview.shown_for < _LEAST_SHOWN_SECONDS
+        is_outgrown = (agent.step or 0) > _OUTGROWN * (shown.step or 0)
+        is_early = not ended and self._preview.shown_for < (
+            1 if is_outgrown else _LEAST_SHOWN_SECONDS
+        )
         return not (is_early and agent.method and agent.rules == shown.rules)
 
     def _same_run(self, agent: Agent) -> bool:

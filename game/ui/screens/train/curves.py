@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from pygame import FRect
 
+from game.options import values_of
 from game.refusal import Refusal
 from game.storage.agents import list_runs
 from game.training.folder import read_progress
@@ -50,7 +51,8 @@ class Curves:
     ) -> None:
         """`in_full` adds the validation score, and the earlier runs that are ticked."""
         better = "lower" if form.home.lower_is_better else "higher"
-        widgets.heading(ui, area, f"Score by {form.entry.step} · {better} is better")
+        name = "Reward missed" if current and current.progress.was_drilled else form.home.score_name
+        widgets.heading(ui, area, f"{name} by {form.entry.step} · {better} is better")
         colours = self._colours(form, current) if in_full else {}
         shown = [run for run in self.earlier if run.path in colours]
         count = current.progress.step if current else 0
@@ -92,7 +94,11 @@ class Curves:
     def _colours(self, form: Form, current: KeptRun | None) -> dict[Path, theme.Colour]:
         """Unasked, only curves from the same games and of the same kind of step stand together."""
         others = self._others(form, current)
-        alike = [run.path for run in others if form.compares_with(run.progress.config)][:2]
+        alike = [
+            run.path
+            for run in others
+            if form.compares_with(run.progress.config) and not run.progress.had_other_rules
+        ][:2]
         shown = [run for run in others if self._compared.get(run.path, run.path in alike)]
         return {run.path: theme.SERIES[i % len(theme.SERIES)] for i, run in enumerate(shown)}
 
@@ -131,7 +137,7 @@ def _draw(
     others: list[tuple[Progress, theme.Colour]],
     in_full: bool,
 ) -> float:
-    history, changes = (progress.history[:], progress.changes[:]) if progress else ([], [])
+    history = progress.history[:] if progress else []
     # Earlier runs are cut to the part that is worth comparing with this one.
     longest = max([10] + [other.step for other, _ in others])
     steps = max(len(history), min(longest, 2 * len(history) + 50) if progress else longest)
@@ -140,19 +146,34 @@ def _draw(
         for other, colour in others
     ]
     if progress and progress.was_drilled:
-        curves.append(Curve("reward missed", theme.SKY, thinned(history, _VALIDATION), 1.4))
+        curves.append(Curve(form.home.score_name, theme.FAINT, thinned(history, _TEST)))
+        missed = thinned(history, _VALIDATION)
+        curves.append(Curve("% of your reward missed", theme.GOLD, missed, 2))
     else:
         label = f"{form.entry.players}, mean"
         curves.append(Curve(label, theme.FAINT, thinned(history, _POPULATION)))
         if in_full:
             curves.append(Curve("champion, validation", theme.SKY, thinned(history, _VALIDATION)))
-    curves.append(Curve("champion's test score", theme.GOLD, thinned(history, _TEST), 2))
-    marks = [(each.step, each.label) for each in last_of_each_drag(changes, _DRAG_SHARE * steps)]
+        curves.append(Curve("champion's test score", theme.GOLD, thinned(history, _TEST), 2))
+    marks = _marks(progress, _DRAG_SHARE * steps) if progress else []
     species = [row.species for row in history] if history and history[0].species else []
     area = canvas.area.copy()
     return draw_chart(
         canvas, area, curves, steps, marks, species, logarithmic=form.home.logarithmic
     )
+
+
+def _marks(progress: Progress, drag: float) -> list[tuple[int, str]]:
+    """A change that leads to a ready-made reward is marked with its name."""
+    changes, values, labels = progress.changes[:], progress.config.values(), {}
+    for change in reversed(changes):
+        for name, reward in progress.config.home.rewards.items():
+            weights = values_of(reward)
+            if weights.keys() & change.values.keys() and weights.items() <= values.items():
+                labels[id(change)] = name
+        values |= change.before or {}
+    shown = last_of_each_drag(changes, drag)
+    return [(change.step, labels.get(id(change), change.label)) for change in shown]
 
 
 def _read_runs() -> list[KeptRun]:

@@ -61,16 +61,22 @@ class Form:
         return make_config(self.world, self.method, self.values)
 
     def describes(self, config: RunConfig) -> bool:
-        """Whether these are a run's settings, but for its budget and a seed left to chance."""
-        theirs, free = config.values(), {*options_of(Budget), *SEEDS - self.values.keys()}
+        """Whether these are a run's settings, but for those that it can change as it goes on."""
+        theirs = config.values()
+        free = {*options_of(Budget), *SEEDS - self.values.keys(), *self.home.live}
         same = all(
             self.values.get(key) == theirs.get(key) for key in {*theirs, *self.values} - free
         )
         return same and (self.world, self.method) == (config.world, config.method)
 
+    def live_values(self) -> dict[str, Any]:
+        """The settings that can change during a run."""
+        known = options_of(*groups_of(self.world, self.method))
+        return {name: self.values.get(name) for name in self.home.live if name in known}
+
     def compares_with(self, other: RunConfig) -> bool:
         """Whether a run's curve is over the same games and the same kind of step as this one's."""
-        config = self._checked()
+        config = self.checked()
         if not config or self.entry.step != other.entry.step:
             return False
         return self.home.conditions(config.rules) == other.home.conditions(other.rules)
@@ -123,7 +129,7 @@ class Form:
                 layout.top(rows, 3)
 
     def _inert(self) -> dict[str, str]:
-        config = self._checked()
+        config = self.checked()
         if not config:
             return {}
         inert = inert_settings(config)
@@ -132,8 +138,8 @@ class Form:
             inert["vote"] = "in a task that declares no symmetry"
         return inert
 
-    def _checked(self) -> RunConfig | None:
-        """The recipe, unless the settings do not fit together yet. It is made once for them."""
+    def checked(self) -> RunConfig | None:
+        """The config, unless the settings do not fit together yet. It is made once for them."""
         key = (self.world, self.method, self.values)
         if self._last_checked[0] != key:
             self._last_checked = (key, None)

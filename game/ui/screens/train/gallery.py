@@ -54,6 +54,11 @@ class Gallery:
     def has_ended(self) -> bool:
         return self.clock > GAME_SECONDS + _REST_SECONDS
 
+    @property
+    def kind(self) -> str:
+        """What a member is called."""
+        return self._view.member
+
     def clear(self) -> None:
         self.tiles, self._config, self._is_loading = [], None, False
         self._shell.later(lambda: None, slot=self)
@@ -88,10 +93,11 @@ class Gallery:
         for body, (tile, standing) in enumerate(zip(self.tiles, standings, strict=True)):
             row, column = divmod(body, columns)
             box = FRect(area.x + column * width, area.y + row * height, width - 6, height - 6)
-            tip = f"Look at {member_name(tile.member)}, and cull it or breed from it"
+            tip = f"Look at {member_name(tile.member, self.kind)}, and cull it or breed from it"
             choose = functools.partial(select, tile.member)
             lit = widgets.declare(ui, box.copy(), f"Member {body + 1}", tip, "", choose)
-            rank = 1 + sum(other < standing for other in standings)
+            is_open = min(standings) == max(standings)
+            rank = None if is_open else 1 + sum(other < standing for other in standings)
             self._draw_tile(ui, box, tile, rank, lit or ui.focus == f"Member {body + 1}")
         leader = min(self.tiles, key=self._standing).member
         ui.shortcut("Look at the leading member", {"L": lambda: select(leader)})
@@ -170,7 +176,7 @@ class Gallery:
         canvas.text(title, top.midleft, theme.FIGURE)
         canvas.text(text, bottom.midleft, theme.SMALL, theme.MUTED, width=bottom.w)
 
-    def _draw_tile(self, ui: Controls, box: FRect, tile: Tile, rank: int, lit: bool) -> None:
+    def _draw_tile(self, ui: Controls, box: FRect, tile: Tile, rank: int | None, lit: bool) -> None:
         canvas, is_dying = ui.canvas, tile.dead and tile.born_for < _DEATH_SECONDS
         shown = tile.dead if tile.dead and is_dying else tile
         member, colour = shown.member, member_colour(shown.member)
@@ -188,14 +194,16 @@ class Gallery:
             figure = "" if member.fitness is None else f"fitness {member.fitness:,.4g}"
             draw_small_network(canvas, inside, member.network)
         layout.right(row, canvas.text(figure, row.midright, theme.SMALL, theme.MUTED, "midright").w)
-        if figure:
+        if figure and rank:
             medal = FRect(inside.x + 2, inside.y + 2, 26, 26)
             share = (rank - 1) / _MEDALS
             canvas.box(medal, theme.mix(theme.GOLD, theme.RAISED, share), 13)
             ink = theme.NIGHT if share < 0.5 else theme.TEXT
             canvas.text(str(rank), medal.center, theme.STRONG, ink, "center")
         ink = theme.MUTED if member.species is None else colour
-        canvas.text(member_name(member), row.midleft, theme.LABEL, ink, width=max(row.w - 4, 1))
+        canvas.text(
+            member_name(member, self.kind), row.midleft, theme.LABEL, ink, width=max(row.w - 4, 1)
+        )
         if is_dying:
             _draw_tag(ui, inside, "removed", theme.TEXT)
         elif tile.born_for < _BIRTH_SECONDS:

@@ -18,13 +18,16 @@ if TYPE_CHECKING:
     from ai.population import Individual
 
 
-def draw_member(ui: Controls, area: FRect, member: "Individual", game: str, close: Action) -> None:
+def draw_member(
+    ui: Controls, area: FRect, member: "Individual", kind: str, game: str, close: Action
+) -> None:
+    """`kind` and `game` are its world's words for a member and for a game."""
     row = layout.top(area, 26, 4)
     widgets.icon_button(ui, layout.right(row, 26), "close", "Back to the population", "Z", close)
-    ui.canvas.text(members.member_name(member), row.midleft, theme.FIGURE)
+    ui.canvas.text(members.member_name(member, kind), row.midleft, theme.FIGURE)
     if facts := members.member_facts(member, game):
         widgets.note(ui, area, facts, members.member_colour(member))
-    widgets.heading(ui, area, "Where its weights came from")
+    widgets.heading(ui, area, "Its parents · each square is a weight")
     members.draw_lineage(ui, area, member, 80)
     widgets.heading(ui, area, f"Its network · hidden units: {member.network.units}")
     members.draw_small_network(ui.canvas, area, member.network)

@@ -8,7 +8,7 @@ from game.worlds.presets import Pace
 _STEP_SECONDS = 3.0  # at the slow pace
 _BIRTHS_SECONDS = 1.5  # for a generation in which only some members are replaced
 # At the rising pace, the number of steps grows e-fold in so many seconds.
-_RISE_SECONDS, _HEAD_START = 2.6, 2
+_RISE_SECONDS, _HEAD_START = 3.0, 2
 
 
 def paces_of(entry: MethodEntry) -> dict[Pace, str]:

@@ -55,7 +55,10 @@ class TrainPreview:
         elif self.panel and self.panel.can_vote:
             self.panel.revise(values_of(self.switch.voting), self.playback.next_step)
 
-    def draw(self, ui: Controls, area: FRect, *, started: bool, may_edit: bool) -> None:
+    def draw(
+        self, ui: Controls, area: FRect, advice: str, *, may_edit: bool, in_full: bool
+    ) -> None:
+        """`in_full` offers the kinds of voting too."""
         panel, row = self.panel, layout.bottom(area, theme.ROW, 6)
         draw_speed(ui, layout.right(row, 116, 10), self.playback)
         if not panel:
@@ -67,9 +70,9 @@ class TrainPreview:
                 areas.append(layout.left(row, 96, 6))
             if "symmetry" in panel.world.live and row.w > 140:
                 areas.append(layout.left(row, 140))
-            self.switch.draw(ui, areas, enabled=panel.can_vote)
+            self.switch.draw(ui, areas if in_full else areas[:1], enabled=panel.can_vote)
         if not panel.is_editable:
-            self._draw_advice(ui, layout.bottom(area, 36, 2), panel, started)
+            self._draw_advice(ui, layout.bottom(area, 36, 2), panel, advice)
         edit = self._edit if may_edit else None
         if edit:
             panel.draw_editor(ui, area, self.playback.time, edit)
@@ -83,18 +86,14 @@ class TrainPreview:
         close = functools.partial(self._select, None)
         self.panel.draw_inspector(ui, area, self.playback.time, self.selected, close)
 
-    def _draw_advice(self, ui: Controls, area: FRect, panel: GamePanel, started: bool) -> None:
-        if not started:
-            widgets.note(
-                ui, area, "Press Start. The best so far plays here while training goes on."
-            )
-        elif not panel.can_vote:
-            widgets.note(ui, area, "The best so far plays here.")
-        elif warning := mismatch(self.trained_voting, self.switch.voting):
+    def _draw_advice(self, ui: Controls, area: FRect, panel: GamePanel, advice: str) -> None:
+        if advice:
+            widgets.note(ui, area, advice)
+        elif panel.can_vote and (warning := mismatch(self.trained_voting, self.switch.voting)):
             widgets.note(ui, area, warning, theme.EMBER)
-        else:
-            text = "Click one to look inside it. The Voting switch changes this game, not the run."
-            widgets.note(ui, area, text)
+        elif panel.has_inspector:
+            text = f"Click a {panel.view.agent} to look inside it."
+            widgets.note(ui, area, f"{text} The Voting switch changes this game, not the run.")
 
     def _edit(self, values: dict[str, Any]) -> None:
         self._change(values)

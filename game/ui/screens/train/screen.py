@@ -113,9 +113,14 @@ class Train(Screen):
             self.form.draw(ui, widgets.panel(ui, layout.left(area, 280, theme.GAP)), change, seed)
         elif self.side and yard:
             panel = widgets.panel(ui, layout.left(area, 280, theme.GAP))
-            yard.draw(ui, panel, self.form.values, session.change)
+            if self.form.checked():
+                yard.draw(ui, panel, self.form.values, session.change)
+            else:
+                widgets.note(
+                    ui, panel, "The settings do not fit together. Mend them under All settings."
+                )
         right = widgets.panel(ui, layout.right(area, 370, theme.GAP))
-        self.stage.draw(ui, area)
+        self.stage.draw(ui, area, in_full=self.side == "settings", is_painting=self._is_painting)
         shown = self.stage.preview.panel
         if yard and self._is_painting and shown and not self.stage.shows_gallery:
             yard.paint(ui, shown.stage, shown.game, self.form.values, session.change)
@@ -141,7 +146,8 @@ class Train(Screen):
 
     @property
     def _is_painting(self) -> bool:
-        return bool(self.side == "yard" and self.yard and self.yard.is_painting)
+        yard = self.yard if self.side == "yard" and self.form.checked() else None
+        return bool(yard and yard.is_painting)
 
     @property
     def _preset(self) -> str:
@@ -166,7 +172,7 @@ class Train(Screen):
 
         back = functools.partial(setattr, self, "is_choosing", True)
         tip = "Choose something else to train"
-        widgets.button(ui, layout.right(bar, 104, 8), "Presets", tip, "N", back, icon="cards")
+        widgets.button(ui, layout.right(bar, 112, 8), "New run", tip, "N", back, icon="cards")
         fold(
             "All settings",
             "sliders",
@@ -193,7 +199,7 @@ class Train(Screen):
             self.curves.draw_earlier_runs(ui, layout.bottom(area, 150, 4), form, current, opening)
         elif form.home.has_milestones:
             session.scrubber.draw_milestones(ui, layout.bottom(area, 144, 2), word)
-        track = layout.bottom(area, 24)
+        track = layout.bottom(area, 40)
         self.curves.draw_chart(ui, area, form, current, in_full=in_full)
         if current:
             track = FRect(track.x + chart.LEFT, track.y, track.w - chart.MARGINS, track.h)
@@ -210,7 +216,7 @@ class Train(Screen):
             tip = "Save the run and stop"
             widgets.button(ui, second, "Stop", tip, "X", runner.stop, icon="stop")
         else:
-            tip = "Start a new run with these settings"
+            tip = "Start a new run with these settings, from nothing"
             widgets.button(
                 ui, first, "Start", tip, "Space", self._start, icon="play", primary=not current
             )
@@ -230,7 +236,7 @@ class Train(Screen):
             pacing.paces_of(self.form.entry),
             "How fast it trains; no pace changes the result",
         )
-        box = layout.right(bar, 88 * len(paces), 20)
+        box = layout.right(bar, 84 * len(paces) + 14, 20)
         widgets.choice(ui, box, "Pace", tip, "F", paces, self.pace, self._set_pace)
         widgets.meter(
             ui, layout.bottom(bar, 5, 2), current.progress.fraction_done if current else 0

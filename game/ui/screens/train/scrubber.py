@@ -1,6 +1,5 @@
 """The track under the curve, which plays the champion of any earlier step, and its milestones."""
 
-import bisect
 import functools
 
 from msgspec import structs
@@ -18,6 +17,7 @@ from game.ui.controls import Control, Controls
 from game.ui.shell import Shell
 from game.ui.widgets import basic as widgets
 
+_BATCH = 6  # champions that are examined before any milestone is shown
 _MILESTONE_TICKS = 1000  # that each champion plays
 
 
@@ -37,7 +37,7 @@ class Scrubber:
     def update(self, config: RunConfig) -> None:
         """Have the champions that are new since the last call examined."""
         champions = self.champions
-        fresh = [step for step in champions.steps if step > self._examined]
+        fresh = [step for step in champions.steps if step > self._examined][:_BATCH]
 
         def receive(found: dict[str, int]) -> None:
             if champions is self.champions:
@@ -52,8 +52,7 @@ class Scrubber:
         """The champion of the chosen step, under the run's present rules."""
         if self.step is None:
             return None
-        champion, steps = progress.champion, self.champions.steps
-        found = steps[max(bisect.bisect(steps, self.step) - 1, 0)]
+        champion, found = progress.champion, self.champions.found_by(self.step)
         if not self._picked or (self._picked.step, self._picked.rules) != (found, champion.rules):
             step, self.step = self.step, None  # for good, if that champion is damaged
             found, network = self.champions.at(found, champion.rules)
@@ -79,7 +78,11 @@ class Scrubber:
         tip = f"Drag it to watch the champion of an earlier {word}"
         keys = {"Left": lambda: hop(-1), "Right": lambda: hop(1)}
         ui.add(Control("Earlier champions", track.inflate(16, 0), tip, keys, scrub, scrub))
-        line = FRect(track.x, track.centery - 2, track.w, 5)
+        line = FRect(track.x, track.y + 9, track.w, 5)
+        caption = (track.centerx, track.bottom - 12)
+        ui.canvas.text(
+            "Drag to watch an earlier champion", caption, theme.SMALL, theme.MUTED, "center"
+        )
         shown = last if self.step is None else self.step
         widgets.meter(ui, line, min(last / axis, 1), theme.FAINT)
         for step in self.milestones.values():
@@ -87,9 +90,9 @@ class Scrubber:
         ui.canvas.circle((line.x + line.w * min(shown / axis, 1), line.centery), 7, theme.TEXT)
 
     def draw_milestones(self, ui: Controls, area: FRect, word: str) -> None:
-        widgets.heading(ui, area, "Milestones · click one to watch it")
+        widgets.heading(ui, area, "First reached · click one to watch it")
         if not self.milestones:
-            widgets.note(ui, area, "What the champion has mastered will be listed here.")
+            widgets.note(ui, area, "Milestones will be listed here as champions reach them.")
         for name, step in sorted(self.milestones.items(), key=lambda pair: pair[1]):
             if area.h < 22:
                 break

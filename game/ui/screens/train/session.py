@@ -57,9 +57,12 @@ class Session:
         progress = self.current.progress.with_budget(budget)
         if progress.finished:
             raise Refusal("This run has used its budget. Raise that under All settings to go on.")
-        self.form.show(progress.config)
+        edits = self.form.live_values()  # that were made while it stood still
+        self.form.show(progress.config.changed(edits))
         path = self.current.path
         self._launch(path, lambda: run_class().resume(path, _workers(), budget, apart=True))
+        assert self.runner
+        self.runner.change(edits)
 
     def open(self, run: KeptRun) -> None:
         self.forget()

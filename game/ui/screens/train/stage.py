@@ -9,6 +9,7 @@ from pygame import FRect
 
 from ai.brains import Script
 from game.agent import Agent, script_agent
+from game.options import options_of
 from game.refusal import Refusal
 from game.ui import layout
 from game.ui.controls import Controls
@@ -36,6 +37,7 @@ class Stage:
         self.population = PopulationFeed(shell, self.preview)
         self.wants_population = True
         self.member: Individual | None = None  # that is enlarged
+        self._edited: tuple[Agent, object, Agent] | None = None
         self._world_preview: tuple[object, Agent | None] = (None, None)
 
     @property
@@ -67,21 +69,25 @@ class Stage:
         elif self.member:
             agent = structs.replace(current.progress.champion, network=self.member.network)
             agent = structs.replace(agent, step=None, validation_score=None, test_score=None)
-            self._champions.show(agent, seconds, member_name(self.member))
+            self._champions.show(agent, seconds, member_name(self.member, self.gallery.kind))
         elif picked:
             title = f"Champion of {current.progress.step_word} {picked.step:,}"
             self._champions.show(picked, seconds, title)
         else:
-            self._champions.show(current.progress.champion, seconds, still=is_painting)
+            champion = self._as_edited(current.progress.champion)
+            self._champions.show(champion, seconds, still=is_painting)
 
-    def draw(self, ui: Controls, area: FRect) -> None:
+    def draw(self, ui: Controls, area: FRect, *, in_full: bool, is_painting: bool) -> None:
         session = self._session
         if self.shows_gallery:
             self.gallery.draw(ui, area, self._select)
         else:
             may_edit = not session.runner or bool(session.runner.run)
             started = bool(session.current or session.runner)
-            self.preview.draw(ui, area, started=started, may_edit=may_edit)
+            advice = "" if started else "Press Start. The best so far will play here."
+            if is_painting:
+                advice = "Click or drag on the board to paint. A right click erases."
+            self.preview.draw(ui, area, advice, may_edit=may_edit, in_full=in_full)
 
     def draw_tabs(self, ui: Controls, bar: FRect) -> None:
         """Takes its space off the right end of the bar."""
@@ -103,7 +109,7 @@ class Stage:
             close = functools.partial(self.show, True)
             actions = self._shell, session.runner, member, lambda: member.network
             draw_actions(ui, area, *actions, lives=lives, done=close)
-            draw_member(ui, area, member, session.form.home.game, close)
+            draw_member(ui, area, member, self.gallery.kind, session.form.home.game, close)
         return member is not None
 
     def show(self, population: bool) -> None:
@@ -123,6 +129,21 @@ class Stage:
         is_stepping = bool(runner and not runner.paused)
         if not (is_slow and is_stale and is_stepping):
             self.gallery.update(progress.config, session.members, progress.step, seconds)
+
+    def _as_edited(self, champion: Agent) -> Agent:
+        """In the world that the settings describe, which its run may not have taken up yet."""
+        form = self._session.form
+        old_champion, values, _ = self._edited or (None, None, None)
+        if not self._edited or champion is not old_champion or form.values is not values:
+            rules = {
+                k: v for k, v in form.live_values().items() if k in options_of(type(champion.rules))
+            }
+            self._edited = (
+                champion,
+                form.values,
+                champion.changed(rules) if form.checked() else champion,
+            )
+        return self._edited[2]
 
     def _previewed(self) -> Agent | None:
         """Before a run, the world that the settings describe."""

@@ -38,7 +38,7 @@ def draw_reward_buttons(ui: Controls, row: FRect, rules: Any, scene: Scene, edit
     tip = "Deal the rewards out in another order"
     widgets.button(ui, layout.left(row, 100, 6), "Shuffle", tip, "H", shuffle, icon="shuffle")
     tip = "Let the world draw its own rewards and bushes again"
-    widgets.button(ui, layout.left(row, 100, 10), "Release", tip, "U", release, icon="again")
+    widgets.button(ui, layout.left(row, 100, 10), "Unpin", tip, "U", release, icon="again")
     hint = "Drag a bush; right-click removes it." if hasattr(rules, "layout") else ""
     text = f"Pinned: {' and '.join(pins)}." if pins else hint
     ui.canvas.text(text, row.midleft, theme.SMALL, theme.MUTED, width=row.w)
@@ -58,13 +58,13 @@ def draw_bush_controls(ui: Controls, row: FRect, rules: Any, scene: Scene, edit:
         edit({"rewards": (*scene.rewards[:kind], value, *scene.rewards[kind + 1 :])})
 
     for kind, cell in enumerate(layout.columns(row, TYPES, 12)):
-        name, box = BUSH_NAMES[kind], layout.left(cell, 42, 4)
+        name, box = BUSH_NAMES[kind], layout.left(cell, 42, 8)
         adding = functools.partial(add, kind)
         widgets.button(
             ui, box, f"Add {name}", f"Add a {name} bush", str(kind + 1), adding, labelled=False
         )
-        ui.canvas.sprite(f"bush-{kind}", (box.x + 17, box.centery), 26)
-        ui.canvas.text("+", (box.right - 7, box.centery), theme.STRONG, anchor="center")
+        ui.canvas.sprite(f"bush-{kind}", (box.x + 25, box.centery), 26)
+        ui.canvas.sprite("icons/plus", (box.x + 8, box.y + 9), 12)
         tip, limit = f"What a {name} bush pays a tick", rules.MOST_REWARD
         setting = functools.partial(set_reward, kind)
         widgets.slider(

@@ -1,5 +1,6 @@
 """What the two foraging worlds' views share: figures, the timeline and an agent's panel."""
 
+import itertools
 import time
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
@@ -73,7 +74,7 @@ class ForagingView(View):
                 ring = size * (0.3 + 0.7 * theme.eased(age))
                 canvas.circle((x, y), ring, theme.TEXT, 3 * (1 - age))
                 canvas.sprite("robot", (x, y - 44 * age), size, theme.MUTED, 1 - age, 90)
-            label = FRect(x - 22, y + size / 2, 44, 17)
+            label = FRect(x - 22, y + size / 2, 44, 17).clamp(canvas.visible)
             canvas.box(label, theme.NIGHT, 8)
             canvas.text("born", label.center, theme.LABEL, self.colour(body), "center")
 
@@ -154,11 +155,15 @@ def _draw_rewards(canvas: Canvas, area: FRect, game: Any, agent: int, step: int)
         top, height = area.centery - max(mean, 0) * area.h / 2, abs(mean) * area.h / 2
         bar = FRect(area.x + index * share * area.w, top, share * area.w, height)
         canvas.surface.fill(theme.GOLD if mean > 0 else theme.POISON, canvas.pixels(bar))
-    for tick in game.rules.changes:
-        if tick < game.length and not game.rules.rewards:
-            canvas.box(
-                FRect(area.x + area.w * tick / game.length, area.y, 1, area.h), theme.FAINT, 0
-            )
+    _mark_changes(canvas, area, game)
+
+
+def _mark_changes(canvas: Canvas, area: FRect, game: Any) -> None:
+    """Where the rewards change, by the world's schedule or by the user's hand."""
+    for before, scene in itertools.pairwise(game.scenes):
+        if scene.rewards != before.rewards and scene.tick < game.length:
+            x = area.x + area.w * scene.tick / game.length
+            canvas.box(FRect(x, area.y, 1, area.h), theme.MUTED, 0)
 
 
 def _draw_rates(canvas: Canvas, area: FRect, game: Any, agent: int, step: int) -> None:
@@ -169,4 +174,5 @@ def _draw_rates(canvas: Canvas, area: FRect, game: Any, agent: int, step: int) -
         (area.x + (index + 0.5) * share * area.w, area.bottom - 3 - mean * height)
         for index, mean in means.items()
     ]
-    canvas.line(points, theme.SKY)
+    _mark_changes(canvas, area, game)
+    canvas.line(points, theme.SKY, 1.5)

@@ -55,9 +55,12 @@ class Inspector:
         canvas.paste(self._keep("slices", key, shade), area.topleft)
 
     def draw_readings(self, canvas: Canvas, area: FRect, game: Any, turn: int, legion: int) -> None:
-        board = HexLayout(area, game.rules.radius)
+        board, decision = HexLayout(area, game.rules.radius), self._decision(game, turn, legion)
         here = Vector2(board.centre(legions_before(game, turn)[legion]))
-        for side, value in enumerate(self._slice_sums(self._decision(game, turn, legion))):
+        if decision.costs is not None:
+            _draw_costs(canvas, here, max(board.span * 1.25, 44), decision)
+            return
+        for side, value in enumerate(self._slice_sums(decision)):
             tag = FRect(0, 0, 38, 19)
             tag.center = here + Vector2(max(board.span * 2.4, 60), 0).rotate(-60 * side)
             if area.contains(tag):
@@ -66,8 +69,12 @@ class Inspector:
 
     def draw_panel(self, ui: Controls, area: FRect, game: Any, turn: int, legion: int) -> None:
         decision = self._decision(game, turn, legion)
-        move = "stays" if decision.action == STAY else f"marches {ACTION_NAMES[decision.action]}"
+        move = "stays" if decision.move == STAY else f"marches {ACTION_NAMES[decision.move]}"
         ui.canvas.text(f"Legion {legion + 1} {move}", layout.top(area, 26, 8).midleft, theme.FIGURE)
+        if decision.costs is not None:
+            verdict = "agrees with" if decision.move == decision.action else "changes"
+            text = f"Look-ahead {verdict} the vote. The board shows each move's imagined pillage."
+            widgets.note(ui, layout.top(area, 38, 4), text, GOLD)
         kinds, tip = dict(enumerate(KINDS)), "What the slices on the map sense"
         choose = lambda kind: setattr(self, "_kind", kind)  # noqa: E731
         widgets.choice(ui, layout.top(area, 26, 8), "Slices", tip, "I", kinds, self._kind, choose)
@@ -116,6 +123,18 @@ class Inspector:
         return self._kept[name][1]
 
 
+def _draw_costs(canvas: Canvas, here: Vector2, reach: float, decision: "Decision") -> None:
+    """Around the legion, each in the direction of its move. That of staying lies on the legion."""
+    assert decision.costs is not None
+    for action in np.flatnonzero(np.isfinite(decision.costs)).tolist():
+        tag, is_made = FRect(0, 0, 42, 19), action == decision.move
+        tag.center = here + Vector2(0 if action == STAY else reach, 0).rotate(-60 * action)
+        canvas.box(tag, GOLD if is_made else NIGHT, 9)
+        cost = decision.costs[action]
+        figure = f"{cost:.1f}" if cost < 1000 else f"{cost:.0f}"
+        canvas.text(figure, tag.center, theme.LABEL, NIGHT if is_made else TEXT, "center")
+
+
 def view_name(view: int) -> str:
     if view % SIDES == 0:
         return "mirrored" if view else "as it is"
@@ -149,7 +168,8 @@ def _draw_votes(
     continuous = decision.voting.vote == "cvb"
     for index, (view, outputs) in enumerate(zip(decision.views, decision.outputs, strict=True)):
         row = layout.top(area, height - 2, 2)
-        canvas.text(view_name(view), row.midleft, theme.SMALL, GOLD if index == shown else MUTED)
+        name = view_name(view) if len(decision.views) > 1 else "rating"
+        canvas.text(name, row.midleft, theme.SMALL, GOLD if index == shown else MUTED)
         for value, cell in zip(outputs, _action_columns(row), strict=True):
             fill = mix(
                 NIGHT, GOLD, value / max(decision.outputs.max(), 1e-9) * (1 if continuous else 0.45)
@@ -158,7 +178,8 @@ def _draw_votes(
             if value == outputs.max() and not continuous:
                 canvas.circle(cell.center, 3.5, TEXT)
     row = layout.bottom(area, 28)
-    canvas.text("sum" if continuous else "votes", row.midleft, theme.STRONG)
+    tally = "choice" if len(decision.views) == 1 else "sum" if continuous else "votes"
+    canvas.text(tally, row.midleft, theme.STRONG)
     for action, cell in enumerate(_action_columns(row)):
         won, total = action == decision.action, decision.totals[action]
         canvas.box(cell, GOLD if won else RAISED, 4)

@@ -73,7 +73,7 @@ class LegionView(View):
         at_large = len(turns[-1].barbarians) if turns else 0
         slain = sum(len(turn.arrivals) for turn in turns) - at_large
         figures = {"slain": slain, "at large": at_large, "pillage": pillage}
-        score = ("score", f"{game.rules.score(pillage):.2f}")
+        score = ("score: lost", f"{game.rules.score(pillage):.2f}%")
         return [(label, f"{figure:,}") for label, figure in figures.items()] + [score]
 
     def draw_marks(self, canvas: Canvas, area: FRect, game: Any) -> None:
