@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from ai.brains import MAX_WEIGHT, Activation, Brain, Graph, Layered, Network, neuron_sizes
 from ai.compiled import Array
 from ai.interface import Interface
-from ai.settings import Settings, Voting
+from ai.settings import SettingGroups, Voting
 from ai.symmetry import Symmetry
 
 Action = int | Array
@@ -119,9 +119,8 @@ class Task(ABC):
         """Not for tests: an episode may then depend on all the keys, not just its own."""
         return self.evaluate(networks, keys)
 
-    def reward_by(self, settings: Settings) -> None:
-        """For a world in which users choose what training rewards: the returns follow these."""
-        raise NotImplementedError
+    def train_with(self, settings: SettingGroups) -> None:
+        """Take up a run's settings that are the world's, such as what training rewards."""
 
     def score(self, returns: Array) -> Array:
         """The figure that users see."""

@@ -160,6 +160,8 @@ def test_damaged_checkpoints(world, method):
     def damaged_member(name, chance):
         if name.endswith(".json"):
             return damaged_json(members[name], chance)
+        if name.endswith(".msgpack"):
+            return members[name][: chance.randrange(len(members[name]))]
         array, file = np.load(io.BytesIO(members[name])), io.BytesIO()
         if name == "evolution.npy":
             array = np.frombuffer(damaged_json(array.tobytes(), chance), np.uint8)

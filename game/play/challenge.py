@@ -1,5 +1,6 @@
 """What fixes a game between a person and a team, and the code that passes it to a friend."""
 
+import functools
 import hashlib
 import itertools
 import re
@@ -16,6 +17,7 @@ from ai.settings import Settings, Voting
 from game.agent import Agent, short_name
 from game.options import make_group, options_of
 from game.refusal import Refusal, unknown
+from game.storage import files
 from game.storage.agents import built_in_names, list_agents, open_built_in
 from game.storage.maps import list_maps
 from game.training.config import Seed
@@ -44,6 +46,13 @@ _CODE = re.compile(
     r"(?:m([0-9a-f]{6}))?(?:l(\d{1,4}))?\.(\d{1,16}))"
     r"\.([a-z0-9]{1,40})\.([0-9a-f]{3})"
 )
+
+
+@functools.cache
+def ladder_scores(turns: int) -> dict[str, float]:
+    """Each rung's test score at one of the `LENGTHS`. They are stored, since look-ahead is slow."""
+    stored = files.read_fields(files.ASSETS / "agents" / "ladder.json")
+    return {name: stored[name][str(turns)] for name in LADDER}
 
 
 def team_name(name: str) -> str:

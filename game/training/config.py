@@ -86,17 +86,24 @@ def random_seed() -> int:
     return secrets.randbelow(1_000_000)  # short enough to read out
 
 
-def make_config(world: str, method: str, values: Mapping[str, object]) -> RunConfig:
-    """What `values` leaves out is the world's or the method's default, and a random seed."""
+def make_config(
+    world: str,
+    method: str,
+    values: Mapping[str, object],
+    inherited: Mapping[str, object] | None = None,
+) -> RunConfig:
+    """What `values` leaves out is `inherited`, or else a default. The seed's default is random."""
     home = find_world(world)
     _refuse_foreign(home, method, values)
     seed = make_group(Seed, values).seed
     if seed is None:
         seed = random_seed()
     known = options_of(*groups_of(world, method))
-    defaults = dict.fromkeys(SEEDS, seed) | home.defaults_for(method)
+    defaults = dict.fromkeys(SEEDS, seed) | home.defaults_for(method) | home.implied_by(values)
     defaults = {name: value for name, value in defaults.items() if name in known}
-    config = stored_config(world, method, overlaid(defaults, values) | {"seed": seed})
+    config = stored_config(
+        world, method, overlaid(overlaid(defaults, inherited or {}), values) | {"seed": seed}
+    )
     home.check_voting(config.voting)
     return config
 

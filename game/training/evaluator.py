@@ -11,7 +11,7 @@ import numpy as np
 from ai.brains import Brain
 from ai.cancellation import Cancelled, check
 from ai.compiled import Array
-from ai.settings import Settings, Voting
+from ai.settings import SettingGroups, Voting
 from ai.task import Networks, Results, Task
 from game.processes import Processes
 from game.training.workers import Job, share
@@ -32,7 +32,7 @@ class Evaluator:
         voting: Voting,
         workers: int,
         *,
-        reward: Settings | None = None,
+        training: SettingGroups | None = None,
         apart: bool = False,
     ) -> None:
         """With `apart`, Python episodes run in other processes, so that a window stays smooth."""
@@ -42,21 +42,21 @@ class Evaluator:
         self._starting: list[Future[Any]] = []
         self._seconds = 0.0
         self._tasks: list[Task] = []
-        self.change(rules, voting, reward)
+        self.change(rules, voting, training)
 
     @property
     def task(self) -> Task:
         return self._tasks[0]
 
-    def change(self, rules: Rules, voting: Voting, reward: Settings | None = None) -> None:
+    def change(self, rules: Rules, voting: Voting, training: SettingGroups | None = None) -> None:
         for task in self._tasks:
             task.close()
         self._rules, self._voting = rules, voting
         threads = 1 if self.world.runs_python else self.workers
         self._tasks = [self.world.task(rules, voting) for _ in range(threads)]
-        if reward:
+        if training:
             for task in self._tasks:
-                task.reward_by(reward)
+                task.train_with(training)
 
     def prepare(self, brain: Brain) -> None:
         """Compile what this brain's games need, so that they can be timed."""

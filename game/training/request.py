@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from ai.brains import Script
 from ai.settings import Teaching
 from game.agent import Agent
-from game.budget import overlaid
 from game.options import options_of, refuse_inert, refuse_overruled, values_of
 from game.refusal import Refusal
 from game.training.config import RunConfig, groups_of, make_config
@@ -43,7 +42,7 @@ def requested_config(
     if preset:
         known = options_of(*groups_of(world, method))
         inherited |= {name: value for name, value in preset.values.items() if name in known}
-    config = make_config(world, method, overlaid(inherited, values))
+    config = make_config(world, method, values, inherited)
     refuse_overruled(values, config.rules)
     if config.reward and not any(values_of(config.reward).values()):
         raise Refusal("nothing is rewarded; give one of the fitness settings a weight")

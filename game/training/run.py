@@ -48,8 +48,8 @@ class Run:
         if entry.is_realtime:
             workers = 1  # births come in turn, and scoring takes less time than starting threads
         game = self._world, config.rules, config.voting, workers
-        self._evaluator = Evaluator(*game, reward=config.reward, apart=apart)
-        # Test games give the world's own score, whatever training rewards.
+        self._evaluator = Evaluator(*game, training=config.learning, apart=apart)
+        # Test games give the world's own score, in its own rules, whatever training does.
         self._examiner = Evaluator(*game) if self._world.reward else self._evaluator
         self.champions = Archive()
         try:
@@ -159,7 +159,7 @@ class Run:
             progress.config = config
             self._note(changed, {key: before.get(key) for key in changed})
             self._examiner.change(config.rules, config.voting)
-            self._evaluator.change(config.rules, config.voting, config.reward)
+            self._evaluator.change(config.rules, config.voting, config.learning)
             self.trainer.change(config)
             progress.champion = _candidate(config, champion.network, champion.step)
             with contextlib.suppress(Cancelled):

@@ -171,6 +171,10 @@ class World(ABC, Generic[OwnRules]):
         """Of a new run."""
         return overlaid(self.defaults(), self.method(method).defaults)
 
+    def implied_by(self, given: Mapping[str, object]) -> dict[str, object]:
+        """Defaults of a new run that depend on which settings its user has given."""
+        return {}
+
     def usual_rules(self) -> OwnRules:
         return self.rules()
 

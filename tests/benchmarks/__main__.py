@@ -20,6 +20,8 @@ NAMES = (
 LONG = (
     "evolution",
     "drill",
+    "first_start",
+    "ladder",
     "thresholds",
     "symmetry",
     "actor_critic",

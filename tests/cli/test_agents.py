@@ -8,8 +8,11 @@ import pytest
 from PIL import Image
 from scipy import stats
 
+from game.play.challenge import LENGTHS, ladder_scores
 from game.storage.agents import built_in_names, open_agent
 from tests.makers import ROOT
+
+CHAMPIONS = [name for name in built_in_names() if open_agent(name).method]
 
 
 def test_idle_loses_nearly_all_and_the_script_little(command):
@@ -17,7 +20,16 @@ def test_idle_loses_nearly_all_and_the_script_little(command):
     assert command("evaluate", "scripted")["mean"] < 5
 
 
-@pytest.mark.parametrize("name", [name for name in built_in_names() if open_agent(name).method])
+@pytest.mark.parametrize("turns", LENGTHS)
+def test_the_ladders_scores_are_its_teams_own(command, turns):
+    """Look-ahead is slow, so it plays the shortest games only."""
+    for name, score in ladder_scores(turns).items():
+        if turns == LENGTHS[0] or not open_agent(name).voting.lookahead:
+            assert command("evaluate", name, "--turns", turns)["mean"] == score
+    assert ladder_scores(200)["imperator"] == open_agent("imperator").test_score
+
+
+@pytest.mark.parametrize("name", [name for name in CHAMPIONS if name != "imperator"])
 def test_a_shipped_champion_scores_what_its_file_says(command, name):
     assert command("evaluate", name)["mean"] == open_agent(name).test_score
 

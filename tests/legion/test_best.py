@@ -16,7 +16,7 @@ from game.worlds.hexes.grid import WIDE_KINDS, WIDE_SIZES, cells_within
 from game.worlds.legion.demonstrations import examples_of
 from game.worlds.legion.match import Match
 from game.worlds.legion.rollouts import RolloutPlayer
-from game.worlds.legion.settings import Rules
+from game.worlds.legion.settings import Drill, Rules
 from game.worlds.legion.wide_sensors import WIDE_VIEWS
 from tests import oracle
 from tests.makers import finish
@@ -67,7 +67,7 @@ def test_the_gradient_is_that_of_the_drawn_actions_and_their_entropy():
     weights = np.zeros(count + 1 + hidden + 2, np.float32)  # a critic of 0 adds nothing to it
     weights[:count] = np.random.default_rng(1).integers(-60, 61, count) / 256
     shape = Layered(INPUTS, hidden, 7, (0,) * count, activation="rectified", sensors="wide")
-    player, gradient = RolloutPlayer(rules, Voting(), shape), np.zeros_like(weights)
+    player, gradient = RolloutPlayer([rules], Voting(), shape, Drill()), np.zeros_like(weights)
     player(weights, 3, Hyperparameters(0.9, 0.8, 0.3), gradient)
     rollout, rewards = player.rollout, player.rewards
 

@@ -1,10 +1,13 @@
 """What a drill rewards, and the presets."""
 
 import pytest
+from msgspec.structs import replace
 
 from game import api
 from game.training.evaluation import VALIDATION, game_keys
 from game.training.folder import read_progress
+from game.worlds.legion.provinces import mixture
+from game.worlds.legion.settings import Provinces
 from game.worlds.legion.task import LegionTask
 from game.worlds.presets import PRESETS
 from tests import oracle
@@ -80,3 +83,27 @@ def test_a_drilled_champion_says_so_and_passes_its_drill_on(command):
     heir = command("train", "--from", "one", "--population", 4, "--generations", 1)
     assert heir["drill"] == api.load("one").drill
     assert heir["drill"]["fitness_kills"] == 1
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_mixed_provinces_choose_the_champion_and_leave_a_given_rule_fixed(tmp_path, method):
+    small = METHODS[method] | {"generations": 1, "rounds": None}
+    values = {"provinces": "mixed", "legions": 3, "turns": 6, "validation_games": 20, "seed": 1}
+    champion = api.train("legion", method, "run", **small, **values)
+    config = read_progress(tmp_path / "run").config
+    provinces = mixture(config.rules, config.learning[Provinces])
+    assert {rules.legions for rules in provinces} == {3}
+    assert {4, 8, 32} <= {rules.radius for rules in provinces}
+    assert {rules.cities for rules in provinces} == set(range(1, 7))
+    assert any(rules.mountains for rules in provinces)
+    scores = [
+        replace(champion, rules=provinces[key % len(provinces)]).match(key).replay().score
+        for key in game_keys(1, 20, VALIDATION)
+    ]
+    assert champion.validation_score == pytest.approx(sum(scores) / 20)
+    assert champion.test_score == api.evaluate(champion).mean
+
+
+def test_an_ancestors_rules_are_not_given_ones(command, tmp_path):
+    command("train", "--from", "paper", "--provinces", "mixed", "--seconds", 0, "--out", "run")
+    assert read_progress(tmp_path / "run").config.learning[Provinces] == Provinces("mixed")

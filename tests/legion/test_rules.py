@@ -1,10 +1,14 @@
 """Literal boards. Cells are (q, r); east is (1, 0)."""
 
+import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from ai.brains import Layered, Script
 from ai.compiled import exposed
 from ai.settings import Voting
+from game import api
+from game.storage.agents import open_agent
 from game.worlds.hexes.grid import ACTION_NAMES
 from game.worlds.legion.board import to_squares
 from game.worlds.legion.match import Match
@@ -88,3 +92,16 @@ def test_looking_inside_a_decision_gives_the_move_and_changes_nothing():
         assert decision.totals[decision.action] == decision.totals.max()
         assert decision.totals.sum() >= 12
     assert match.replay() == start().replay()
+
+
+def test_the_level_of_a_plain_teams_outputs_matters_only_to_summed_votes():
+    team = open_agent("paper-none")
+    weights = np.array(team.network.weights)
+    weights[410::11] += 10  # the output units' biases
+    raised = replace(team, network=replace(team.network, weights=tuple(weights.tolist())))
+
+    def means(vote):
+        return [api.evaluate(each, 10, vote=vote).mean for each in (team, raised)]
+
+    assert [len(set(means(vote))) for vote in ("none", "dvb")] == [1, 1]
+    assert means("cvb")[1] > 3 * means("cvb")[0]

@@ -10,9 +10,9 @@ from pygame import FRect
 from game.agent import Agent, Banner, Colour, Emblem
 from game.options import values_of
 from game.play import library
-from game.play.challenge import LADDER, LENGTHS, make_challenge
+from game.play.challenge import LADDER, LENGTHS, ladder_scores, make_challenge
 from game.storage import files
-from game.storage.agents import open_built_in, saved_agents_folder
+from game.storage.agents import saved_agents_folder
 from game.training.config import random_seed
 from game.ui import layout, theme
 from game.ui.controls import Controls
@@ -172,6 +172,5 @@ def _examine(agent: Agent) -> "tuple[Style, dict[str | None, float]]":
     from game.training.evaluation import test_score  # slow to import
 
     usual = values_of(Rules(turns=LENGTHS[0])) | {"map": None}
-    teams = {None: agent} | {rung: open_built_in(rung) for rung in LADDER}
-    scores = {rung: test_score(team.changed(usual)) for rung, team in teams.items()}
-    return measure_style(agent), scores
+    scores: dict[str | None, float] = {None: test_score(agent.changed(usual))}
+    return measure_style(agent), scores | ladder_scores(LENGTHS[0])

@@ -1,5 +1,6 @@
 """Games in which a team samples its moves, to learn which are better."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +23,7 @@ from ai.settings import Voting
 from ai.task import Hyperparameters
 from game.worlds.hexes.grid import ACTIONS
 from game.worlds.legion.board import TALLIES, Game, Province, make_game, make_province
+from game.worlds.legion.sensor_sets import make_sensors
 from game.worlds.legion.sensors import VIEWS
 from game.worlds.legion.settings import Drill, Rules
 from game.worlds.legion.start import TIE_DRAWS, set_up
@@ -42,39 +44,64 @@ class SamplingTeam(NamedTuple):
 
 
 class RolloutPlayer:
-    """Plays whole games of its rules. A thread needs its own."""
+    """Plays whole games, each in the province that its key picks. A thread needs its own."""
 
-    def __init__(self, rules: Rules, voting: Voting, shape: Layered, drill: Drill) -> None:
+    def __init__(
+        self, provinces: Sequence[Rules], voting: Voting, shape: Layered, drill: Drill
+    ) -> None:
         assert len(VIEWS.voters(voting)) == _SIZES.views
-        self._rules, self._game = rules, make_game(rules)
-        self._team = make_mlp_team(rules, voting, shape)
-        self.rollout = make_rollout(self._team.network, ACTIONS, rules.turns * rules.legions)
-        self.rewards = np.zeros(rules.turns)
-        self._drill, self._reward = drill, reward_of(drill, rules)
+        self._provinces, self._drill = provinces, drill
+        team = make_mlp_team(provinces[0], voting, shape)
+        decisions = max(rules.turns * rules.legions for rules in provinces)
+        self.rollout = make_rollout(team.network, ACTIONS, decisions)
+        self.rewards = np.zeros(provinces[0].turns)
+        self._records = {
+            rules: (
+                make_province(rules),
+                make_game(rules),
+                team._replace(sensors=make_sensors(rules, shape.sensors)),
+                self.rollout._replace(actions=self.rollout.actions[: rules.turns * rules.legions]),
+            )
+            for rules in set(provinces)
+        }
 
     def __call__(
         self, weights: Array, key: int, hyperparameters: Hyperparameters, gradient: Array
     ) -> tuple[float, float]:
-        records = make_province(self._rules), self._game, self._team, self.rollout
-        worth = self._worth(hyperparameters.gamma)
-        pillage = _play(*records, hyperparameters, weights, key, worth, self.rewards, gradient)
-        score = self._rules.score(pillage)
-        if len(worth):
-            score = 100 * self._reward.cost(np.array([pillage]), self._game.tally[None])[0]
-        return score, self.rollout.probabilities.max(axis=1).mean()
+        rules = self._provinces[key % len(self._provinces)]
+        province, game, team, rollout = self._records[rules]
+        is_plain = self._drill == Drill() and len(self._provinces) == 1
+        worth = np.zeros(0) if is_plain else _worth(self._drill, rules, hyperparameters.gamma)
+        pillage = _play(
+            province,
+            game,
+            team,
+            rollout,
+            hyperparameters,
+            weights,
+            key,
+            worth,
+            self.rewards,
+            gradient,
+        )
+        score = rules.score(pillage)
+        if not is_plain:
+            score = (
+                100 * reward_of(self._drill, rules).cost(np.array([pillage]), game.tally[None])[0]
+            )
+        return score, rollout.probabilities[: len(rollout.actions)].max(axis=1).mean()
 
-    def _worth(self, gamma: float) -> Array:
-        """In a drill: the reward for each part of the tally, and last, for the usual reward.
 
-        They weigh as in the drill's cost, scaled so that rewards stay about as large as usual.
-        """
-        if self._drill == Drill():
-            return np.zeros(0)
-        pillage, *styles = map(abs, astuple(self._drill))
-        usual = (1 - gamma) * self._rules.most_pillage / self._rules.turns  # of the whole pillage
-        size = (pillage + _STYLE_SPREAD * usual * sum(styles)) / (pillage + sum(styles) or 1)
-        worth = np.append(-self._reward.tally * (1 - gamma), self._reward.pillage)
-        return worth * self._rules.most_pillage / (size or 1)
+def _worth(drill: Drill, rules: Rules, gamma: float) -> Array:
+    """The reward for each part of the tally, and last, for the usual reward.
+
+    They weigh as in the drill's cost, scaled so that rewards stay about as large as usual.
+    """
+    pillage, *styles = map(abs, astuple(drill))
+    usual = (1 - gamma) * rules.most_pillage / rules.turns  # of the whole pillage
+    size = (pillage + _STYLE_SPREAD * usual * sum(styles)) / (pillage + sum(styles) or 1)
+    reward = reward_of(drill, rules)
+    return np.append(-reward.tally * (1 - gamma), reward.pillage) * rules.most_pillage / (size or 1)
 
 
 @implements(choose, SamplingTeam)
@@ -99,7 +126,10 @@ def _play(
     rewards: Array,
     gradient: Array,
 ) -> int:
-    """Play a turn for each reward, and fill in the gradient. Returns the pillage."""
+    """Play a turn for each reward, and fill in the gradient. Returns the pillage.
+
+    With a `worth`, rewards are centred, since no critic could know their level beforehand.
+    """
     gamma, trace_decay, entropy = hyperparameters
     set_weights(team.network, weights[: len(team.network.rounded) - 1])
     for index in range(len(gradient)):

@@ -1,11 +1,11 @@
 """The rules that can be set."""
 
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Literal
 
 from msgspec import Meta, structs
 
 from ai.brains import Graph, Network
-from ai.settings import Settings
+from ai.settings import Settings, Switch
 from game.worlds import world
 from game.worlds.hexes.grid import ACTIONS, SENSORS, WIDE_SIZES, Cell
 from game.worlds.hexes.maps import MAX_RADIUS, Map, open_cells
@@ -15,6 +15,7 @@ MAX_TURNS = 4000
 FEAR_STEPS = 100  # warbands rank directions in whole numbers
 MAX_ARRIVALS = 10
 MAX_CITY_PILLAGE = 1000
+MIXED_RULES = ("radius", "cities", "legions", "map")
 SENSOR_COUNTS = {"paper": SENSORS, "wide": sum(WIDE_SIZES)}
 
 
@@ -89,9 +90,10 @@ class Rules(world.Rules, frozen=True):
     @property
     def most_pillage(self) -> int:
         """What the warbands would take if none died and the first ones arrived in the cities."""
-        counts = range(self.arrivals, self.arrivals * self.turns + 1, self.arrivals)
-        in_cities = sum(min(count, self.cities) for count in counts)
-        return (self.city_pillage - 1) * in_cities + sum(counts)
+        unfilled = range(self.arrivals, self.cities, self.arrivals)[: self.turns]
+        in_cities = sum(unfilled) + self.cities * (self.turns - len(unfilled))
+        in_all = self.arrivals * self.turns * (self.turns + 1) // 2
+        return (self.city_pillage - 1) * in_cities + in_all
 
     def fixed(self) -> dict[str, str]:
         return dict.fromkeys(_set_by(self.map), "the map") if self.map else {}
@@ -142,3 +144,28 @@ DRILLS = {
     "Hunter": Drill(fitness_pillage=0.1, fitness_kills=1, fitness_garrison=-0.3, fitness_march=0.2),
     "Balanced": Drill(),
 }
+
+
+def _varies(what: str) -> Meta:
+    return Meta(description=f"whether mixed provinces differ in {what}; not if that is given")
+
+
+class Provinces(Settings, frozen=True):
+    """Where training and validation are played. Test games keep the run's own rules."""
+
+    provinces: Annotated[
+        Literal["same", "mixed"],
+        Meta(description="train on the run's rules, or on many others too"),
+    ] = "same"
+    mix_radius: Annotated[Switch, _varies("their radius")] = "on"
+    mix_cities: Annotated[Switch, _varies("their number of cities")] = "on"
+    mix_legions: Annotated[Switch, _varies("their number of legions")] = "on"
+    mix_map: Annotated[Switch, _varies("their mountains")] = "on"
+
+    def mixes(self, rule: str) -> bool:
+        return self.provinces == "mixed" and getattr(self, f"mix_{rule}") == "on"
+
+    def inert(self) -> dict[str, str]:
+        if self.provinces == "mixed":
+            return {}
+        return {f"mix_{rule}": "unless provinces is mixed" for rule in MIXED_RULES}

@@ -8,6 +8,7 @@ Each runs from 0 to 1, as a mean over a game's turns.
     march      the share of the legions that moved
 """
 
+import functools
 from typing import NamedTuple
 
 import numpy as np
@@ -78,6 +79,7 @@ def measure_turn(province: Province, game: Game) -> None:
     game.tally[SAFE] += is_safe
 
 
+@functools.lru_cache(maxsize=128)
 def reward_of(drill: Drill, rules: Rules) -> Reward:
     """The cost is what a game falls short of the most that the drill could pay for it."""
     weights = np.zeros(TALLIES)

@@ -1,5 +1,7 @@
 """Legion II as a `Task`. An episode's return is minus its pillage, except in a drill."""
 
+import itertools
+
 import numpy as np
 from msgspec.structs import replace
 
@@ -7,14 +9,24 @@ from ai import mlp
 from ai.brains import Brain, Layered
 from ai.cancellation import in_stretches
 from ai.compiled import Array
-from ai.settings import Settings, Voting
-from ai.task import GradientTask, Networks, Results, Spaces, Variants, each_brain, full_length
+from ai.settings import SettingGroups, Voting
+from ai.task import (
+    GradientTask,
+    Networks,
+    Results,
+    Spaces,
+    Variants,
+    each_brain,
+    full_length,
+    some_of,
+)
 from game.worlds.hexes.grid import ACTIONS
 from game.worlds.legion.board import TALLIES, make_game, make_province
 from game.worlds.legion.position import Position, make_team
+from game.worlds.legion.provinces import mixture
 from game.worlds.legion.rollouts import RolloutPlayer
 from game.worlds.legion.sensors import VIEWS
-from game.worlds.legion.settings import SENSOR_COUNTS, Drill, Rules
+from game.worlds.legion.settings import SENSOR_COUNTS, Drill, Provinces, Rules
 from game.worlds.legion.stepping import SteppedGame
 from game.worlds.legion.style import Style, reward_of, style_of
 from game.worlds.legion.teams import MlpTeam, Team, make_mlp_team
@@ -30,7 +42,8 @@ class LegionTask(GradientTask):
         self._rules, self.voting = rules, voting
         self.length, self.moves_a_tick = rules.turns, rules.legions
         self.rollout_length = min(rules.turns, _ROLLOUT_TURNS)
-        self._drill = Drill()
+        self._drill, self._mixture = Drill(), mixture(rules, Provinces())
+        self._parts: dict[Rules, LegionTask] = {}  # for each province of a mixture
         self._records = make_province(rules), make_game(rules)
         # Making a team takes as long as a game, so the last one of each kind is kept.
         self._team: tuple[Brain, Team] | None = None
@@ -43,18 +56,20 @@ class LegionTask(GradientTask):
     def spaces_with(self, sensors: str) -> Spaces:
         return Spaces(SENSOR_COUNTS[sensors], ACTIONS, sensors=sensors)
 
-    def reward_by(self, settings: Settings) -> None:
-        assert isinstance(settings, Drill)
-        self._drill = settings
+    def train_with(self, settings: SettingGroups) -> None:
+        self._drill = settings.get(Drill) or Drill()
+        self._mixture = mixture(self._rules, settings.get(Provinces) or Provinces())
 
     def make_environment(self) -> SteppedGame:
         return SteppedGame(self._rules)
 
     def rollout_player(self, shape: Layered) -> RolloutPlayer:
-        rules = replace(self._rules, turns=self.rollout_length)
-        return RolloutPlayer(rules, self.voting, shape, self._drill)
+        provinces = [replace(rules, turns=self.rollout_length) for rules in self._mixture]
+        return RolloutPlayer(provinces, self.voting, shape, self._drill)
 
     def evaluate(self, networks: Networks, keys: Array) -> Results:
+        if len(self._mixture) > 1 and len(keys):
+            return full_length(self._play_mixture(networks, keys), self.length)
         is_drilled = self._drill != Drill()
         pillage, tallies = self._play_all(networks, keys, measured=is_drilled)
         if is_drilled:
@@ -70,6 +85,18 @@ class LegionTask(GradientTask):
 
     def fitness(self, returns: Array) -> Array:
         return 100 - self.score(returns)  # the share of the pillage that was prevented
+
+    def _play_mixture(self, networks: Networks, keys: Array) -> Array:
+        """Each key picks a province. Returns are scaled to give that province's score."""
+        returns, first = np.zeros(len(keys)), 0
+        for index, run in itertools.groupby((keys % len(self._mixture)).tolist()):
+            rules, some = self._mixture[index], slice(first, first + len(list(run)))
+            if rules not in self._parts:
+                self._parts[rules] = LegionTask(rules, self.voting)
+                self._parts[rules].train_with(SettingGroups([self._drill]))
+            own = self._parts[rules].evaluate(some_of(networks, some), keys[some]).returns
+            returns[some], first = own * (self._rules.most_pillage / rules.most_pillage), some.stop
+        return returns
 
     def _play_all(self, networks: Networks, keys: Array, *, measured: bool) -> tuple[Array, Array]:
         """Each game's pillage, and if it is `measured`, its tally."""

@@ -1,6 +1,6 @@
 """Legion II as a `World`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -8,11 +8,11 @@ from msgspec import structs
 
 from ai.brains import Brain, Network, Script
 from ai.settings import EspSettings, GradientSettings, NeatSettings, Teaching, Voting
-from game.options import options_of
+from game.options import make_group, options_of
 from game.refusal import Refusal
 from game.worlds import methods, world
 from game.worlds.legion.replay import Replay
-from game.worlds.legion.settings import DRILLS, Drill, Rules
+from game.worlds.legion.settings import DRILLS, MIXED_RULES, Drill, Provinces, Rules
 from game.worlds.methods import MethodEntry
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ _METHODS = {
     "best": MethodEntry(
         "Gradient learning",
         "A voting network with wider sensors learns from its games, by actor and critic",
-        (GradientSettings, Drill),
+        (GradientSettings, Drill, Provinces),
         kind="gradient",
         defaults={"generations": 300},
         validation_games=200,
@@ -35,10 +35,10 @@ _METHODS = {
         story="There is no population. One network tries varied moves in practice games, and is "
         "then nudged toward those that turned out better than it expected.",
     ),
-    "esp": replace(methods.ESP, settings=(EspSettings, Drill)),
+    "esp": replace(methods.ESP, settings=(EspSettings, Drill, Provinces)),
     "rtneat": replace(
         methods.RTNEAT,
-        settings=(NeatSettings, Teaching, Drill),
+        settings=(NeatSettings, Teaching, Drill, Provinces),
         defaults={"generations": 1000, "population": 100, "maturity": 3},
     ),
 }
@@ -67,6 +67,13 @@ class LegionWorld(world.World[Rules]):
 
     def defaults(self) -> dict[str, object]:
         return {"generations": 5000}
+
+    def implied_by(self, given: Mapping[str, object]) -> dict[str, object]:
+        """In mixed provinces, a rule that is given stays fixed."""
+        if make_group(Provinces, given).provinces == "same":
+            return {}
+        drawn = options_of(Rules)["map"].read(given.get("map"))
+        return {f"mix_{rule}": "off" for rule in MIXED_RULES if drawn or rule in given}
 
     def task(self, rules: Rules, voting: Voting) -> "Task":
         from game.worlds.legion.task import LegionTask

@@ -15,6 +15,7 @@ from game.play.challenge import (
     PLAYED_WORLD,
     Challenge,
     guided_challenge,
+    ladder_scores,
     make_challenge,
     read_code,
 )
@@ -172,6 +173,8 @@ class Lobby:
 
     def _draw_score(self, ui: Controls, area: FRect, name: str, agent: Agent) -> None:
         key = (name if name in LADDER else f"{name} {agent.seed} {agent.step}", self.turns)
+        if name in LADDER and self.turns in LENGTHS:
+            self.scores[key] = ladder_scores(self.turns)[name]
         if key not in self.scores:
             self.scores[key] = None
             work = functools.partial(_test_score, agent.changed({"turns": self.turns}))
