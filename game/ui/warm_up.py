@@ -15,6 +15,7 @@ _TRAININGS = (
     ("robots", "rtneat-qwalr"),
     ("legion", "rtneat"),
     ("legion", "best"),
+    ("fruit", "rtneat-qwalr"),
 )
 _TINY = {"population": 2, "turns": 2, "batch": 1, "generations": 1, "seed": 0}
 
@@ -41,6 +42,7 @@ def compile_all() -> None:
     _play()
     for training in others:
         _train(*training)
+    _look_ahead()
     for mark in marks:
         mark.touch()
 
@@ -72,3 +74,10 @@ def _play() -> None:
     from game.play.saves import Save
 
     Contest(Save.of(guided_challenge()))
+
+
+def _look_ahead() -> None:
+    from game.storage.agents import open_built_in
+
+    for name in ("best", "paper"):
+        open_built_in(name).changed({"lookahead": 1}).match(0)

@@ -179,8 +179,11 @@ class Watch(Screen):
 
         panel = self.panels[0]
         agent, is_on = panel.agent, bool(panel.agent and panel.agent.voting.lookahead)
-        can = agent and not agent.home.plays_in_python(agent.network) and not self._is_compiling
+        can = agent and not agent.home.plays_in_python(agent.network)
         tip = "Each legion first tries its moves in imagined futures. Click one to see their costs"
+        if self._is_compiling:
+            widgets.button(ui, area, "Compiling the look-ahead…", tip, "", None)
+            return
         widgets.switch(ui, area, "Look-ahead", tip, "A", is_on, flip if can else None)
 
     def _draw_game_controls(self, ui: Controls, area: FRect) -> None:

@@ -21,7 +21,8 @@ _SIDES = (("Fixed rate", "rtneat-q"), ("Adaptive rate", "rtneat-qwalr"))
 _FRUIT_PAGE = 2
 _FIRST_REWARDS: tuple[float, ...] = (2, -2, 1)
 _NEXT_REWARD: dict[float, float] = {2: -2, -2: 1, 1: 2}
-_TICKS = 3000
+_TICKS = 1800
+_SEED = 7  # of a field in which both robots soon find the best bush
 _EPSILON = 0.02  # with the paper's 0.1, random moves hide what a robot has learned
 
 
@@ -43,8 +44,8 @@ class Adapting(Lesson):
         ),
         Page(
             (
-                "Either robot may do better in any one field. Tucker claims that the adaptive rate "
-                "earns more on the whole.",
+                "This field is an easy one, and in others either robot may get lost. Tucker "
+                "claims that the adaptive rate earns more on the whole.",
                 "To find out, the test evolves both kinds from nothing, ten times each. The result "
                 "may go against the paper.",
             ),
@@ -62,7 +63,7 @@ class Adapting(Lesson):
 
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
-        self.games, self._rewards, self._world = Games(shell, 1), _FIRST_REWARDS, ""
+        self.games, self._rewards, self._world = Games(shell, 1, _SEED), _FIRST_REWARDS, ""
         self.turn_to(0)
 
     def turn_to(self, page: int) -> None:

@@ -14,10 +14,10 @@ from game.ui.widgets.playback import Playback
 
 
 class Games:
-    def __init__(self, shell: Shell, speed: float) -> None:
+    def __init__(self, shell: Shell, speed: float, seed: int | None = None) -> None:
         self._shell, self.playback = shell, Playback(1, speed)
         self.panels: list[GamePanel] = []
-        self.seed = random_seed()
+        self.seed = random_seed() if seed is None else seed
 
     @property
     def are_ready(self) -> bool:

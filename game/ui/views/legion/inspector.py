@@ -44,10 +44,10 @@ class Inspector:
             ]
             sums = self._slice_sums(decision)
             for side, value in enumerate(sums):
-                depth = round(130 * value / max(sums.max(), 0.5))
+                depth = round(105 * value / max(sums.max(), 0.5))
                 layer.polygon([here, rays[side], rays[side + 1]], (*_SHADE, depth))
             for ray in rays:
-                layer.line([here, ray], TEXT, 1.5)
+                pygame.draw.line(layer.surface, TEXT, here * canvas.scale, ray * canvas.scale)
             layer.surface.blit(land.surface, special_flags=pygame.BLEND_RGBA_MIN)
             return layer
 
