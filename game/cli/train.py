@@ -103,7 +103,8 @@ def _started(
 ) -> "Callable[[], Run]":
     from game.training.folder import new_run_folder
 
-    world, method = values.pop("world", None), str(values.pop("method", "")).lower()
+    world = values.pop("world", None)
+    method = str(values.pop("method", "")).lower()
     ancestor = open_agent(given.ancestor) if given.ancestor else None
     if ancestor and world and ancestor.home.runs_python and find_world(world).runs_python:
         ancestor = ancestor.in_task(find_world(world))  # it may go on in a variant of its task
@@ -206,7 +207,8 @@ def _report(run: "Run", *, as_json: bool) -> None:
     from game.training.evaluation import test_score
 
     progress, champion = run.progress, run.progress.champion
-    path, fresh = run.folder.path / CHAMPION_FILE, None
+    path = run.folder.path / CHAMPION_FILE
+    fresh = None
     if run.finished and champion.has_seen(champion.rules):
         fresh = test_score(champion.on_unseen())
     if as_json:

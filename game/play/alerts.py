@@ -24,7 +24,8 @@ def _raid_alert(contest: "Contest") -> str:
 
 
 def _defence_alert(contest: "Contest") -> str:
-    cities, now = set(contest.cities), contest.now
+    cities = set(contest.cities)
+    now = contest.now
     if any(end in cities and end != start for start, end in contest.preview.warbands.items()):
         return "A warband is about to enter a city."
     if idle := contest.idle_units:

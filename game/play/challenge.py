@@ -119,7 +119,8 @@ class Challenge:
         """A shipped team goes by its name, and any other by a fingerprint."""
         if self.opponent.home.plays_in_python(self.opponent.network):
             raise Refusal(f"A code cannot carry a Python file. Send it, and the seed {self.seed}.")
-        rules, mark = self.rules, _fingerprint(self.opponent)
+        rules = self.rules
+        mark = _fingerprint(self.opponent)
         shipped = self.name in built_in_names() and _fingerprint(open_built_in(self.name)) == mark
         numbers = [rules.radius, rules.cities, rules.legions, round(rules.fear * FEAR_STEPS)]
         if (rules.arrivals, rules.city_pillage) != (Rules().arrivals, Rules().city_pillage):

@@ -187,7 +187,8 @@ class Contest:
         self.orders = {
             at: order for at, order in save.orders if at in own and (order.cell or at) in self._land
         }
-        pillage, position = self._try(self._legions_orders()), self._position
+        pillage = self._try(self._legions_orders())
+        position = self._position
         after = Turn(None, position.legions, position.warbands, pillage)
         self.preview: Moves = moves_between(self.now, after)
         if save.mode == "duel":
@@ -198,7 +199,8 @@ class Contest:
 
     def _arrivals(self) -> list[Cell]:
         legions, warbands = units_at(self.legions, self.save.played, self.turn)
-        units, gate = legions + warbands, self.save.gate
+        units = legions + warbands
+        gate = self.save.gate
         self.gates = (
             self._all_gates if self.rules.gates else raid.free_gates(self._all_gates, units)
         )

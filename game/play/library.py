@@ -88,7 +88,8 @@ def _has_own_name(opened: object) -> bool:
 
 
 def keep_team(agent: Agent, typed: str) -> Path:
-    name, folder = checked_name(typed), agents.saved_agents_folder()
+    name = checked_name(typed)
+    folder = agents.saved_agents_folder()
     with files.refusing("write", folder):
         if (folder / f"{name}.json").exists():
             raise Refusal(f"Another team is called {name}. Choose another name.")
@@ -120,7 +121,8 @@ def rename(entry: Entry, typed: str) -> Path:
 
 def export(entry: Entry) -> Path:
     """To the Downloads folder, beside whatever is there."""
-    folder, stem = platformdirs.user_downloads_path(), entry.name.replace(":", "-")
+    folder = platformdirs.user_downloads_path()
+    stem = entry.name.replace(":", "-")
     if entry.kind != "run":
         opened = entry.open()
         return files.write_new_record(folder, stem, opened, plain=_has_own_name(opened))

@@ -65,7 +65,8 @@ def carried_over(
     orders: Mapping[Cell, Order], moves: Moves, garrisons: list[Cell]
 ) -> list[tuple[Cell, Order]]:
     """The next turn's orders. A unit that completes one on a cell of `garrisons` stays there."""
-    ends, kept = moves.legions | moves.warbands, []
+    ends = moves.legions | moves.warbands
+    kept = []
     for start, order in orders.items():
         if (here := ends.get(start)) is None:
             continue

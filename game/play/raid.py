@@ -43,9 +43,13 @@ def gate_word(rules: Rules) -> str:
 
 def par(rules: Rules, defender: Agent, key: int) -> Replay:
     """What the warbands take by their own rule, arriving at random on the border."""
-    position, team = Position(rules, key), make_team(rules, defender.voting, defender.network)
-    cities, legions, turns = position.cities, position.legions, []
-    gates, chance = gates_of(rules, cities), fold_in(key, _GATE_DRAWS)
+    position = Position(rules, key)
+    team = make_team(rules, defender.voting, defender.network)
+    cities = position.cities
+    legions = position.legions
+    turns = []
+    gates = gates_of(rules, cities)
+    chance = fold_in(key, _GATE_DRAWS)
     for turn in range(rules.turns):
         check()
         units = position.legions + position.warbands

@@ -50,7 +50,8 @@ def open_file(path: Path) -> Agent | Replay:
 
 def read_long_fields(path: Path) -> dict[str, Any]:
     """Parsing takes up to 30 times a file's size, so only a game's steps may make it long."""
-    data, room = files.read_bytes(path, MAX_BYTES), files.MAX_SHORT_BYTES
+    data = files.read_bytes(path, MAX_BYTES)
+    room = files.MAX_SHORT_BYTES
     for key, most, size in _STEPS:
         if (steps := data.count(key)) <= most:
             room += size * steps
@@ -78,7 +79,8 @@ def open_fields(fields: Mapping[str, Any], path: Path) -> Agent | Replay:
 def read_agent(fields: Mapping[str, Any], path: Path) -> Agent:
     world = world_of(fields, path)
     stored = files.checked(upgraded_agent(fields), _StoredAgent, path)
-    brain, rules = stored.network, files.checked(stored.rules, world.rules, path)
+    brain = stored.network
+    rules = files.checked(stored.rules, world.rules, path)
     if isinstance(brain, Script):
         fits = brain.is_file or brain.name in world.scripts
     else:

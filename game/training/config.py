@@ -112,7 +112,8 @@ def stored_config(world: str, method: str, values: Mapping[str, object]) -> RunC
     """From the settings that a run has kept. It needs none of an outside task's code."""
     home = find_world(world)
     _refuse_foreign(home, method, values)
-    entry, budget = home.method(method), make_group(Budget, values)
+    entry = home.method(method)
+    budget = make_group(Budget, values)
     steps = dict.fromkeys(STEP_NAMES) | {f"{home.step}s": budget.steps}
     config = RunConfig(
         world=home.name,

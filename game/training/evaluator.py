@@ -83,7 +83,8 @@ class Evaluator:
 
         With `together`, the task may use its vector form, whose episodes no test can repeat.
         """
-        began, grain = time.perf_counter(), self.task.grain
+        began = time.perf_counter()
+        grain = self.task.grain
         if together and self.task.vectorised:
             # One worker and whole vectors, since an episode depends on the others in its vector.
             job = functools.partial(_fill, self._evaluators(True)[0], ask, results)

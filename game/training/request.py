@@ -26,7 +26,8 @@ def requested_config(
     if preset:
         if world not in (None, preset.world):
             raise Refusal(f"that preset is for {preset.world}, not {world}; leave one of them out")
-        world, method = preset.world, method or preset.method
+        world = preset.world
+        method = method or preset.method
     if ancestor:
         world = world or ancestor.world
     if not world:

@@ -111,7 +111,8 @@ class Run:
                 run.trainer.restore(state, progress.step + bool(progress.pending))
             except (KeyError, ValueError, TypeError, IndexError) as error:
                 raise damaged(path, error) from error
-            run.progress, run.champions = progress, read_champions(path)
+            run.progress = progress
+            run.champions = read_champions(path)
             run.trainer.games = progress.training_games
             run._ready()
             return run
@@ -150,7 +151,8 @@ class Run:
         """Change some of the world's live settings from here on. The champion is scored anew."""
         progress, champion = self.progress, self.progress.champion
         config = progress.config.changed(values)
-        before, after = progress.config.values(), config.values()
+        before = progress.config.values()
+        after = config.values()
         changed = {key: after.get(key) for key in values if after.get(key) != before.get(key)}
         for name in changed.keys() - set(self._world.live):
             raise Refusal(f"{name} cannot change during a run; start a new one")

@@ -127,7 +127,8 @@ class Runner:
             self.error = error
 
     def _drive(self, run: "Run") -> None:
-        step_began, stepped = time.perf_counter(), False
+        step_began = time.perf_counter()
+        stepped = False
         while not self._orders.empty() or not (self.stopping or run.finished):
             seconds, ticks = self._pace
             rest = step_began + seconds - time.perf_counter() if stepped else 0

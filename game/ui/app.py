@@ -39,7 +39,8 @@ _BARS = 90  # the height that a title bar and a task bar take
 
 class App:
     def __init__(self) -> None:
-        self.ui, self.shell = Controls(), Shell()
+        self.ui = Controls()
+        self.shell = Shell()
         self.window = _open_window(self.shell.memory.now.window or SIZE)
         self._is_full_screen = False
         self.screens = self.shell.screens
@@ -61,7 +62,8 @@ class App:
                 now = time.perf_counter()
                 with urgent():
                     self.frame(min(now - last, 0.1))
-                last, due = now, max(due + 1 / FRAME_RATE, now)
+                last = now
+                due = max(due + 1 / FRAME_RATE, now)
                 time.sleep(max(due - time.perf_counter(), 0))
         finally:
             self.close()

@@ -89,11 +89,13 @@ class Canvas:
             self.surface.set_clip(before)
 
     def box(self, area: FRect, fill: Colour, radius: float = 6, edge: Colour | None = None) -> None:
-        rect, corner = self.pixels(area), round(radius * self.scale)
+        rect = self.pixels(area)
+        corner = round(radius * self.scale)
         if edge:
             self._rounded(rect, edge, corner)
             inset = max(round(self.scale), 1)
-            rect, corner = rect.inflate(-2 * inset, -2 * inset), corner - inset
+            rect = rect.inflate(-2 * inset, -2 * inset)
+            corner = corner - inset
         self._rounded(rect, fill, corner)
 
     def circle(self, centre: Point, radius: float, colour: Colour, width: float = 0) -> None:
@@ -152,7 +154,8 @@ class Canvas:
         self, text: str, style: Style, colour: Colour, width: float, wrap: bool
     ) -> Surface:
         points = style.size * (self.text_size if style.size < FIGURE.size else 1)
-        size, pixels = round(points * self.scale), max(int(width * self.scale), 0)
+        size = round(points * self.scale)
+        pixels = max(int(width * self.scale), 0)
         return _lettering(text, style.font, size, colour, pixels, wrap)
 
     def _place(self, text: str, image: Surface, point: Point, anchor: str) -> FRect:

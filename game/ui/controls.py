@@ -14,7 +14,8 @@ from game.ui.text_field import Typing
 Action = Callable[[], object]
 _KEY_NAMES = {"return": "Enter", "enter": "Enter", "escape": "Esc"}
 # Keys that count by their place on the keyboard, named as on a US one: by action, around S.
-AROUND, CENTRE = ("(D)", "(E)", "(W)", "(A)", "(Z)", "(X)"), "(S)"
+AROUND = ("(D)", "(E)", "(W)", "(A)", "(Z)", "(X)")
+CENTRE = "(S)"
 _PLACES = {getattr(pygame, f"KSCAN_{name[1]}"): name for name in (*AROUND, CENTRE)}
 
 
@@ -73,7 +74,8 @@ class Controls:
         self.hovered = under.name if under else ""
         if self.typing and not self.find(self.typing.name):
             self.typing = None
-        self.canvas, self.declared = canvas, []
+        self.canvas = canvas
+        self.declared = []
 
     def add(self, control: Control) -> bool:
         """Returns whether the mouse is over it."""

@@ -67,7 +67,8 @@ def describe(shown: Any) -> str:
 
 def origin(agent: Agent) -> str:
     """How a champion was made, in its method's own words."""
-    method, word = caption("", agent)[1], agent.home.step_word(agent.method)
+    method = caption("", agent)[1]
+    word = agent.home.step_word(agent.method)
     if agent.trained_for is not None:
         return f"{method}, trained for {agent.trained_for:,} {word}s"
     return method if agent.step is None else f"{method}, found in {word} {agent.step:,}"
@@ -178,7 +179,8 @@ class GamePanel:
 
     def _play_to(self, time: float) -> float:
         game = self.game
-        goal, deadline = min(int(time) + 1, game.length), perf_counter() + _PLAYING_SECONDS
+        goal = min(int(time) + 1, game.length)
+        deadline = perf_counter() + _PLAYING_SECONDS
         stride = 1 + game.length // 1000
         while game.tick + stride < goal:
             if perf_counter() > deadline:
@@ -211,12 +213,11 @@ class GamePanel:
         stage = layout.fitted(
             FRect(area.x, area.y + HEADER, area.w, area.h - HEADER), self.view.aspect
         )
-        self.stage, banner = stage.copy(), self.agent.banner if self.agent else None
+        self.stage = stage.copy()
+        banner = self.agent.banner if self.agent else None
         title, subtitle = caption(self.name, self.shown)
-        header, facts = (
-            FRect(stage.x, stage.y - HEADER, stage.w, HEADER),
-            self.view.facts(self.game, int(time)),
-        )
+        header = FRect(stage.x, stage.y - HEADER, stage.w, HEADER)
+        facts = self.view.facts(self.game, int(time))
         draw_header(ui.canvas, header, (title, self.subtitle or subtitle), facts, banner)
         try:
             self.view.draw(
@@ -251,7 +252,8 @@ class GamePanel:
         self.view.draw_inspector(ui, area, self.game, int(self.prepare(time)), selected)
 
     def _fail(self, error: BaseException) -> None:
-        self.failure, self.inspectable = in_words(error), False
+        self.failure = in_words(error)
+        self.inspectable = False
 
     def _receive(self, game: Any) -> None:
         assert self.agent

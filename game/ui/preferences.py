@@ -42,7 +42,8 @@ class Memory:
         self.now = structs.replace(self.now, **values)
 
     def save(self) -> None:
-        unsaved, self._unsaved = self._unsaved, {}
+        unsaved = self._unsaved
+        self._unsaved = {}
         if unsaved:
             files.write_record(self._path, structs.replace(self._read(), **unsaved))
 

@@ -69,7 +69,8 @@ class Screen:
         if tools:
             tools(bar)
         end = ui.canvas.text(title, bar.midleft, theme.TITLE).right
-        corner, width = (end + 14, bar.centery + 2), max(bar.right - end - 24, 1)
+        corner = (end + 14, bar.centery + 2)
+        width = max(bar.right - end - 24, 1)
         ui.canvas.text(subtitle, corner, theme.BODY, theme.MUTED, width=width)
         return area
 

@@ -13,7 +13,8 @@ class Typing:
 
     def __init__(self, name: str, text: str, commit: Callable[[str], object]) -> None:
         self.name, self.text, self.commit = name, text, commit
-        self.anchor, self.caret = 0, len(text)
+        self.anchor = 0
+        self.caret = len(text)
         self.scroll = 0.0  # how much of a long text lies to the left of the field
 
     @property
@@ -33,7 +34,8 @@ class Typing:
 
     def press(self, key: str, modifiers: int) -> None:
         extend = bool(modifiers & pygame.KMOD_SHIFT)
-        has_selection, selection = self.anchor != self.caret, self.selection
+        has_selection = self.anchor != self.caret
+        selection = self.selection
         if modifiers & (pygame.KMOD_CTRL | pygame.KMOD_GUI) and key in ("A", "C", "V", "X"):
             self._command(key)
         elif key in ("Left", "Right") and has_selection and not extend:
@@ -50,7 +52,8 @@ class Typing:
     def _command(self, key: str) -> None:
         with contextlib.suppress(pygame.error):  # another program holds the clipboard
             if key == "A":
-                self.anchor, self.caret = 0, len(self.text)
+                self.anchor = 0
+                self.caret = len(self.text)
             elif key == "V":
                 self.insert(pygame.scrap.get_text())
             elif selected := self.text[self.selection]:

@@ -21,17 +21,17 @@ def first_start(seed):
     from game.ui.app import App
 
     app, clicks, began = App(), dict(CLICKS), time.perf_counter()
-    session, frame, found = app.screens["train"].session, app.frame, {}
+    training, frame, found = app.screens["train"].training, app.frame, {}
 
     def scripted_frame(seconds):
         frame(seconds)
         now = time.perf_counter() - began
         if clicks and now > min(clicks):
             app.ui.find(clicks.pop(min(clicks))).activate()
-        if session.current:
+        if training.current:
             found.setdefault("waited", now - max(CLICKS))
         if now > max(CLICKS) + SECONDS:
-            found["champion"] = session.current.progress.published_champion
+            found["champion"] = training.current.progress.published_champion
             app.shell.quit()
 
     app.frame = scripted_frame

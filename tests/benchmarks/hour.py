@@ -29,12 +29,12 @@ def script(app):
         began, sizes = time.perf_counter(), []
         for minute in MINUTES:
             while time.perf_counter() < began + 60 * minute:
-                assert train.session.runner, train.session.error
+                assert train.training.runner, train.training.error
                 yield
             sizes.append(megabytes())
-        row(f"{world}, {method}", *sizes, f"{train.session.current.progress.step:,}")
-        train.session.runner.stop()
-        while train.session.runner:
+        row(f"{world}, {method}", *sizes, f"{train.training.current.progress.step:,}")
+        train.training.runner.stop()
+        while train.training.runner:
             yield
     app.shell.quit()
     yield

@@ -67,7 +67,7 @@ def train_in_window(world, method, **settings):
     user().frames()
     user().click("Pace", 0.9)
     user().click("Start")
-    wait(lambda: train.session.current and not train.session.runner)
+    wait(lambda: train.training.current and not train.training.runner)
 
 
 def forage_in_environment(world, method, population=20, episodes=60, **settings):

@@ -31,10 +31,10 @@ def frames(name, world, method, values, watching):
 
     def timed_frame(seconds):
         frame(seconds)
-        if not train.session.runner:
+        if not train.training.runner:
             app.ui.find("Pace").click((0 if watching else 10_000, 0))
             app.ui.find("Start").activate()
-        elif train.session.current:
+        elif train.training.current:
             moments.append(time.perf_counter())
             if moments[-1] - moments[0] > SECONDS:
                 app.shell.quit()

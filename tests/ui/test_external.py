@@ -12,7 +12,7 @@ def test_a_classic_task_is_trained_watched_and_voted_on(user, command):
     user.until(lambda: user.app.ui.find("seed"))
     user.fill(seed=1, generations=3)
     user.click("Start")
-    user.until(lambda: user.train.session.current and not user.train.session.runner)
+    user.until(lambda: user.train.training.current and not user.train.training.runner)
     user.until(
         lambda: user.train.stage.preview.panel and user.train.stage.preview.panel.has_network, 0.1
     )

@@ -19,7 +19,7 @@ def robots(user):
 def start(user):
     user.click("Start")
     user.until(lambda: user.train.stage.preview.panel.name == "Population", 1 / 60)
-    simulation = user.train.session.runner.run.trainer.simulation
+    simulation = user.train.training.runner.run.trainer.simulation
     user.until(lambda: simulation.tick > 3, 1 / 60)
     return simulation
 
@@ -53,7 +53,7 @@ def test_bushes_and_rewards_change_under_a_living_population(user, robots):
     user.press("u")
     settled(lambda scene: (scene.bushes, scene.rewards) == (before.bushes, before.rewards))
     user.press("x")
-    user.until(lambda: not robots.session.runner)
+    user.until(lambda: not robots.training.runner)
     labels = [change.label for change in last_of_each_drag(read_progress(list_runs()[0]).changes)]
     assert labels[::2] == ["layout changed", "rewards released, layout released"]
 
@@ -75,7 +75,7 @@ def test_the_pace_does_not_change_the_champion(user, robots, command):
     user.fill(episodes=7)
     start(user)
     user.press("f")
-    user.until(lambda: not robots.session.runner, 1 / 60)
+    user.until(lambda: not robots.training.runner, 1 / 60)
     flags = ["--seed", 1, "--population", 8, "--episodes", 7, "--out", "run"]
     command("train", "robots", "--method", "rtneat-qwalr", *flags)
     assert open_agent(str(list_runs()[0])) == open_agent("run")
@@ -103,24 +103,24 @@ def test_flat_out_a_lone_learner_is_shown_and_saved_as_it_has_learned(user):
     user.click("Start")
     user.until(
         lambda: (
-            user.train.session.runner.run
-            and user.train.session.runner.run.trainer.simulation.tick > 50
+            user.train.training.runner.run
+            and user.train.training.runner.run.trainer.simulation.tick > 50
         ),
         0.1,
     )
     user.press("f", "l", "s")
     user.until(lambda: "Saved" in user.message)
     saved = open_agent(str(next(saved_agents_folder().iterdir())))
-    assert saved.network != user.train.session.runner.run.trainer.simulation.brains[0]
+    assert saved.network != user.train.training.runner.run.trainer.simulation.brains[0]
 
 
 def test_an_edit_to_a_stopped_run_counts_once_it_goes_on(user, robots):
     start(user)
     user.press("x")
-    user.until(lambda: not robots.session.runner)
+    user.until(lambda: not robots.training.runner)
     user.until(lambda: robots.stage.preview.panel.agent)
     user.press("h")
     pinned = robots.form.values["rewards"]
     user.click("Resume")
-    user.until(lambda: robots.session.current.progress.changes)
-    assert robots.session.current.progress.config.rules.rewards == pinned
+    user.until(lambda: robots.training.current.progress.changes)
+    assert robots.training.current.progress.config.rules.rewards == pinned

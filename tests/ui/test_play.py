@@ -215,13 +215,13 @@ def test_one_button_trains_a_team_on_the_duel(user):
     begin(user, "duel", turns=6)
     finish(user, garrison_and_hunt(user))
     user.click("Train a team on my play")
-    assert not user.train.session.runner
+    assert not user.train.training.runner
     user.click("Train it")
-    user.until(lambda: user.train.session.agreement)
-    assert "moves as you did in" in user.train.session.agreement
+    user.until(lambda: user.train.training.agreement)
+    assert "moves as you did in" in user.train.training.agreement
     user.press("x")
-    user.until(lambda: not user.train.session.runner)
-    assert len(read_state(user.train.session.current.path)["examples"]) == 6 * 5
+    user.until(lambda: not user.train.training.runner)
+    assert len(read_state(user.train.training.current.path)["examples"]) == 6 * 5
 
 
 def test_a_march_to_a_cell_that_another_legion_then_holds_is_called_off(user):

@@ -43,4 +43,4 @@ def test_nothing_breaks_the_window(user, screen, monkeypatch, tmp_path):
             user.click_at(point, chance.choice([1, 1, 1, 3]))
         user.frames(1, chance.choice([0, 0.02, 0.1]))
     assert len(used) > 15
-    assert not user.train.session.error
+    assert not user.train.training.error

@@ -16,19 +16,19 @@ def start(user, card):
     user.click("Train")
     user.click(card)
     user.click("Start")
-    user.until(lambda: user.train.session.current)
-    return user.train.session
+    user.until(lambda: user.train.training.current)
+    return user.train.training
 
 
 def stop(user):
     user.click("Stop")
-    user.until(lambda: not user.train.session.runner)
+    user.until(lambda: not user.train.training.runner)
 
 
 def test_the_first_card_shows_its_bad_start_and_then_evolves(user):
-    session, gallery = start(user, "Evolve legions"), user.train.stage.gallery
+    training, gallery = start(user, "Evolve legions"), user.train.stage.gallery
     user.until(lambda: gallery.tiles)
-    assert (len(gallery.tiles), gallery.step, session.current.progress.step) == (12, 0, 0)
+    assert (len(gallery.tiles), gallery.step, training.current.progress.step) == (12, 0, 0)
     assert len({tuple(tile.game.cities) for tile in gallery.tiles}) == 1
     user.until(lambda: gallery.step > 0, 0.1)
     user.press("escape")
@@ -36,7 +36,7 @@ def test_the_first_card_shows_its_bad_start_and_then_evolves(user):
 
 
 def test_a_member_is_enlarged_culled_and_bred_from(user):
-    session, stage = start(user, "Evolve legions"), user.train.stage
+    training, stage = start(user, "Evolve legions"), user.train.stage
     user.click("Pace", 0.1)
     for button in ("Cull", "Breed"):
         user.until(lambda: user.app.ui.find("Member 3"))
@@ -45,7 +45,7 @@ def test_a_member_is_enlarged_culled_and_bred_from(user):
         assert stage.preview.panel.game.cities == stage.gallery.tiles[2].game.cities
         user.click(button)
     stop(user)
-    changes = session.current.progress.changes
+    changes = training.current.progress.changes
     assert [change.values for change in changes] == [{"cull": 2}, {"breed": 2}]
 
 
@@ -63,8 +63,8 @@ def test_under_rtneat_a_child_is_seen_to_take_a_members_place(user, world):
 
 
 def test_the_wait_for_the_first_robot_birth_is_skipped(user):
-    session = start(user, "Tucker's experiment")
-    trainer, population = session.runner.run.trainer, user.train.stage.population
+    training = start(user, "Tucker's experiment")
+    trainer, population = training.runner.run.trainer, user.train.stage.population
     user.until(lambda: population.runner and trainer.ticks_to_first_birth() < 200, 1 / 60)
     user.press("space")
     assert population.pace()[1] < 12
@@ -72,34 +72,34 @@ def test_the_wait_for_the_first_robot_birth_is_skipped(user):
 
 
 def test_the_scrubber_and_a_milestone_play_earlier_champions(user):
-    session, preview = start(user, "Evolve legions"), user.train.stage.preview
+    training, preview = start(user, "Evolve legions"), user.train.stage.preview
     user.click("Pace", 0.9)
-    user.until(lambda: session.current.progress.step > 60 and session.scrubber.milestones)
+    user.until(lambda: training.current.progress.step > 60 and training.scrubber.milestones)
     stop(user)
     user.click("Earlier champions", 0.01)
     user.until(lambda: preview.panel.name == "Champion of generation 0")
     user.until(lambda: not user.app.shell.busy)
-    name, step = next(iter(session.scrubber.milestones.items()))
+    name, step = next(iter(training.scrubber.milestones.items()))
     user.click(name)
     user.until(lambda: preview.panel.agent.step == step)
     assert (
         preview.panel.agent.network
-        == session.scrubber.champions.at(step, preview.panel.agent.rules)[1]
+        == training.scrubber.champions.at(step, preview.panel.agent.rules)[1]
     )
 
 
 def test_another_card_saves_and_stops_the_run_before(user):
-    session = start(user, "Drill legions")
+    training = start(user, "Drill legions")
     user.click("New run")
     user.click("Robots that adapt")
     user.click("Start")
-    user.until(lambda: session.current and session.current.progress.config.world == "robots")
+    user.until(lambda: training.current and training.current.progress.config.world == "robots")
     assert [read_progress(run).config.world for run in list_runs()] == ["robots", "legion"]
 
 
 def test_a_drill_is_painted_kept_shared_played_and_repeated(user, command, monkeypatch, tmp_path):
     monkeypatch.setattr(platformdirs, "user_downloads_path", lambda: tmp_path / "out")
-    session = start(user, "Drill legions")
+    training = start(user, "Drill legions")
     user.click("Hunter")
     user.click("Marching", 0.2)
     user.click("Yard", 0.9)
@@ -113,8 +113,8 @@ def test_a_drill_is_painted_kept_shared_played_and_repeated(user, command, monke
     drawn = read_map(maps_folder() / "My province.json")
     assert (drawn.mountains, drawn.gates) == (((0, 0), (1, 0)), ((-8, 0),))
     user.until(lambda: user.train.stage.preview.panel.game.rules.arrivals == 2)
-    step = session.current.progress.step
-    user.until(lambda: session.current.progress.step > step + 2)
+    step = training.current.progress.step
+    user.until(lambda: training.current.progress.step > step + 2)
     stop(user)
 
     user.click("Name and keep")

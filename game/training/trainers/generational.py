@@ -103,7 +103,8 @@ class GenerationalTrainer(Trainer):
         }
 
     def restore(self, state: Mapping[str, Array], step: int) -> None:
-        self.method.generation, self._played = step, len(state["returns"])
+        self.method.generation = step
+        self._played = len(state["returns"])
         self.method.restore(state)
         self._bred = max(int(state["bred"][0]), 0)
         returns, ticks = self._results

@@ -33,7 +33,8 @@ class GradientTrainer(Trainer):
     def __init__(self, config: RunConfig, evaluator: Evaluator, like: Brain | None) -> None:
         super().__init__(config, evaluator, like)
         assert isinstance(evaluator.task, GradientTask)
-        self._task, self._settings = evaluator.task, config.learning[GradientSettings]
+        self._task = evaluator.task
+        self._settings = config.learning[GradientSettings]
         hidden, batch = self._settings.hidden, self._settings.batch
         self._shape = self._task.spaces_with(self._settings.sensors).layered(hidden, "rectified")
         self._size = len(self._shape.weights)
@@ -130,7 +131,8 @@ class GradientTrainer(Trainer):
         )
 
     def _begin_attempt(self, attempt: int) -> None:
-        spreads, row = np.repeat(_FIRST_SPREADS, self._parts), self._shape.inputs + 1
+        spreads = np.repeat(_FIRST_SPREADS, self._parts)
+        row = self._shape.inputs + 1
         weights = normals(self.method_key ^ attempt, len(spreads)) * spreads
         weights[row - 1 : self._parts[0] : row] += _FIRST_BIAS
         self._attempt = attempt

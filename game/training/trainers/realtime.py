@@ -189,7 +189,8 @@ class RealtimeNeatTrainer(RealtimeTrainer):
 
     def _end_episode(self) -> Outcome:
         self._credit()
-        simulation, count = self.simulation, len(self.simulation.brains)
+        simulation = self.simulation
+        count = len(self.simulation.brains)
         body = self.evolution.nominate() if self.breeds else 0
         outcome = Outcome(
             population_score=simulation.mean_reward(),
@@ -210,7 +211,8 @@ class RealtimeEsTrainer(RealtimeTrainer):
 
     def __init__(self, config: RunConfig, evaluator: Evaluator, like: Brain | None) -> None:
         super().__init__(config, evaluator, like)
-        self._shape, self._settings = self.task.bandit_shape(), config.learning[StrategySettings]
+        self._shape = self.task.bandit_shape()
+        self._settings = config.learning[StrategySettings]
         self.simulation = self.task.simulate([self._shape] * self._settings.population, False)
         self._start_from(self._shape)
         self._compile()

@@ -42,7 +42,8 @@ class Home(Screen):
                 self._new_game()
 
     def draw(self, ui: Controls) -> None:
-        canvas, area = ui.canvas, layout.inset(ui.canvas.area, 24)
+        canvas = ui.canvas
+        area = layout.inset(ui.canvas.area, 24)
         menu = layout.left(area, max(area.w - area.h * 1.11, 470)).inflate(-80, 0)
         if self._panel and self._panel.game:
             self._panel.prepare(self._playback.time)
@@ -52,10 +53,8 @@ class Home(Screen):
             widgets.waiting(ui, area, COMPILING)
         footer = layout.bottom(menu, 34)
         self.draw_help_button(ui, layout.left(footer, 34, 8))
-        settings, tip = (
-            functools.partial(self.shell.go, "settings"),
-            "Sound, screen, text and motion",
-        )
+        settings = functools.partial(self.shell.go, "settings")
+        tip = "Sound, screen, text and motion"
         widgets.button(
             ui, layout.left(footer, 112, 8), "Settings", tip, "S", settings, icon="sliders"
         )
@@ -76,7 +75,8 @@ class Home(Screen):
     ) -> None:
         is_new = not self.shell.memory.now.has_seen_lessons
         is_first = name == ("Learn" if is_new else "Train")
-        door, enter = layout.left(layout.top(menu, 48, 5), 330), name.lower()
+        door = layout.left(layout.top(menu, 48, 5), 330)
+        enter = name.lower()
         widgets.button(
             ui,
             door,

@@ -71,12 +71,14 @@ class Keep(Screen):
         text_entry(ui, box, "Name", "What the team is called", "N", self.name, self._set_name)
         for field, kind, key in (("colour", Colour, "C"), ("emblem", Emblem, "E")):
             widgets.heading(ui, area, field)
-            options, chosen = get_args(kind), getattr(banner, field)
+            options = get_args(kind)
+            chosen = getattr(banner, field)
             following = options[(options.index(chosen) + 1) % len(options)]
             cells = layout.columns(layout.top(area, 42, 12), len(options), 4)
             for cell, option in zip(cells, options, strict=True):
                 choose = functools.partial(self._set_banner, **{field: option})
-                tip, own_key = f"The {field} {option}", key if option == following else ""
+                tip = f"The {field} {option}"
+                own_key = key if option == following else ""
                 inside = widgets.card(ui, cell, option, tip, own_key, choose, option == chosen)
                 if field == "colour":
                     ui.canvas.box(inside.inflate(6, 6), CLOTHS[option], 5)
@@ -96,7 +98,8 @@ class Keep(Screen):
         widgets.note(ui, area, text)
         height = min(area.h / len(self.scores), 40)
         for rung, score in sorted(self.scores.items(), key=lambda pair: pair[1]):
-            row, ink = layout.top(area, height - 4, 4), theme.TEXT if rung else theme.GOLD
+            row = layout.top(area, height - 4, 4)
+            ink = theme.TEXT if rung else theme.GOLD
             ui.canvas.box(row, theme.RAISED, 6, None if rung else theme.GOLD)
             row = row.inflate(-20, 0)
             ui.canvas.text(
@@ -140,7 +143,8 @@ class Keep(Screen):
 
     def _set_name(self, typed: str) -> None:
         if self.path:
-            old, entry = self.path, library.Entry("agent", self.name, self.path)
+            old = self.path
+            entry = library.Entry("agent", self.name, self.path)
             self.shell.release(old)
             self.shell.renamed(old, library.rename(entry, typed))
         self.name = library.checked_name(typed)

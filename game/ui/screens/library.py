@@ -45,7 +45,8 @@ class Library(Screen):
 
     def enter(self, chosen: Path | None = None) -> None:
         self.entries = [entry for entry in library.list_entries() if self.kind in ("", entry.kind)]
-        self._opened, self._preview = {}, None
+        self._opened = {}
+        self._preview = None
         paths = [entry.path for entry in self.entries]
         self._go_to(paths.index(chosen) if chosen in paths else self.index)
 
@@ -97,7 +98,8 @@ class Library(Screen):
             bar = FRect(area.right + 5, area.y + self._first * share, 4, max(count * share, 8))
             ui.canvas.box(bar, theme.FAINT, 2)
         for index, entry in enumerate(self.entries[self._first : self._first + count], self._first):
-            opened, choose = self._open(entry), functools.partial(self._go_to, index)
+            opened = self._open(entry)
+            choose = functools.partial(self._go_to, index)
             box = layout.top(area, _ROW - 4, 4)
             row = widgets.card(
                 ui, box, f"Entry {entry.name}", "", "", choose, index == self.index
@@ -115,15 +117,17 @@ class Library(Screen):
             )
 
     def _draw_details(self, ui: Controls, area: FRect, entry: Entry) -> None:
-        opened, go = self._open(entry), self.shell.go
+        opened = self._open(entry)
+        go = self.shell.go
         sound, own = not (opened is _READING or isinstance(opened, Refusal)), not entry.shipped
-        game, team = (
-            isinstance(opened, Save),
-            isinstance(opened, Agent) and opened.world == PLAYED_WORLD,
-        )
-        name, shown = entry.name if entry.shipped else str(entry.path), opened
+        game = isinstance(opened, Save)
+        team = isinstance(opened, Agent) and opened.world == PLAYED_WORLD
+        name = entry.name if entry.shipped else str(entry.path)
+        shown = opened
         if isinstance(opened, Map):
-            name, shown, team = _ON_MAPS, self._team_on(opened), True
+            name = _ON_MAPS
+            shown = self._team_on(opened)
+            team = True
         resume = ("play" if game else "train", entry.path)
         rows: list[list[tuple[str, str, str, str, Action, bool]]] = [
             [
@@ -184,19 +188,15 @@ class Library(Screen):
                     icon=icon,
                     primary=label == "Watch",
                 )
-        row, rename = (
-            layout.bottom(area, 32, 10),
-            functools.partial(self._rename, entry) if own else None,
-        )
+        row = layout.bottom(area, 32, 10)
+        rename = functools.partial(self._rename, entry) if own else None
         ui.canvas.text("Name", layout.left(row, 50).midleft, theme.SMALL, theme.MUTED)
         text_entry(ui, row, "Name", "Rename it", "N", entry.name, rename)
         widgets.note(ui, layout.bottom(area, 54 if sound else area.h, 4), _summary(opened))
         if sound and not game:
             if not self._preview or self._preview[0] != entry:
-                self._preview, self._time = (
-                    (entry, GamePanel(self.shell, name, shown, None, slot=self)),
-                    0.0,
-                )
+                self._preview = (entry, GamePanel(self.shell, name, shown, None, slot=self))
+                self._time = 0.0
             self._preview[1].draw(ui, area, self._time, "Preview", None, lambda _: None, None)
         elif game:
             widgets.tile(

@@ -38,15 +38,20 @@ class Settings(Screen):
 
         box = row("Text size", "A larger window makes everything larger.")
         sizes = {name: name.title() for name in TEXT_SIZES}
-        tip, choose = "The size of small text", lambda size: memory.set(text_size=size)
+        tip = "The size of small text"
+        choose = functools.partial(self._set, "text_size")
         widgets.choice(ui, box, "Text size", tip, "T", sizes, now.text_size, choose)
 
         box = row("Motion", "With less, nothing slides, hops or flickers just for show.")
-        amounts, choose = {False: "Full", True: "Less"}, lambda less: memory.set(less_motion=less)
+        amounts = {False: "Full", True: "Less"}
+        choose = functools.partial(self._set, "less_motion")
         widgets.choice(ui, box, "Motion", "Calm the screens", "M", amounts, now.less_motion, choose)
 
         layout.top(rows, 14)
         widgets.note(ui, rows, f"Your teams, runs, maps and games are kept in {data_folder()}")
+
+    def _set(self, name: str, value: object) -> None:
+        self.shell.memory.set(**{name: value})
 
     def _set_volume(self, volume: float) -> None:
         self.shell.memory.set(volume=volume, muted=False)

@@ -84,7 +84,8 @@ class Watch(Screen):
         inspector = None
         if self.selected or len(self.panels) == 1:
             inspector = widgets.panel(ui, layout.right(area, 340, theme.GAP))
-        time, edit = self.playback.time, self._edit if first.agent else None
+        time = self.playback.time
+        edit = self._edit if first.agent else None
         if edit:
             first.draw_editor(ui, area, time, edit)
         for index, part in enumerate(layout.columns(area, len(self.panels), 2 * theme.GAP)):
@@ -118,7 +119,8 @@ class Watch(Screen):
             panel.draw_inspector(ui, area, self.playback.time, self.selected[1], close)
 
     def _draw_side_panel(self, ui: Controls, area: FRect) -> None:
-        (name, team), first = self._team, self.panels[0]
+        (name, team) = self._team
+        first = self.panels[0]
         self._draw_game_controls(ui, layout.bottom(area, 96))
         if first.agent and hasattr(first.agent.rules, "map"):
             map_menu(
@@ -131,7 +133,8 @@ class Watch(Screen):
         worlds = {name: name.title() for name in WORLDS}
         if outside := next(reversed(self._outside), None):
             worlds[outside] = "Task"
-        row, tip = layout.top(area, 28, 10), "The world to watch"
+        row = layout.top(area, 28, 10)
+        tip = "The world to watch"
         widgets.choice(ui, row, "World", tip, "W", worlds, team.world, self._set_world)
         teams = functools.partial(self._list_teams, self._set_team)
         row = layout.top(area, theme.ROW, 6)
@@ -142,7 +145,8 @@ class Watch(Screen):
             text = "The left one was trained on these tables." if seen else _FRESH
             widgets.note(ui, area, text, theme.GOLD)
         widgets.heading(ui, area, "Side by side with")
-        row, tip = layout.top(area, theme.ROW, 12), "Compare with another on the same game"
+        row = layout.top(area, theme.ROW, 12)
+        tip = "Compare with another on the same game"
         rivals = self._list_rivals if first.agent else None
         widgets.dropdown(ui, row, "Rival", tip, "C", team_name(self._rival[0]), rivals)
         if first.can_vote or ("vote" in first.world.live and not first.world.runs_python):
@@ -178,7 +182,8 @@ class Watch(Screen):
                 self.switch.look_ahead(futures)
 
         panel = self.panels[0]
-        agent, is_on = panel.agent, bool(panel.agent and panel.agent.voting.lookahead)
+        agent = panel.agent
+        is_on = bool(panel.agent and panel.agent.voting.lookahead)
         can = agent and not agent.home.plays_in_python(agent.network)
         tip = "Each legion first tries its moves in imagined futures. Click one to see their costs"
         if self._is_compiling:
@@ -193,7 +198,8 @@ class Watch(Screen):
         playable = self.panels[0].agent is not None
         widgets.heading(ui, area, "Game seed")
         seed, new = layout.columns(layout.top(area, theme.ROW, 8), 2, 6)
-        tip, text = "The seed fixes the game: type one", str(self.seed) if playable else ""
+        tip = "The seed fixes the game: type one"
+        text = str(self.seed) if playable else ""
         text_entry(ui, seed, "Seed", tip, "S", text, set_seed if playable else None)
         another = (lambda: self._start(random_seed())) if playable else None
         widgets.button(ui, new, "New", "Play a new game", "N", another, icon="dice")
@@ -290,7 +296,8 @@ class Watch(Screen):
         return short_name(self._team[0]).replace(":", "-")
 
     def _save_replay(self) -> None:
-        recording, stem = self.panels[0].recording(), self._stem
+        recording = self.panels[0].recording()
+        stem = self._stem
         self.shell.finish_later(lambda: write_new_record(replays_folder(), stem, recording()))
 
     def _save_gif(self) -> None:

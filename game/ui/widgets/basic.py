@@ -106,7 +106,8 @@ def choice(
     choose: Callable[[Value], object] | None,
 ) -> None:
     """A few alternatives in a row. Its key takes the next."""
-    values, parts = list(labels), layout.columns(layout.inset(area, 2), len(labels))
+    values = list(labels)
+    parts = layout.columns(layout.inset(area, 2), len(labels))
     if choose:
         turn = functools.partial(choose, values[(values.index(value) + 1) % len(values)])
 
@@ -172,7 +173,8 @@ def slider(
     def place(number: float) -> float:
         return track.x + track.w * (number - low) / (high - low)
 
-    figure, focused = layout.left(area, 40), ui.focus == name
+    figure = layout.left(area, 40)
+    focused = ui.focus == name
     track = FRect(area.x + 8, area.centery - 2, area.w - 16, 5)
     keys = {"Left": lambda: take(value - 0.1), "Right": lambda: take(value + 0.1)}
     hovered = ui.add(Control(name, area, tip, keys if focused else {}, slide, slide, activate=turn))
@@ -232,11 +234,13 @@ def scrolling(ui: Controls, area: FRect, name: str) -> Iterator[FRect]:
     """Gives an area to cut rows from. Those that do not fit are reached by the wheel or Tab."""
 
     def scroll(notches: float) -> None:
-        ui.scrolls[name], ui.focus = ui.scrolls[name] + 40 * notches, ""
+        ui.scrolls[name] = ui.scrolls[name] + 40 * notches
+        ui.focus = ""
 
     offset = ui.scrolls.setdefault(name, 0)
     ui.add(Control(name, area, scroll=scroll))
-    rows, first = FRect(area.x, area.y - offset, area.w, 10_000), len(ui.declared)
+    rows = FRect(area.x, area.y - offset, area.w, 10_000)
+    first = len(ui.declared)
     with ui.canvas.clipped(area):
         yield rows
     height = rows.y + offset - area.y

@@ -61,7 +61,8 @@ def draw_chart(
     if all(isinstance(value, int) for value in values):
         high = max(high, low + 5)
     up = _log_ticks(low, high) if logarithmic else _even_ticks(low, high)
-    bottom, height = warp(up[0]), warp(up[-1]) - warp(up[0])
+    bottom = warp(up[0])
+    height = warp(up[-1]) - warp(up[0])
 
     def place(step: float, value: float) -> Point:
         share = min(max((warp(value) - bottom) / height, 0), 1)
@@ -95,13 +96,16 @@ def _draw_flag(canvas: Canvas, plot: FRect, point: Point, word: str) -> None:
 def _draw_species(
     canvas: Canvas, area: FRect, species: Sequence[Sequence[tuple[int, int]]]
 ) -> None:
-    band, count = canvas.pixels(area), min(len(species), POINTS // 2)
+    band = canvas.pixels(area)
+    count = min(len(species), POINTS // 2)
     for index in range(count):
-        sizes, above = species[index * len(species) // count], 0
+        sizes = species[index * len(species) // count]
+        above = 0
         left, right = (band.x + band.w * edge // count for edge in (index, index + 1))
         unit = band.h / max(sum(size for _, size in sizes), 1)
         for number, size in sizes:
-            top, above = int(above * unit), above + size
+            top = int(above * unit)
+            above = above + size
             strip = left, band.y + top, right - left, int(above * unit) - top
             canvas.surface.fill(theme.species_colour(number), strip)
 

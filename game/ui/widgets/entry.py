@@ -28,7 +28,8 @@ def text_entry(
 
     def begin() -> None:
         assert commit
-        ui.typing, ui.focus = Typing(name, text, commit), name
+        ui.typing = Typing(name, text, commit)
+        ui.focus = name
 
     def point_at(point: Point, extend: bool = False) -> None:
         if typing:
@@ -43,8 +44,10 @@ def text_entry(
 
     control = Control(name, area, tip, typed_into=True)
     if commit:
-        control.keys, control.activate = {key: begin} if key else {}, begin
-        control.click, control.drag = point_at, lambda point: point_at(point, extend=True)
+        control.keys = {key: begin} if key else {}
+        control.activate = begin
+        control.click = point_at
+        control.drag = lambda point: point_at(point, extend=True)
     hovered = ui.add(control) and commit
     edge = GOLD if typing else TEXT if ui.focus == name else FAINT if hovered else None
     ui.canvas.box(area, NIGHT, edge=edge)

@@ -25,7 +25,8 @@ def draw_network(
 ) -> None:
     """`signals` is by node. `groups` names the runs of inputs, and gives their lengths."""
     ends, weights = _links_of(brain)
-    row, points = layout.top(area, 18), [(0.0, 0.0)]
+    row = layout.top(area, 18)
+    points = [(0.0, 0.0)]
     slot = (row.w - 10 * (len(groups) - 1)) / brain.inputs
     for name, count in groups:
         group = layout.left(row, slot * count, 10)
@@ -38,7 +39,8 @@ def draw_network(
     pushes = weights * (np.array(signals)[ends[:, 0]] + 0.02)
     strongest = np.abs(pushes).max(initial=1e-9)
     for index in np.argsort(np.abs(pushes))[-_LINKS_DRAWN:]:
-        (source, target), push = ends[index], pushes[index] / strongest
+        (source, target) = ends[index]
+        push = pushes[index] / strongest
         colour = mix(RAISED, GOLD if push > 0 else SKY, abs(push) ** 0.7)
         if source == target:
             canvas.circle((places[source][0] + 9, places[source][1]), 8, colour, 1)
@@ -61,7 +63,8 @@ def draw_topology(canvas: Canvas, area: FRect, brain: Network) -> None:
     places += [(cell.centerx, area.bottom - 6) for cell in layout.columns(area, brain.outputs)]
     strongest = np.abs(weights).max(initial=1e-9)
     for index in np.argsort(np.abs(weights))[-_LINKS_DRAWN // 2 :]:
-        (source, target), push = ends[index], weights[index] / strongest
+        (source, target) = ends[index]
+        push = weights[index] / strongest
         colour = mix(RAISED, GOLD if push > 0 else SKY, 0.15 + 0.6 * abs(push))
         canvas.line([places[source], places[target]], colour)
     for node, point in enumerate(places[1:]):
@@ -92,7 +95,8 @@ def _depths(brain: Network) -> dict[int, int]:
 
 def _hidden_places(area: FRect, brain: Network) -> list[Point]:
     depths = _depths(brain)
-    gap, places = (area.h - 16) / (max(depths.values(), default=0) + 1), {}
+    gap = (area.h - 16) / (max(depths.values(), default=0) + 1)
+    places = {}
     for depth in set(depths.values()):
         layer = [node for node in depths if depths[node] == depth]
         for node, cell in zip(layer, layout.columns(area, len(layer)), strict=True):

@@ -48,7 +48,8 @@ def draw_menu(ui: Controls, menu: Menu) -> None:
         )
     rows = layout.inset(area, 4)
     for index in range(menu.first, menu.first + count):
-        item, row = menu.items[index], layout.top(rows, theme.ROW)
+        item = menu.items[index]
+        row = layout.top(rows, theme.ROW)
         hovered = ui.add(Control(f"item {item.label}", row, click=functools.partial(choose, index)))
         if hovered or index == menu.index:
             ui.canvas.box(row, HOVER, 5)
@@ -80,7 +81,8 @@ def draw_question(ui: Controls, question: Question) -> None:
 
 def _dialog(ui: Controls, width: float, height: float) -> FRect:
     """A panel over the dimmed screen. Returns the space inside."""
-    shade, area = Surface(ui.canvas.surface.size), FRect(0, 0, width, height)
+    shade = Surface(ui.canvas.surface.size)
+    area = FRect(0, 0, width, height)
     shade.set_alpha(170)
     ui.canvas.surface.blit(shade)
     area.center = ui.canvas.area.center
@@ -93,7 +95,8 @@ def draw_tooltip(ui: Controls) -> None:
     is_still = time.perf_counter() - ui.mouse_moved_at > _TIP_DELAY
     if ui.held or ui.typing or ui.clicked_at >= ui.mouse_moved_at or not is_still:
         return
-    control, lines = ui.find(ui.hovered), []
+    control = ui.find(ui.hovered)
+    lines = []
     pointed = " ".join(text for area, text in ui.canvas.written if area.collidepoint(ui.mouse))
     if control and control.tip:
         keys = " ".join(control.keys) or ("Tab" if control.activate else "")
@@ -102,7 +105,8 @@ def draw_tooltip(ui: Controls) -> None:
     if not lines:
         return
     sizes = [ui.canvas.measure(line, theme.SMALL, _TIP_WIDTH) for line in lines]
-    width, height = max(size[0] for size in sizes), sum(size[1] + 6 for size in sizes)
+    width = max(size[0] for size in sizes)
+    height = sum(size[1] + 6 for size in sizes)
     area = FRect(ui.mouse[0] + 10, ui.mouse[1] + 20, width + 20, height + 8)
     if area.bottom > ui.canvas.area.bottom:
         area.bottom = ui.mouse[1] - 14

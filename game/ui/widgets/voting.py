@@ -15,7 +15,9 @@ class VotingSwitch:
     """Remembers the kind of voting while it is off."""
 
     def __init__(self, changed: Callable[[], None]) -> None:
-        self._changed, self._kind, self.on = changed, Voting(), True
+        self._changed = changed
+        self._kind = Voting()
+        self.on = True
 
     @property
     def voting(self) -> Voting:
@@ -50,18 +52,14 @@ class VotingSwitch:
         widgets.switch(
             ui, areas[0], "Voting", tip, "V", self.on and enabled, flip if enabled else None
         )
-        tip, kinds = (
-            "Count one vote for each view (DVB), or sum their ratings of all moves (CVB)",
-            {"dvb": "Count", "cvb": "Sum"},
-        )
+        tip = "Count one vote for each view (DVB), or sum their ratings of all moves (CVB)"
+        kinds = {"dvb": "Count", "cvb": "Sum"}
         for area in areas[1:2]:
             widgets.choice(
                 ui, area, "Kind of voting", tip, "K", kinds, self._kind.vote, chooser("vote")
             )
-        tip, views = (
-            "All views vote, or only the mirror pair",
-            {"full": "All views", "mirror": "Mirror"},
-        )
+        tip = "All views vote, or only the mirror pair"
+        views = {"full": "All views", "mirror": "Mirror"}
         for area in areas[2:]:
             widgets.choice(
                 ui, area, "Views", tip, "M", views, self._kind.symmetry, chooser("symmetry")

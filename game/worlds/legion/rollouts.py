@@ -33,6 +33,7 @@ from game.worlds.legion.turn import play_turn
 from game.worlds.legion.warbands import arrive
 
 _SIZES = Sizes(len(VIEWS), ACTIONS)
+_HUNTERS = 2  # legions that a team needs beside its garrisons
 _STYLE_SPREAD = 0.3  # about how much a measure of style differs from turn to turn
 
 
@@ -72,6 +73,8 @@ class RolloutPlayer:
         province, game, team, rollout = self._records[rules]
         is_plain = self._drill == Drill() and len(self._provinces) == 1
         worth = np.zeros(0) if is_plain else _worth(self._drill, rules, hyperparameters.gamma)
+        if len(self._provinces) > 1:
+            worth /= _turmoil(rules)
         pillage = _play(
             province,
             game,
@@ -90,6 +93,11 @@ class RolloutPlayer:
                 100 * reward_of(self._drill, rules).cost(np.array([pillage]), game.tally[None])[0]
             )
         return score, rollout.probabilities[: len(rollout.actions)].max(axis=1).mean()
+
+
+def _turmoil(rules: Rules) -> int:
+    """Where legions are too few, cities keep falling. Those swings would drown the other games."""
+    return 1 + max(rules.cities + _HUNTERS - rules.legions, 0)
 
 
 def _worth(drill: Drill, rules: Rules, gamma: float) -> Array:

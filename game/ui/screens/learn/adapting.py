@@ -63,7 +63,9 @@ class Adapting(Lesson):
 
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
-        self.games, self._rewards, self._world = Games(shell, 1, _SEED), _FIRST_REWARDS, ""
+        self.games = Games(shell, 1, _SEED)
+        self._rewards = _FIRST_REWARDS
+        self._world = ""
         self.turn_to(0)
 
     def turn_to(self, page: int) -> None:
@@ -89,7 +91,8 @@ class Adapting(Lesson):
             test = functools.partial(claims.compare_learning_rates, self._world)
             self.draw_test(ui, area, "Test the claim", test)
             return
-        box, swap = layout.top(area, 36, 8), self._swap if self.games.are_ready else None
+        box = layout.top(area, 36, 8)
+        swap = self._swap if self.games.are_ready else None
         tip = "The best bush becomes the worst"
         widgets.button(ui, box, "Swap the rewards", tip, "H", swap, icon="shuffle")
 

@@ -103,7 +103,8 @@ class Births(Lesson):
         if not (self.trainer and self.members):
             widgets.waiting(ui, area, COMPILING)
             return
-        simulation, left = self.trainer.simulation, layout.left(area, area.w * 0.46, theme.GAP)
+        simulation = self.trainer.simulation
+        left = layout.left(area, area.w * 0.46, theme.GAP)
         mean = sum(member.fitness or 0 for member in self.members) / _COUNT
         widgets.heading(ui, left, f"Births: {self.births:,} · mean reward a tick: {mean:.2f}")
         field = layout.top(left, left.w, 12)
@@ -118,24 +119,29 @@ class Births(Lesson):
 
     def draw_controls(self, ui: Controls, area: FRect) -> None:
         def leap() -> None:
-            self._leap_to, self._news = self.births + _LEAP, ""
+            self._leap_to = self.births + _LEAP
+            self._news = ""
             self.did_task()
 
         if self.page:
-            box, act = layout.top(area, 36), leap if self.trainer else None
+            box = layout.top(area, 36)
+            act = leap if self.trainer else None
             widgets.button(
                 ui, box, f"Skip {_LEAP} births", "Run flat out", "F", act, icon="forward"
             )
 
     def _draw_member(self, ui: Controls, box: FRect, body: int, member: "Individual") -> None:
         assert self.trainer
-        canvas, colour = ui.canvas, members.member_colour(member)
+        canvas = ui.canvas
+        colour = members.member_colour(member)
         is_new = self._newest[0] == body and self._newest[1] < _NEWBORN_SECONDS
         cull = functools.partial(self.trainer.cull, member.serial)
-        name, tip = f"Robot {body + 1}", "Remove this robot, so that a child takes its place"
+        name = f"Robot {body + 1}"
+        tip = "Remove this robot, so that a child takes its place"
         inside = widgets.card(ui, box, name, tip, "", cull, is_new).inflate(6, 10)
         self._pointed = body if ui.hovered == name else self._pointed
-        row, footer = layout.top(inside, 20), layout.bottom(inside, 16)
+        row = layout.top(inside, 20)
+        footer = layout.bottom(inside, 16)
         canvas.text(members.member_name(member), row.midleft, theme.STRONG, colour)
         canvas.text(f"{member.fitness:.2f}", row.midright, theme.STRONG, anchor="midright")
         members.draw_small_network(canvas, inside, member.network)

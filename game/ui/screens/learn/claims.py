@@ -45,7 +45,8 @@ def compare_learning_rates(world: str, report: Report) -> str:
 
     That is done in a process, since breeding is Python code and would wait for every frame.
     """
-    seeds, scores = [random_seed() for _ in range(_RUNS)], []
+    seeds = [random_seed() for _ in range(_RUNS)]
+    scores = []
     with Processes(1) as pool:
         runs = [pool.submit(_train, world, method, seed) for method in _METHODS for seed in seeds]
         for run in runs:

@@ -54,7 +54,8 @@ class Evolution(Lesson):
 
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
-        self.games, self.generation = Games(shell, 2), 0
+        self.games = Games(shell, 2)
+        self.generation = 0
         self.turn_to(0)
 
     def turn_to(self, page: int) -> None:
@@ -74,7 +75,8 @@ class Evolution(Lesson):
             return
         widgets.heading(ui, area, "Generation")
         labels = {generation: f"{generation:,}" for generation in (0, *_TEAMS)}
-        box, tip = layout.top(area, 38), "Watch the best team after so many generations"
+        box = layout.top(area, 38)
+        tip = "Watch the best team after so many generations"
         widgets.choice(ui, box, "Generation", tip, "G", labels, self.generation, self._choose)
 
     def _choose(self, generation: int) -> None:
@@ -88,7 +90,8 @@ def _side(generation: int) -> tuple[str, str, Agent]:
     if generation:
         return f"Generation {generation:,}", "the best team so far", agent
     assert isinstance(agent.network, Layered)
-    chance, spread = random.Random(0), EspSettings().initial_spread
+    chance = random.Random(0)
+    spread = EspSettings().initial_spread
     weights = tuple(chance.gauss(0, spread) for _ in agent.network.weights)
     network = structs.replace(agent.network, weights=weights)
     return "Generation 0", "random weights", structs.replace(agent, network=network)

@@ -15,7 +15,8 @@ from game.ui.widgets.playback import Playback
 
 class Games:
     def __init__(self, shell: Shell, speed: float, seed: int | None = None) -> None:
-        self._shell, self.playback = shell, Playback(1, speed)
+        self._shell = shell
+        self.playback = Playback(1, speed)
         self.panels: list[GamePanel] = []
         self.seed = random_seed() if seed is None else seed
 

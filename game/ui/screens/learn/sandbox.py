@@ -26,8 +26,11 @@ class Sandbox:
     def __init__(
         self, shell: Shell, team: str, warbands: list[Cell], edited: Callable[[], None]
     ) -> None:
-        self._shell, self._agent, self._edited = shell, open_built_in(team), edited
-        self.cities, self.warbands = [(-2, 3)], warbands
+        self._shell = shell
+        self._agent = open_built_in(team)
+        self._edited = edited
+        self.cities = [(-2, 3)]
+        self.warbands = warbands
         self.puzzle: Puzzle | None = None
         self._cursor: Cell | None = None  # once the keys have been used
         self._solve()

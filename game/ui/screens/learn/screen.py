@@ -60,7 +60,8 @@ class Learn(Screen):
 
     def _draw_text(self, ui: Controls, area: FRect) -> None:
         lesson = self.lesson
-        page, is_done = lesson.pages[lesson.page], lesson.page in lesson.done
+        page = lesson.pages[lesson.page]
+        is_done = lesson.page in lesson.done
         back, on = layout.columns(layout.bottom(area, 38, 8), 2, 8)
         previous = self._back if self.index or lesson.page else None
         widgets.button(ui, back, "Back", "The page before", "Left", previous, icon="back")

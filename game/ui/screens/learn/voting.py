@@ -70,7 +70,8 @@ class Voting(Lesson):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self.sandbox = Sandbox(shell, "paper-dvb", [(2, -1), (3, 0), (-3, 0)], self.did_task)
-        self.games, self._view = Games(shell, 2), LegionView()
+        self.games = Games(shell, 2)
+        self._view = LegionView()
         self.switch = VotingSwitch(self._switch_voting)
         self._clock = 0.0
 
@@ -115,7 +116,8 @@ class Voting(Lesson):
         self.did_task()
 
     def _draw_board(self, ui: Controls, area: FRect, puzzle: "Puzzle") -> None:
-        decision, canvas = puzzle.decision(), ui.canvas
+        decision = puzzle.decision()
+        canvas = ui.canvas
         widgets.heading(ui, area, "The real board")
         stage = layout.top(area, area.w / ASPECT, 10)
         self._view.draw(canvas, stage, puzzle, 1, None)
@@ -123,7 +125,8 @@ class Voting(Lesson):
         self.sandbox.declare(ui, stage)
         widgets.heading(ui, area, "The votes, turned back")
         for action, name in enumerate(_COMPASS):
-            row, votes = layout.top(area, 22, 5), round(decision.totals[action])
+            row = layout.top(area, 22, 5)
+            votes = round(decision.totals[action])
             ink = theme.GOLD if action == decision.action else theme.MUTED
             canvas.text(name, layout.left(row, 96).midleft, theme.STRONG, ink)
             canvas.text(str(votes), layout.right(row, 30).center, theme.STRONG, ink, "center")

@@ -82,7 +82,8 @@ def _draw_badges(
     size = min(max(board.side * 0.42, 7), 11)
     for number, cell in enumerate(contest.own_units, 1):
         x, y = board.centre(cell)
-        order, corner = contest.orders.get(cell), (x - board.side * 0.7, y - board.side * 0.65)
+        order = contest.orders.get(cell)
+        corner = (x - board.side * 0.7, y - board.side * 0.65)
         if not contest.raid:
             fill = theme.GOLD if cell == selected else theme.NIGHT if order else theme.TEXT
             _disc(canvas, corner, size, fill)

@@ -107,10 +107,8 @@ class Lobby:
             ui.canvas.text(MODES[mode], layout.top(card, 32).midleft, theme.TITLE)
             widgets.note(ui, card, pitch)
         widgets.heading(ui, area, "Length")
-        lengths, choose_turns = (
-            {n: f"{n} turns" for n in LENGTHS},
-            functools.partial(setattr, self, "turns"),
-        )
+        lengths = {n: f"{n} turns" for n in LENGTHS}
+        choose_turns = functools.partial(setattr, self, "turns")
         widgets.choice(
             ui,
             layout.top(area, 32, 8),
@@ -128,7 +126,8 @@ class Lobby:
         )
         if self.mode == "coop":
             widgets.heading(ui, area, "Legions that you command")
-            counts, tip = {n: str(n) for n in range(1, 5)}, "How many legions are yours"
+            counts = {n: str(n) for n in range(1, 5)}
+            tip = "How many legions are yours"
             choose_count = functools.partial(setattr, self, "command")
             widgets.choice(
                 ui, layout.top(area, 32), "Command", tip, "Y", counts, self.command, choose_count
@@ -138,7 +137,8 @@ class Lobby:
         widgets.heading(
             ui, area, f"The ladder · test score over {self.turns} turns, lower is stronger"
         )
-        name, own = self.opponent[0], layout.bottom(area, 36, 8)
+        name = self.opponent[0]
+        own = layout.bottom(area, 36, 8)
         shown = "Another team, or one that you trained…" if name in LADDER else short_name(name)
         if banner := self.opponent[1].banner:
             draw_banner(ui.canvas, layout.left(own, 36, 6).center, 38, banner)
@@ -151,7 +151,8 @@ class Lobby:
         )
         height = area.h / len(LADDER) - 6
         for rung, (rival, agent) in reversed(list(enumerate(self._ladder.items(), 1))):
-            choose, tip = functools.partial(self.choose, rival, agent), f"Play the {LADDER[rival]}"
+            choose = functools.partial(self.choose, rival, agent)
+            tip = f"Play the {LADDER[rival]}"
             card = widgets.card(
                 ui,
                 layout.top(area, height, 6),
@@ -187,6 +188,9 @@ class Lobby:
             if text.strip():
                 self._begin(read_code(text))
 
+        def guided() -> None:
+            self._begin(guided_challenge())
+
         new = self.saves == {}
         start, learn = layout.right(bar, 150, 8), layout.right(bar, 170, 16)
         widgets.button(
@@ -199,7 +203,7 @@ class Lobby:
             icon="play",
             primary=not new,
         )
-        tip, guided = "A guided first game, in two minutes", lambda: self._begin(guided_challenge())
+        tip = "A guided first game, in two minutes"
         widgets.button(ui, learn, "Learn to play", tip, "G", guided, icon="bulb", primary=new)
         tip = "Type or paste a friend's code to play the same game"
         text_entry(

@@ -46,7 +46,8 @@ _GOALS = {
 class MatchScreen:
     def __init__(self, shell: Shell, contest: "Contest", file: SaveFile, sounds: Sounds) -> None:
         self._shell, self.contest, self._file, self._sounds = shell, contest, file, sounds
-        self.player, self._view = PlayerInput(contest), LegionView()
+        self.player = PlayerInput(contest)
+        self._view = LegionView()
         self.time, self.running, self.refusal = self._rest, False, ""
         self.switch = VotingSwitch(self._act(lambda: contest.switch_voting(self.switch.voting)))
         self.switch.follow(contest.voting)
@@ -131,11 +132,9 @@ class MatchScreen:
         return stage
 
     def _draw_own(self, ui: Controls, stage: FRect) -> None:
-        contest, player, board = (
-            self.contest,
-            self.player,
-            HexLayout(stage, self.contest.rules.radius),
-        )
+        contest = self.contest
+        player = self.player
+        board = HexLayout(stage, self.contest.rules.radius)
 
         def steer(action: Action) -> None:
             self._mouse = ui.mouse
@@ -259,7 +258,8 @@ class MatchScreen:
         self.keep()
         if self.contest.save.result:
             assert self.path
-            stem, replay = f"{self.path.stem}-replay", self.contest.replay
+            stem = f"{self.path.stem}-replay"
+            replay = self.contest.replay
             self._shell.later(lambda: write_new_record(replays_folder(), stem, replay()))
 
     def _undo(self) -> None:
@@ -269,8 +269,10 @@ class MatchScreen:
         self.time, self._heard = self._rest, self.contest.turn
 
     def _sound_turn(self) -> None:
-        contest, turn = self.contest, self.contest.turn - 1
-        self._heard, cities = contest.turn, set(contest.cities)
+        contest = self.contest
+        turn = self.contest.turn - 1
+        self._heard = contest.turn
+        cities = set(contest.cities)
         sacked = cities & {*contest.turns[turn].barbarians} - {
             *units.warbands_before(contest, turn)
         }

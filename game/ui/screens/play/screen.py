@@ -48,7 +48,8 @@ def _replays_of_duels() -> list[Any]:
 class Play(Screen):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
-        self.lobby, self.sounds = Lobby(shell, self.begin, self.resume), shell.sounds
+        self.lobby = Lobby(shell, self.begin, self.resume)
+        self.sounds = shell.sounds
         self.match: MatchScreen | None = None
         self._opening: SaveFile | None = None
 
@@ -114,12 +115,14 @@ class Play(Screen):
                 self.lobby.draw(ui, area)
             return
         challenge = self.match.contest.challenge
-        back, tools = ("Leave", lambda: self._leave(ui)), functools.partial(self._draw_tools, ui)
+        back = ("Leave", lambda: self._leave(ui))
+        tools = functools.partial(self._draw_tools, ui)
         area = self.draw_frame(ui, MODES[challenge.mode], challenge.stance, back, tools)
         self.match.draw(ui, area, self._endings(ui, self.match))
 
     def _draw_tools(self, ui: Controls, bar: FRect) -> None:
-        box, tip = layout.right(bar, 130), "Copy the code with which a friend plays this same game"
+        box = layout.right(bar, 130)
+        tip = "Copy the code with which a friend plays this same game"
         widgets.button(ui, box, "Copy code", tip, "C", self._copy_code, icon="copy")
 
     def _endings(self, ui: Controls, match: MatchScreen) -> Buttons:

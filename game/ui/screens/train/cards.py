@@ -40,7 +40,8 @@ def draw_cards(
     rows = [layout.top(area, height, theme.GAP) for _ in range(2)]
     cells = [cell for row in rows for cell in layout.columns(row, _COLUMNS, theme.GAP)]
     for number, (cell, name) in enumerate(zip(cells, PRESETS, strict=False), 1):
-        preset, pick = PRESETS[name], functools.partial(choose, name)
+        preset = PRESETS[name]
+        pick = functools.partial(choose, name)
         tip = f"On the command line: train --preset {name}"
         inside = widgets.card(ui, cell, preset.title, tip, str(number), pick, name == chosen)
         _draw_card(ui, layout.inset(inside, 10), preset)

@@ -79,7 +79,8 @@ class Curves:
         current: KeptRun | None,
         open_run: Callable[[KeptRun], None] | None,
     ) -> None:
-        others, colours = self._others(form, current), self._colours(form, current)
+        others = self._others(form, current)
+        colours = self._colours(form, current)
         widgets.heading(ui, area, "Earlier runs")
         if not others:
             widgets.note(ui, area, "Each run is kept, to compare with or to go on from.")
@@ -121,7 +122,8 @@ class Curves:
         widgets.icon_button(
             ui, layout.right(row, 34, 8), "eye", f"Open {name}, to go on with it", "", opening
         )
-        facts, champion = f"{progress.step:,} {progress.step_word}s", progress.champion
+        facts = f"{progress.step:,} {progress.step_word}s"
+        champion = progress.champion
         if champion.test_score is not None:
             facts += f" · {champion.test_score:.2f}"
         if champion.conditions:
@@ -165,7 +167,9 @@ def _draw(
 
 def _marks(progress: Progress, drag: float) -> list[tuple[int, str]]:
     """A change that leads to a ready-made reward is marked with its name."""
-    changes, values, labels = progress.changes[:], progress.config.values(), {}
+    changes = progress.changes[:]
+    values = progress.config.values()
+    labels = {}
     for change in reversed(changes):
         for name, reward in progress.config.home.rewards.items():
             weights = values_of(reward)

@@ -94,17 +94,17 @@ class Form:
 
     def draw(self, ui: Controls, area: FRect, change: Change | None, last_seed: int | None) -> None:
         """While a run lives, `change` takes the few settings that it can still change."""
-        world, free = self.home, change is None
+        world = self.home
+        free = change is None
         halves = layout.top(area, theme.ROW, 8)
         worlds, methods = (self._list_worlds, self._list_methods) if free else (None, None)
-        box, method = layout.left(halves, 110, 4), self.entry
+        box = layout.left(halves, 110, 4)
+        method = self.entry
         widgets.dropdown(ui, box, "World", "The world to train in", "W", world.title, worlds)
         widgets.dropdown(ui, halves, "Method", method.summary, "E", method.title, methods)
         reset = functools.partial(self.choose, self.world, self.method) if free else None
-        row, tip = (
-            layout.bottom(area, 28, 8),
-            "Put every setting back: to the paper's value, in the papers' methods",
-        )
+        row = layout.bottom(area, 28, 8)
+        tip = "Put every setting back: to the paper's value, in the papers' methods"
         widgets.button(ui, row, "Default settings", tip, "P", reset, icon="again")
         hidden = {*STEP_NAMES, "training_ticks"} - {f"{world.step}s", *self.values}
         hidden |= options_of(Voting).keys() - set(world.live)
@@ -124,7 +124,8 @@ class Form:
                         label = f"{method.step}s"
                     field = _Field(option, label, drawn if name in SEEDS else blank)
                     if name in inert:
-                        field, edit = field._replace(unused=f"No effect {inert[name]}"), None
+                        field = field._replace(unused=f"No effect {inert[name]}")
+                        edit = None
                     _draw_option(ui, layout.top(rows, 24, 3), field, self.values.get(name), edit)
                 layout.top(rows, 3)
 

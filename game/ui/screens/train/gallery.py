@@ -60,7 +60,9 @@ class Gallery:
         return self._view.member
 
     def clear(self) -> None:
-        self.tiles, self._config, self._is_loading = [], None, False
+        self.tiles = []
+        self._config = None
+        self._is_loading = False
         self._shell.later(lambda: None, slot=self)
 
     def shows(self, members: Sequence["Individual"]) -> bool:
@@ -119,7 +121,8 @@ class Gallery:
             self._is_loading = False
             then([Tile(*each) for each in zip(members, games, strict=True)], seed)
 
-        self._is_loading, self._view = True, view_of(config.home)
+        self._is_loading = True
+        self._view = view_of(config.home)
         if self._view.standing_name:
             self._shell.later(functools.partial(_play, config, members, seed), receive, slot=self)
         else:
@@ -139,7 +142,9 @@ class Gallery:
             old = self.tiles[body]
             old.dead = None
             self.tiles[body] = Tile(tiles[0].member, tiles[0].game, old, 0)
-            self._since_birth, self._next_body, self.step = 0, body + 1, step
+            self._since_birth = 0
+            self._next_body = body + 1
+            self.step = step
 
         count = len(self.tiles)
         for body in ((self._next_body + offset) % count for offset in range(count)):
@@ -167,7 +172,8 @@ class Gallery:
         text = f"{len(self.tiles)} of the {config.values().get('population')} {view.member}s"
         if view.standing_name:
             text += f" play the same game. The least {view.standing_name} ranks first."
-        top, bottom = layout.top(area, 24), area
+        top = layout.top(area, 24)
+        bottom = area
         for sprite, name in reversed(view.miniature_key):
             layout.right(
                 top, canvas.text(name, top.midright, theme.SMALL, theme.MUTED, "midright").w
@@ -177,9 +183,11 @@ class Gallery:
         canvas.text(text, bottom.midleft, theme.SMALL, theme.MUTED, width=bottom.w)
 
     def _draw_tile(self, ui: Controls, box: FRect, tile: Tile, rank: int | None, lit: bool) -> None:
-        canvas, is_dying = ui.canvas, tile.dead and tile.born_for < _DEATH_SECONDS
+        canvas = ui.canvas
+        is_dying = tile.dead and tile.born_for < _DEATH_SECONDS
         shown = tile.dead if tile.dead and is_dying else tile
-        member, colour = shown.member, member_colour(shown.member)
+        member = shown.member
+        colour = member_colour(shown.member)
         edge = theme.TEXT if lit else None if member.species is None else colour
         canvas.box(box, theme.RAISED if lit else theme.PANEL, 8, edge)
         inside = layout.inset(box, 4)
@@ -222,7 +230,8 @@ def _draw_tag(ui: Controls, area: FRect, text: str, colour: theme.Colour) -> Non
 def _play(config: RunConfig, members: Sequence["Individual"], seed: int) -> list[Any]:
     from game.training.evaluation import game_keys  # slow to import
 
-    key, games = int(game_keys(seed, 1)[0]), []
+    key = int(game_keys(seed, 1)[0])
+    games = []
     for member in members:
         give_way()
         games.append(config.home.match(config.rules, config.voting, member.network, key))

@@ -70,7 +70,8 @@ def draw_actions(
     cells = layout.columns(layout.bottom(area, theme.ROW, 8), 3, 6)
     tip = "Replace a part of the population with children of this one"
     widgets.button(ui, cells[0], "Breed", tip, "B", breed if is_editable else None, icon="branch")
-    tip, culling = "Remove this one now", cull if is_editable and lives else None
+    tip = "Remove this one now"
+    culling = cull if is_editable and lives else None
     widgets.button(ui, cells[1], "Cull", tip, "Delete", culling, icon="bin")
     tip = "Keep this one, to watch or to train from"
     widgets.button(ui, cells[2], "Save", tip, "S", save if run else None, icon="save")

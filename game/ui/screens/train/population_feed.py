@@ -79,7 +79,8 @@ class PopulationFeed:
     def draw_member(self, ui: Controls, area: FRect) -> None:
         """For the selected agent. Takes its strip off the bottom of the area."""
         assert self._preview.panel
-        body, game = self._preview.selected or 0, self._preview.panel.game
+        body = self._preview.selected or 0
+        game = self._preview.panel.game
         member = self._members[body] if self._members else None
         heir = functools.partial(game.heir, body)
         draw_actions(ui, area, self._shell, self.runner, member, heir, lives=self._preview.live)

@@ -59,7 +59,8 @@ class TrainPreview:
         self, ui: Controls, area: FRect, advice: str, *, may_edit: bool, in_full: bool
     ) -> None:
         """`in_full` offers the kinds of voting too."""
-        panel, row = self.panel, layout.bottom(area, theme.ROW, 6)
+        panel = self.panel
+        row = layout.bottom(area, theme.ROW, 6)
         draw_speed(ui, layout.right(row, 116, 10), self.playback)
         if not panel:
             widgets.waiting(ui, area, COMPILING)

@@ -7,17 +7,16 @@ from typing import Literal
 
 from pygame import FRect
 
-from game.play.challenge import PLAYED_WORLD, TAUGHT_METHOD, TAUGHT_SETTINGS, make_challenge
+from game.play.challenge import PLAYED_WORLD, TAUGHT_METHOD, TAUGHT_SETTINGS
 from game.refusal import Refusal
-from game.training.config import random_seed
 from game.training.folder import read_progress
 from game.ui import layout, theme
 from game.ui.controls import Action, Controls
-from game.ui.screens.train import pacing
+from game.ui.screens.train import pacing, run_bar
 from game.ui.screens.train.cards import draw_cards
 from game.ui.screens.train.curves import Curves, KeptRun
-from game.ui.screens.train.session import Session
 from game.ui.screens.train.stage import Stage
+from game.ui.screens.train.training import Training
 from game.ui.shell import Screen, Shell
 from game.ui.views import view_of
 from game.ui.views.view import DrillYard
@@ -33,8 +32,9 @@ class Train(Screen):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self.curves = Curves(shell)
-        self.session = Session(shell, self._ended)
-        self.stage, self.form = Stage(shell, self.session), self.session.form
+        self.training = Training(shell, self._ended)
+        self.stage = Stage(shell, self.training)
+        self.form = self.training.form
         self.is_choosing, self._title = True, ""
         self.side: _Side = None
         self._yards: dict[str, DrillYard | None] = {}  # by world
@@ -44,10 +44,10 @@ class Train(Screen):
 
     def enter(self, run: Path | None = None, replays: Sequence[Replay] = ()) -> None:
         """With a run to open, or with a person's games to learn from."""
-        session = self.session
+        training = self.training
         self.curves.refresh()
-        if (run or replays) and session.runner:
-            if not (session.current and session.current.path == run):
+        if (run or replays) and training.runner:
+            if not (training.current and training.current.path == run):
                 raise Refusal("Another run is training. Stop it first.")
         elif run:
             self._open(KeptRun(run, read_progress(run)))
@@ -59,15 +59,15 @@ class Train(Screen):
 
     def update(self, seconds: float) -> None:
         if not self.is_choosing:
-            session, yard = self.session, self.yard
-            session.update()
+            training, yard = self.training, self.yard
+            training.update()
             self.stage.update(seconds, is_slow=self.pace == "slow", is_painting=self._is_painting)
             if yard and self.side == "yard":
-                yard.follow(session.current.progress.champion if session.current else None)
+                yard.follow(training.current.progress.champion if training.current else None)
 
     def poll(self) -> None:
-        self.session.poll()
-        runner, stage, is_shown = self.session.runner, self.stage, self._is_shown
+        self.training.poll()
+        runner, stage, is_shown = self.training.runner, self.stage, self._is_shown
         if not (runner and runner.run):
             return
         waits = bool(is_shown and stage.member)
@@ -85,36 +85,35 @@ class Train(Screen):
         runner.hold(waits)
 
     def activity(self) -> str:
-        session = self.session
-        return self._status() if session.runner else ""
+        training = self.training
+        return self._status() if training.runner else ""
 
     def close(self) -> None:
-        self.session.close()
+        self.training.close()
 
     def release(self, path: Path) -> None:
-        self.session.release(path)
+        self.training.release(path)
 
     def draw(self, ui: Controls) -> None:
         if self.is_choosing:
             tools = functools.partial(self._draw_way_back, ui)
             area = self.draw_frame(ui, "Train", "What would you like to see?", tools=tools)
-            choose = lambda name: self.shell.memory.set(preset=name)  # noqa: E731
             start, unfold = map(self._after_stopping, (self._start_preset, self._unfold_preset))
-            draw_cards(ui, area, self._preset, choose, start, unfold, self.activity())
+            draw_cards(ui, area, self._preset, self._choose, start, unfold, self.activity())
             return
-        session, yard = self.session, self.yard
-        name = session.current.path.name if session.current else ""
+        training, yard = self.training, self.yard
+        name = training.current.path.name if training.current else ""
         tools = functools.partial(self._draw_tools, ui)
         area = self.draw_frame(ui, self._title or "Train", name, tools=tools)
         self._draw_run_bar(ui, widgets.panel(ui, layout.bottom(area, 56, theme.GAP)).inflate(0, 8))
         if self.side == "settings":
-            seed = session.current.progress.config.seed if session.current else None
-            change = session.change if session.runner else None
+            seed = training.current.progress.config.seed if training.current else None
+            change = training.change if training.runner else None
             self.form.draw(ui, widgets.panel(ui, layout.left(area, 280, theme.GAP)), change, seed)
         elif self.side and yard:
             panel = widgets.panel(ui, layout.left(area, 280, theme.GAP))
             if self.form.checked():
-                yard.draw(ui, panel, self.form.values, session.change)
+                yard.draw(ui, panel, self.form.values, training.change)
             else:
                 widgets.note(
                     ui, panel, "The settings do not fit together. Mend them under All settings."
@@ -123,7 +122,7 @@ class Train(Screen):
         self.stage.draw(ui, area, in_full=self.side == "settings", is_painting=self._is_painting)
         shown = self.stage.preview.panel
         if yard and self._is_painting and shown and not self.stage.shows_gallery:
-            yard.paint(ui, shown.stage, shown.game, self.form.values, session.change)
+            yard.paint(ui, shown.stage, shown.game, self.form.values, training.change)
         if not self.stage.draw_details(ui, right):
             self._draw_progress(ui, right)
 
@@ -155,11 +154,9 @@ class Train(Screen):
         return name if name in PRESETS else next(iter(PRESETS))
 
     def _draw_way_back(self, ui: Controls, bar: FRect) -> None:
-        if self.session.runner or self.session.current:
-            back, tip = (
-                functools.partial(setattr, self, "is_choosing", False),
-                "The run that is open",
-            )
+        if self.training.runner or self.training.current:
+            back = functools.partial(setattr, self, "is_choosing", False)
+            tip = "The run that is open"
             widgets.button(
                 ui, layout.right(bar, 160), "Back to the run", tip, "N", back, icon="curve"
             )
@@ -187,78 +184,40 @@ class Train(Screen):
         self.stage.draw_tabs(ui, bar)
 
     def _draw_progress(self, ui: Controls, area: FRect) -> None:
-        session, form, in_full = self.session, self.form, self.side == "settings"
-        current, word = session.current, form.entry.step
+        training = self.training
+        form = self.form
+        in_full = self.side == "settings"
+        current, word = training.current, form.entry.step
         if not in_full:
             widgets.heading(ui, area, f"How it learns · {form.entry.title}")
             widgets.note(ui, area, form.entry.story or f"{form.entry.summary}.", theme.TEXT)
-        if session.agreement:
-            widgets.prose(ui, area, session.agreement, theme.GOLD)
+        if training.agreement:
+            widgets.prose(ui, area, training.agreement, theme.GOLD)
         if in_full:
-            opening = None if session.runner else self._open
+            opening = None if training.runner else self._open
             self.curves.draw_earlier_runs(ui, layout.bottom(area, 150, 4), form, current, opening)
         elif form.home.has_milestones:
-            session.scrubber.draw_milestones(ui, layout.bottom(area, 144, 2), word)
+            training.scrubber.draw_milestones(ui, layout.bottom(area, 144, 2), word)
         track = layout.bottom(area, 40)
         self.curves.draw_chart(ui, area, form, current, in_full=in_full)
         if current:
             track = FRect(track.x + chart.LEFT, track.y, track.w - chart.MARGINS, track.h)
-            session.scrubber.draw_track(ui, track, self.curves.axis, current.progress.step, word)
+            training.scrubber.draw_track(ui, track, self.curves.axis, current.progress.step, word)
 
     def _draw_run_bar(self, ui: Controls, bar: FRect) -> None:
-        session = self.session
-        runner, current = session.runner, session.current
-        first, second = layout.columns(layout.left(bar, 222, 20), 2, 6)
-        if runner:
-            name, icon = ("Resume", "play") if runner.paused else ("Pause", "pause")
-            pause = None if runner.stopping else functools.partial(runner.pause, not runner.paused)
-            widgets.button(ui, first, name, "Pause or resume", "Space", pause, icon=icon)
-            tip = "Save the run and stop"
-            widgets.button(ui, second, "Stop", tip, "X", runner.stop, icon="stop")
-        else:
-            tip = "Start a new run with these settings, from nothing"
-            widgets.button(
-                ui, first, "Start", tip, "Space", self._start, icon="play", primary=not current
-            )
-            resume, tip = self._resume if current else None, "Go on with the run on screen"
-            widgets.button(ui, second, "Resume", tip, "R", resume, icon="forward")
-        if self.form.world == PLAYED_WORLD:
-            keep, tip = self._keep if current else None, "Give the champion a name, and play it"
-            box, is_next = layout.right(bar, 150, 8), not runner or self.side == "yard"
-            widgets.button(
-                ui, box, "Name and keep", tip, "Enter", keep, icon="flag", primary=is_next
-            )
-            duel, tip = self._duel if current else None, "Duel the champion; training goes on"
-            widgets.button(ui, layout.right(bar, 80, 8), "Duel", tip, "D", duel, icon="unit")
-        watch, tip = self._watch if current else None, "Take the champion to the Watch screen"
-        widgets.button(ui, layout.right(bar, 96, 8), "Watch", tip, "C", watch, icon="eye")
-        paces, tip = (
-            pacing.paces_of(self.form.entry),
-            "How fast it trains; no pace changes the result",
-        )
+        training = self.training
+        run_bar.draw_switches(ui, layout.left(bar, 222, 20), training, self._start, self._resume)
+        is_done = not training.runner or self.side == "yard"
+        run_bar.draw_ways_on(ui, bar, self.shell, training, leads_to_keeping=is_done)
+        paces = pacing.paces_of(self.form.entry)
+        tip = "How fast it trains; no pace changes the result"
         box = layout.right(bar, 84 * len(paces) + 14, 20)
         widgets.choice(ui, box, "Pace", tip, "F", paces, self.pace, self._set_pace)
-        widgets.meter(
-            ui, layout.bottom(bar, 5, 2), current.progress.fraction_done if current else 0
-        )
-        ink = theme.EMBER if session.error else theme.TEXT
-        ui.canvas.text(session.error or self._status(), bar.midleft, colour=ink, width=bar.w)
+        run_bar.draw_status(ui, bar, training, self._status())
 
     def _status(self) -> str:
-        runner, current = self.session.runner, self.session.current
-        if runner and not runner.run:
-            return "Stopping, once compiled…" if runner.stopping else "Compiling the trainer…"
-        if not current:
-            return "Ready"
-        progress = current.progress
-        if not runner:
-            state = "Finished" if progress.finished else "Stopped"
-            return f"{state}: {progress.summary(timed=self.side == 'settings', running=False)}"
-        state = (
-            "Paused" if runner.paused else "Waiting for you" if self.stage.member else "Training"
-        )
-        is_timed = self.pace == "full" and self.side == "settings"
-        return f"{state}: {progress.summary(timed=is_timed)}"
+        is_timed = self.side == "settings" and (self.pace == "full" or not self.training.runner)
+        return run_bar.status(self.training, is_timed=is_timed, is_waiting=bool(self.stage.member))
 
     def _show_run(self, title: str, side: _Side) -> None:
         self.is_choosing, self._title, self.side = False, title, side
@@ -270,17 +229,20 @@ class Train(Screen):
 
     def _after_stopping(self, action: Action) -> Action:
         def act() -> None:
-            if self.session.runner:
+            if self.training.runner:
                 self._once_stopped = action
-                self.session.runner.stop()
+                self.training.runner.stop()
             else:
                 action()
 
         return act
 
+    def _choose(self, preset: str) -> None:
+        self.shell.memory.set(preset=preset)
+
     def _take_preset(self) -> None:
         preset = PRESETS[self._preset]
-        self.session.forget()
+        self.training.forget()
         self.form.choose(preset.world, preset.method, preset.values)
         self._set_pace(preset.pace)
         self._show_run(preset.title, "yard" if preset.is_drill else None)
@@ -294,16 +256,16 @@ class Train(Screen):
         self._show_run("", "settings")
 
     def _start(self, replays: Sequence[Replay] = ()) -> None:
-        self.session.start(replays)
+        self.training.start(replays)
         self.stage.reset(population=self.side != "yard")
         self._paced_from = 0
 
     def _resume(self) -> None:
-        self.session.resume()
+        self.training.resume()
         self.stage.show(population=self.side != "yard")
 
     def _open(self, run: KeptRun) -> None:
-        self.session.open(run)
+        self.training.open(run)
         self.stage.reset(population=False)
         self._show_run("", self.side)
 
@@ -311,25 +273,10 @@ class Train(Screen):
         self.curves.refresh()
         self.stage.wants_population = False
         following, self._once_stopped = self._once_stopped, None
-        if following and not self.session.error:
+        if following and not self.training.error:
             following()
 
     def _set_pace(self, pace: Pace) -> None:
-        current = self.session.current
+        current = self.training.current
         self._paces[self.form.world, self.form.method] = pace
         self._paced_from = current.progress.step if current else 0
-
-    def _keep(self) -> None:
-        assert self.session.current
-        self.shell.go("keep", self.session.current.progress.published_champion)
-
-    def _duel(self) -> None:
-        assert self.session.current
-        path, progress = self.session.current
-        challenge = make_challenge("duel", path.name, progress.champion, random_seed(), {})
-        self.shell.go("play", challenge)
-
-    def _watch(self) -> None:
-        assert self.session.current
-        path, progress = self.session.current
-        self.shell.go("watch", [(str(path), progress.published_champion)])

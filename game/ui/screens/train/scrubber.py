@@ -31,7 +31,8 @@ class Scrubber:
         self.champions = champions
         self.step: int | None = None  # none while it follows the latest champion
         self.milestones: dict[str, int] = {}  # the step of each
-        self._examined, self._is_examining = -1, False
+        self._examined = -1
+        self._is_examining = False
         self._picked: Agent | None = None
 
     def update(self, config: RunConfig) -> None:
@@ -44,7 +45,8 @@ class Scrubber:
                 self.milestones, self._is_examining = found, False
 
         if fresh and not self._is_examining and config.home.has_milestones:
-            self._examined, self._is_examining = fresh[-1], True
+            self._examined = fresh[-1]
+            self._is_examining = True
             work = functools.partial(_examine, config, champions, fresh, self.milestones)
             self._shell.later(work, receive)
 
@@ -52,7 +54,8 @@ class Scrubber:
         """The champion of the chosen step, under the run's present rules."""
         if self.step is None:
             return None
-        champion, found = progress.champion, self.champions.found_by(self.step)
+        champion = progress.champion
+        found = self.champions.found_by(self.step)
         if not self._picked or (self._picked.step, self._picked.rules) != (found, champion.rules):
             step, self.step = self.step, None  # for good, if that champion is damaged
             found, network = self.champions.at(found, champion.rules)
@@ -68,7 +71,8 @@ class Scrubber:
             self._pick(round((point[0] - track.x) / track.w * axis), last)
 
         def hop(way: int) -> None:
-            steps, now = [0, *self.champions.steps], last + 1 if self.step is None else self.step
+            steps = [0, *self.champions.steps]
+            now = last + 1 if self.step is None else self.step
             earlier = max(step for step in steps if step < max(now, 1))
             later = min((step for step in steps if step > now), default=last + 1)
             self._pick(later if way > 0 else earlier, last + 1)
@@ -97,7 +101,8 @@ class Scrubber:
             if area.h < 22:
                 break
             pick = functools.partial(self._pick, step, step + 1)
-            tip, row = f"Watch the first champion that {name}", layout.top(area, 22, 2)
+            tip = f"Watch the first champion that {name}"
+            row = layout.top(area, 22, 2)
             widgets.card(ui, row, name, tip, "", pick, self.step == step)
             ui.canvas.circle((row.x + 12, row.centery), 4, theme.GOLD)
             ui.canvas.text(name.capitalize(), (row.x + 24, row.centery), theme.SMALL)

@@ -18,7 +18,7 @@ from game.ui.screens.train.gallery import Gallery
 from game.ui.screens.train.member_card import draw_actions, draw_member
 from game.ui.screens.train.population_feed import PopulationFeed
 from game.ui.screens.train.preview import TrainPreview
-from game.ui.screens.train.session import Session
+from game.ui.screens.train.training import Training
 from game.ui.shell import Shell
 from game.ui.widgets import basic as widgets
 from game.ui.widgets.members import member_name
@@ -30,9 +30,10 @@ _TABS = {True: "Population", False: "Champion"}
 
 
 class Stage:
-    def __init__(self, shell: Shell, session: Session) -> None:
-        self._shell, self._session = shell, session
-        self.preview, self.gallery = TrainPreview(session.change), Gallery(shell)
+    def __init__(self, shell: Shell, training: Training) -> None:
+        self._shell, self._training = shell, training
+        self.preview = TrainPreview(training.change)
+        self.gallery = Gallery(shell)
         self._champions = ChampionFeed(shell, self.preview)
         self.population = PopulationFeed(shell, self.preview)
         self.wants_population = True
@@ -42,9 +43,9 @@ class Stage:
 
     @property
     def shows_gallery(self) -> bool:
-        session = self._session
-        is_free = self.wants_population and not self.member and session.scrubber.step is None
-        return is_free and bool(session.members)
+        training = self._training
+        is_free = self.wants_population and not self.member and training.scrubber.step is None
+        return is_free and bool(training.members)
 
     def reset(self, *, population: bool) -> None:
         """Another run begins."""
@@ -52,12 +53,12 @@ class Stage:
         self.gallery.clear()
 
     def update(self, seconds: float, *, is_slow: bool, is_painting: bool) -> None:
-        session = self._session
-        runner, current = session.runner, session.current
-        picked = session.scrubber.picked(current.progress) if current else None
+        training = self._training
+        runner, current = training.runner, training.current
+        picked = training.scrubber.picked(current.progress) if current else None
         if picked or not current:
             self.member = None
-        if runner and runner.run and session.form.entry.is_realtime and not picked:
+        if runner and runner.run and training.form.entry.is_realtime and not picked:
             self._champions.forget()
             self.population.show(runner, is_slow, seconds)
             return
@@ -78,12 +79,12 @@ class Stage:
             self._champions.show(champion, seconds, still=is_painting)
 
     def draw(self, ui: Controls, area: FRect, *, in_full: bool, is_painting: bool) -> None:
-        session = self._session
+        training = self._training
         if self.shows_gallery:
             self.gallery.draw(ui, area, self._select)
         else:
-            may_edit = not session.runner or bool(session.runner.run)
-            started = bool(session.current or session.runner)
+            may_edit = not training.runner or bool(training.runner.run)
+            started = bool(training.current or training.runner)
             advice = "" if started else "Press Start. The best so far will play here."
             if is_painting:
                 advice = "Click or drag on the board to paint. A right click erases."
@@ -91,48 +92,49 @@ class Stage:
 
     def draw_tabs(self, ui: Controls, bar: FRect) -> None:
         """Takes its space off the right end of the bar."""
-        if self._session.members:
-            box, tip = layout.right(bar, 200, 8), "Watch a dozen members, or the best one so far"
+        if self._training.members:
+            box = layout.right(bar, 200, 8)
+            tip = "Watch a dozen members, or the best one so far"
             is_population = self.shows_gallery or bool(self.member)
             widgets.choice(ui, box, "Shown", tip, "G", _TABS, is_population, self.show)
 
     def draw_details(self, ui: Controls, area: FRect) -> bool:
         """Of the agent or member that is selected. Returns whether there is one."""
-        session, member = self._session, self.member
+        training, member = self._training, self.member
         if self.preview.selected is not None and not self.shows_gallery:
             if self.population.runner:
                 self.population.draw_member(ui, area)
             self.preview.draw_inspector(ui, area)
             return True
         if member:
-            lives = any(other.serial == member.serial for other in session.members)
+            lives = any(other.serial == member.serial for other in training.members)
             close = functools.partial(self.show, True)
-            actions = self._shell, session.runner, member, lambda: member.network
+            actions = self._shell, training.runner, member, lambda: member.network
             draw_actions(ui, area, *actions, lives=lives, done=close)
-            draw_member(ui, area, member, self.gallery.kind, session.form.home.game, close)
+            draw_member(ui, area, member, self.gallery.kind, training.form.home.game, close)
         return member is not None
 
     def show(self, population: bool) -> None:
         self.wants_population, self.member = population, None
-        self._session.scrubber.step = None
+        self._training.scrubber.step = None
 
     def _select(self, member: "Individual") -> None:
         self.member, self.preview.selected = member, None
         self._champions.keep_seed(self.gallery.seed)
 
     def _update_gallery(self, seconds: float, is_slow: bool) -> None:
-        session = self._session
-        assert session.current
-        progress, runner = session.current.progress, session.runner
+        training = self._training
+        assert training.current
+        progress, runner = training.current.progress, training.runner
         # At the slow pace a new game waits for the new generation, so that its members still live.
-        is_stale = self.gallery.has_ended and self.gallery.shows(session.members)
+        is_stale = self.gallery.has_ended and self.gallery.shows(training.members)
         is_stepping = bool(runner and not runner.paused)
         if not (is_slow and is_stale and is_stepping):
-            self.gallery.update(progress.config, session.members, progress.step, seconds)
+            self.gallery.update(progress.config, training.members, progress.step, seconds)
 
     def _as_edited(self, champion: Agent) -> Agent:
         """In the world that the settings describe, which its run may not have taken up yet."""
-        form = self._session.form
+        form = self._training.form
         old_champion, values, _ = self._edited or (None, None, None)
         if not self._edited or champion is not old_champion or form.values is not values:
             rules = {
@@ -147,7 +149,7 @@ class Stage:
 
     def _previewed(self) -> Agent | None:
         """Before a run, the world that the settings describe."""
-        form = self._session.form
+        form = self._training.form
         settings = (form.world, dict(form.values))
         if self._world_preview[0] != settings:
             self._world_preview = (settings, self._world_preview[1])

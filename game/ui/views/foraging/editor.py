@@ -58,14 +58,16 @@ def draw_bush_controls(ui: Controls, row: FRect, rules: Any, scene: Scene, edit:
         edit({"rewards": (*scene.rewards[:kind], value, *scene.rewards[kind + 1 :])})
 
     for kind, cell in enumerate(layout.columns(row, TYPES, 12)):
-        name, box = BUSH_NAMES[kind], layout.left(cell, 42, 8)
+        name = BUSH_NAMES[kind]
+        box = layout.left(cell, 42, 8)
         adding = functools.partial(add, kind)
         widgets.button(
             ui, box, f"Add {name}", f"Add a {name} bush", str(kind + 1), adding, labelled=False
         )
         ui.canvas.sprite(f"bush-{kind}", (box.x + 25, box.centery), 26)
         ui.canvas.sprite("icons/plus", (box.x + 8, box.y + 9), 12)
-        tip, limit = f"What a {name} bush pays a tick", rules.MOST_REWARD
+        tip = f"What a {name} bush pays a tick"
+        limit = rules.MOST_REWARD
         setting = functools.partial(set_reward, kind)
         widgets.slider(
             ui, cell, f"{name} reward", tip, scene.rewards[kind], (-limit, limit), setting

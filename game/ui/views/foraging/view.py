@@ -66,7 +66,8 @@ class ForagingView(View):
     def draw_births(self, canvas: Canvas, places: Sequence[Point], size: float) -> None:
         """The old agent's ghost rises, and a ring spreads from the new one."""
         for body, moment in list(self._born_at.items()):
-            age, (x, y) = (time.perf_counter() - moment) / _BIRTH_SECONDS, places[body]
+            age = (time.perf_counter() - moment) / _BIRTH_SECONDS
+            (x, y) = places[body]
             if age >= 1:
                 del self._born_at[body]
                 continue
@@ -80,7 +81,8 @@ class ForagingView(View):
 
     def facts(self, game: Any, step: int) -> list[tuple[str, str]]:
         rows = game.trace[:, 1 : max(step, 1) + 1]
-        rate, reward = rows[:, -1, RATE].mean(), rows[..., REWARD].mean() if step else 0
+        rate = rows[:, -1, RATE].mean()
+        reward = rows[..., REWARD].mean() if step else 0
         learning = [("learning rate", f"{rate:.2f}")] if rows[:, 0, RATE].any() else []
         return [*learning, ("reward a tick", f"{reward:.2f}")]
 
@@ -90,7 +92,8 @@ class ForagingView(View):
     def draw_inspector(
         self, ui: Controls, area: FRect, game: Any, step: int, selected: int
     ) -> None:
-        canvas, name = ui.canvas, self.agent.title()
+        canvas = ui.canvas
+        name = self.agent.title()
         resident = self.residents[selected] if self.residents else None
         title = f"{name} {member_name(resident)}" if resident else f"The {self.agent}"
         canvas.text(title, layout.top(area, 26, 2).midleft, theme.FIGURE)
@@ -113,10 +116,12 @@ class ForagingView(View):
         names = list(moves) if whole else ["left wheel", "right wheel"]
         if remembers:
             names.append("appeal")
-        cells, outputs = layout.columns(row, brain.outputs, 4), signals[-brain.outputs :]
+        cells = layout.columns(row, brain.outputs, 4)
+        outputs = signals[-brain.outputs :]
         for name, cell, value in zip(names, cells, outputs, strict=True):
             on = value == max(outputs[: len(moves)], default=-1) if whole else value > 0.5
-            box, ink = layout.top(cell, 25), theme.NIGHT if on else theme.TEXT
+            box = layout.top(cell, 25)
+            ink = theme.NIGHT if on else theme.TEXT
             ui.canvas.box(box, theme.GOLD if on else theme.RAISED, 4)
             ui.canvas.text(f"{value:.2f}", box.center, theme.LABEL, ink, "center")
             ui.canvas.text(name, cell.center, theme.SMALL, theme.MUTED, "center")

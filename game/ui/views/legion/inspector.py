@@ -25,7 +25,8 @@ _SHADE = (50, 34, 20)
 
 class Inspector:
     def __init__(self) -> None:
-        self._kind, self._view = KINDS.index("warbands"), 0
+        self._kind = KINDS.index("warbands")
+        self._view = 0
         self._kept: dict[str, tuple[object, Any]] = {}
 
     def draw_slices(
@@ -55,7 +56,8 @@ class Inspector:
         canvas.paste(self._keep("slices", key, shade), area.topleft)
 
     def draw_readings(self, canvas: Canvas, area: FRect, game: Any, turn: int, legion: int) -> None:
-        board, decision = HexLayout(area, game.rules.radius), self._decision(game, turn, legion)
+        board = HexLayout(area, game.rules.radius)
+        decision = self._decision(game, turn, legion)
         here = Vector2(board.centre(legions_before(game, turn)[legion]))
         if decision.costs is not None:
             _draw_costs(canvas, here, max(board.span * 1.25, 44), decision)
@@ -75,7 +77,8 @@ class Inspector:
             verdict = "agrees with" if decision.move == decision.action else "changes"
             text = f"Look-ahead {verdict} the vote. The board shows each move's imagined pillage."
             widgets.note(ui, layout.top(area, 38, 4), text, GOLD)
-        kinds, tip = dict(enumerate(KINDS)), "What the slices on the map sense"
+        kinds = dict(enumerate(KINDS))
+        tip = "What the slices on the map sense"
         choose = lambda kind: setattr(self, "_kind", kind)  # noqa: E731
         widgets.choice(ui, layout.top(area, 26, 8), "Slices", tip, "I", kinds, self._kind, choose)
 
@@ -127,7 +130,8 @@ def _draw_costs(canvas: Canvas, here: Vector2, reach: float, decision: "Decision
     """Around the legion, each in the direction of its move. That of staying lies on the legion."""
     assert decision.costs is not None
     for action in np.flatnonzero(np.isfinite(decision.costs)).tolist():
-        tag, is_made = FRect(0, 0, 42, 19), action == decision.move
+        tag = FRect(0, 0, 42, 19)
+        is_made = action == decision.move
         tag.center = here + Vector2(0 if action == STAY else reach, 0).rotate(-60 * action)
         canvas.box(tag, GOLD if is_made else NIGHT, 9)
         cost = decision.costs[action]
@@ -148,7 +152,8 @@ def _action_columns(area: FRect) -> list[FRect]:
 
 
 def _draw_network(canvas: Canvas, area: FRect, brain: Any, decision: "Decision", view: int) -> None:
-    columns, groups = _action_columns(area), [(kind, SENSORS // len(KINDS)) for kind in KINDS]
+    columns = _action_columns(area)
+    groups = [(kind, SENSORS // len(KINDS)) for kind in KINDS]
     if brain.inputs != SENSORS:
         sizes = WIDE_SIZES
         groups = [
@@ -181,7 +186,8 @@ def _draw_votes(
     tally = "choice" if len(decision.views) == 1 else "sum" if continuous else "votes"
     canvas.text(tally, row.midleft, theme.STRONG)
     for action, cell in enumerate(_action_columns(row)):
-        won, total = action == decision.action, decision.totals[action]
+        won = action == decision.action
+        total = decision.totals[action]
         canvas.box(cell, GOLD if won else RAISED, 4)
         figure = f"{total:.2f}"[:4].rstrip(".") if continuous else f"{total:.0f}"
         canvas.text(figure, cell.center, theme.LABEL, NIGHT if won else TEXT, "center")

@@ -32,7 +32,8 @@ class HexLayout:
 
     def __init__(self, area: FRect, radius: int) -> None:
         self.side = min(area.w / (ROOT_3 * (2 * radius + 1.3)), area.h / (3 * radius + 2.9))
-        self.span, (self._x, self._y) = self.side * ROOT_3, area.center
+        self.span = self.side * ROOT_3
+        (self._x, self._y) = area.center
 
     def centre(self, cell: Sequence[float]) -> Point:
         return self._x + self.span * (cell[0] + cell[1] / 2), self._y + 1.5 * self.side * cell[1]
@@ -64,7 +65,8 @@ def _terrain(
     farms = _farms(size, scale, radius, cities)
     if not (drawn.mountains or drawn.gates):
         return farms
-    canvas, board = Canvas(farms.surface.copy(), scale), HexLayout(FRect((0, 0), size), radius)
+    canvas = Canvas(farms.surface.copy(), scale)
+    board = HexLayout(FRect((0, 0), size), radius)
     land = set(open_cells(radius, drawn.mountains))
     mountains, gates = set(drawn.mountains), set(drawn.gates)
     wild = [cell for cell in cells_within(radius) if cell not in land or cell in gates]
@@ -94,8 +96,10 @@ def _farms(size: _Size, scale: float, radius: int, cities: tuple[Cell, ...]) -> 
     """Their pattern is only for the eye, and is fixed by the cities."""
     pixels = (max(math.ceil(size[0] * scale), 1), max(math.ceil(size[1] * scale), 1))
     canvas = Canvas(Surface(pixels, pygame.SRCALPHA), scale)
-    board, chance = HexLayout(FRect((0, 0), size), radius), random.Random(str(cities))
-    cells, side = cells_within(radius), board.side * scale
+    board = HexLayout(FRect((0, 0), size), radius)
+    chance = random.Random(str(cities))
+    cells = cells_within(radius)
+    side = board.side * scale
 
     stamp = functools.partial(_stamp, canvas, board)
 
@@ -138,7 +142,8 @@ def _tile(side: float, colour: Colour, furrows: int | None) -> Surface:
         a, b, c, d, e, f = corners[furrows:] + corners[:furrows]
         halves = [(b, c, share) for share in (0, 0.4, 0.8)] + [(f, e, 0.4), (f, e, 0.8)]
         for near, far, share in halves:
-            start, end = a.lerp(near, share), d.lerp(far, share)
+            start = a.lerp(near, share)
+            end = d.lerp(far, share)
             ends = start.lerp(end, 0.08), end.lerp(start, 0.08)
             pygame.draw.line(tile, mix(colour, _CLIFF, 0.11), *ends, round(side / 5) + 1)
     return pygame.transform.smoothscale(tile, (width, width))

@@ -54,8 +54,10 @@ def legion_places(board: HexLayout, game: Any, time: float, calm: bool = False) 
 
 def draw_units(canvas: Canvas, board: HexLayout, game: Any, time: float) -> None:
     turn, phase = moment(game, time)
-    now, span = game.turns[turn], board.span
-    before, killed = warbands_before(game, turn), slain(game, turn)
+    now = game.turns[turn]
+    span = board.span
+    before = warbands_before(game, turn)
+    killed = slain(game, turn)
     holders = now.barbarians if phase > 0.85 else before[: len(before) - len(now.arrivals)]
     sacked = set(game.cities).intersection(holders) - (killed if phase > _LEGIONS[1] else set())
 
@@ -106,7 +108,8 @@ def draw_units(canvas: Canvas, board: HexLayout, game: Any, time: float) -> None
 def draw_tokens(canvas: Canvas, board: HexLayout, game: Any, time: float) -> None:
     """For a board that is too small for figures: large cities, and a plain token for each unit."""
     turn, phase = moment(game, time)
-    now, killed = game.turns[turn], slain(game, turn)
+    now = game.turns[turn]
+    killed = slain(game, turn)
     for city in game.cities:
         is_sacked = city in now.barbarians
         canvas.sprite("city-sacked" if is_sacked else "city", board.centre(city), board.span * 2.3)

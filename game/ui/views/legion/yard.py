@@ -68,7 +68,8 @@ class LegionYard:
             self._shell.later(functools.partial(measure_style, champion), receive)
 
     def draw(self, ui: Controls, area: FRect, values: Mapping[str, Any], edit: Edit) -> None:
-        tip, choose = "Choose what is rewarded, or paint the province", self._set_tab
+        tip = "Choose what is rewarded, or paint the province"
+        choose = self._set_tab
         row = layout.top(area, 30, 12)
         widgets.choice(ui, row, "Yard", tip, "T", _TABS, self.is_painting, choose)
         if self.is_painting:
@@ -103,7 +104,8 @@ class LegionYard:
         control.activate = lambda: stroke(self._cursor, self.brush)
         pointed = board.cell_at(ui.mouse)
         if ui.focus == control.name:
-            pointed, control.tip = self._cursor, "The arrows move the brush, and Enter paints"
+            pointed = self._cursor
+            control.tip = "The arrows move the brush, and Enter paints"
             control.keys = {key: functools.partial(steer, side) for key, side in _ARROWS.items()}
         ui.add(control)
         for cell in (rules.map and rules.map.legions) or ():
@@ -123,7 +125,8 @@ class LegionYard:
             widgets.button(ui, cell, name, tip, str(number), choose, primary=drill == preset)
         widgets.note(ui, area, "Slide right to reward it, and left to punish it.")
         for measure, (name, figure) in _SLIDERS.items():
-            setting, row = f"fitness_{measure}", layout.top(area, 22)
+            setting = f"fitness_{measure}"
+            row = layout.top(area, 22)
             ui.canvas.text(name, row.midleft, theme.STRONG)
             if self.style:
                 text = figure.format(**self.style._asdict())

@@ -27,14 +27,16 @@ if TYPE_CHECKING:
 _MOST_COMPARED = 1000  # of a person's moves
 
 
-class Session:
+class Training:
     def __init__(self, shell: Shell, ended: Callable[[], None]) -> None:
         self._shell, self._ended = shell, ended
-        self.form, self.scrubber = Form(), Scrubber(shell)
+        self.form = Form()
+        self.scrubber = Scrubber(shell)
         self.runner: Runner | None = None
         self.current: KeptRun | None = None
         self.members: list[Individual] = []  # the last that were seen
-        self.error, self._training = "", Path()
+        self.error = ""
+        self._path = Path()
         self.agreement = ""  # of a taught champion with its teacher, in words
         self._examples: Array | None = None
         self._compared: Agent | None = None
@@ -72,7 +74,9 @@ class Session:
 
     def forget(self) -> None:
         self.current = self._examples = None
-        self.members, self.error, self.agreement = [], "", ""
+        self.members = []
+        self.error = ""
+        self.agreement = ""
         self.scrubber = Scrubber(self._shell)
 
     def change(self, values: dict[str, Any]) -> None:
@@ -112,7 +116,7 @@ class Session:
                 self._shell.later(work, functools.partial(setattr, self, "agreement"), slot=self)
 
     def release(self, path: Path) -> None:
-        if self.runner and self._training == path:
+        if self.runner and self._path == path:
             raise Refusal("That run is training. Stop it first.")
         if self.current and self.current.path == path:
             self.forget()
@@ -122,7 +126,7 @@ class Session:
             raise error
 
     def _launch(self, path: Path, open_run: "Callable[[], Run]") -> None:
-        self.error, self._training = "", path
+        self.error, self._path = "", path
         sample = 0 if self.form.entry.is_realtime else gallery.SIZE
         self.runner = Runner(open_run, sample=sample, held=True)
 
@@ -132,6 +136,7 @@ def _workers() -> int:
 
 
 def _agreement(agent: Agent, examples: "Array") -> str:
-    rows, act = examples[:: 1 + len(examples) // _MOST_COMPARED], agent.policy()
+    rows = examples[:: 1 + len(examples) // _MOST_COMPARED]
+    act = agent.policy()
     same = sum(act(row[:-1]) == row[-1] for row in rows)
     return f"The champion moves as you did in {same / len(rows):.0%} of your recorded moves."
