@@ -52,10 +52,8 @@ def lines(curves: Mapping[str, Line], across: str, up: str, logarithmic: bool = 
 @mpl.rc_context(STYLE)
 def networks(brains: Mapping[str, Graph]) -> str:
     """Inputs at the top. Orange links excite, and blue ones inhibit."""
-    rows = -(-len(brains) // 3)
-    figure = Figure((9, 2 * rows))
-    for index, (label, brain) in enumerate(brains.items(), 1):
-        axes = figure.add_subplot(rows, 3, index)
+    figure = _panels(len(brains))
+    for axes, (label, brain) in zip(figure.axes, brains.items(), strict=True):
         places = [(0.0, 0.0)] + [
             ((n + 0.5) / count, height + 0.15 * (n % 2) * (height == 0.45))
             for count, height in ((brain.inputs, 1), (brain.hidden, 0.45), (brain.outputs, 0))
@@ -69,6 +67,46 @@ def networks(brains: Mapping[str, Graph]) -> str:
         axes.set_title(label, fontsize=10)
         axes.set_axis_off()
     return _svg(figure)
+
+
+@mpl.rc_context(STYLE)
+def median_runs(
+    runs: Mapping[str, tuple[Sequence[float], Sequence[int]]], step: str, logarithmic: bool
+) -> str:
+    """Each has its champion's test score by step, and the steps at which validation improved."""
+    figure = _panels(len(runs))
+    for axes, (label, (scores, gains)) in zip(figure.axes, runs.items(), strict=True):
+        axes.step(range(1, len(scores) + 1), scores, color=_COLOURS[0], where="post")
+        axes.vlines(gains, 0, 0.06, _COLOURS[1], transform=axes.get_xaxis_transform())
+        axes.set(xlabel=step, ylabel="test score")
+        axes.set_title(label, fontsize=10)
+        if logarithmic:
+            axes.set_yscale("log")
+            _number_plainly(axes.yaxis)
+    return _svg(figure)
+
+
+@mpl.rc_context(STYLE)
+def episodes(traces: Mapping[str, tuple[int, Sequence[float], Sequence[float]]]) -> str:
+    """Each has its length, and its rewards and learning rates over that time."""
+    figure = _panels(len(traces))
+    for axes, (label, (length, rewards, rates)) in zip(figure.axes, traces.items(), strict=True):
+        ticks = np.linspace(0, length, len(rewards))
+        axes.plot(ticks, rewards, color=_COLOURS[0], linewidth=1)
+        axes.plot(ticks, rates, color=_COLOURS[1], linewidth=1)
+        axes.set(xlabel="tick")
+        axes.set_title(label, fontsize=10)
+    names = ["reward", "learning rate"]
+    figure.legend(figure.axes[0].lines, names, loc="outside upper right", ncols=2, frameon=False)
+    return _svg(figure)
+
+
+def _panels(count: int) -> Figure:
+    rows = -(-count // 3)
+    figure = Figure((9, 2.4 * rows))
+    for index in range(count):
+        figure.add_subplot(rows, 3, index + 1)
+    return figure
 
 
 def _number_plainly(axis: Any) -> None:

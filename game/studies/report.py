@@ -4,6 +4,7 @@ import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
+from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
 
@@ -19,6 +20,7 @@ from game.studies import figures
 from game.studies.executor import StudyExecutor
 from game.studies.plan import Arm
 from game.studies.statistics import SIGNIFICANCE, judge, mean_and_margin
+from game.studies.typical import typical_sections
 from game.training.config import TEST_GAMES
 from game.worlds.registry import find_world
 
@@ -165,7 +167,9 @@ class Report:
             "Learning",
             figures.lines(curves, f"{self._world.game}s played", "mean test score", logarithmic),
         )
-        if any(result.rewards for runs in self._runs.values() for result in runs.values()):
+        has_traces = any(result.rewards for runs in self._runs.values() for result in runs.values())
+        yield from typical_sections(self._median_folders(), has_traces=has_traces)
+        if has_traces:
             yield "The champions' reward by tick", self._traces("rewards", "mean reward")
             yield "Their learning rate", self._traces("rates", "mean learning rate")
         if brains := self._brains():
@@ -206,6 +210,14 @@ class Report:
                     mean,
                 )
         return figures.lines(curves, "tick", meaning) if curves else "<p>It is always 0.</p>"
+
+    def _median_folders(self) -> dict[str, Path]:
+        folders = {}
+        for label, runs in self._runs.items():
+            ranked = sorted((result.test_score, seed) for seed, result in runs.items())
+            seed = ranked[len(ranked) // 2][1]
+            folders[self._shown(label)] = self._executor.folder(self._arm(label), seed)
+        return folders
 
     def _brains(self) -> dict[str, Graph]:
         """Those whose topology was free to evolve, and is small enough to draw."""

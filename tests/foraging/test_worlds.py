@@ -115,3 +115,16 @@ def test_a_larger_newcomer_leaves_the_others_lives_unchanged():
         return simulation.trace[1].tolist()
 
     assert lived(Graph(12, 30, 4, q=LEARNER.q, adaptation=LEARNER.adaptation)) == lived(LEARNER)
+
+
+def test_robots_on_a_cycle_meet_the_same_rewards_in_every_field(command):
+    def scenes(key, **rules):
+        return open_agent("robots:scripted").changed(rules).match(key).scenes
+
+    cycled = [scenes(key, schedule="cycle", cycle_seed=3) for key in range(6)]
+    assert len({str([scene.rewards for scene in each]) for each in cycled}) == 1
+    assert len({str(each[0].bushes) for each in cycled}) == 6
+    assert len({str(scenes(key)[0].rewards) for key in range(6)}) > 1
+    flags = ["--method", "q", "--schedule", "cycle", "--episodes", 2, "--seed", 8, "--out", "run"]
+    assert "fresh_test_score" in command("train", "robots", *flags)
+    assert open_agent("run").rules.cycle_seed == 8

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from distributed import LocalCluster
@@ -14,6 +15,7 @@ from game.cli import main
 from game.studies import figures
 from game.studies.plan import built_in_studies, open_study
 from game.studies.statistics import judge, mean_and_margin
+from game.training.folder import read_champions, read_progress
 from tests.makers import ROOT
 
 STUDY = """
@@ -72,7 +74,7 @@ def test_labels_stay_text_more_runs_can_be_added_and_a_failure_costs_no_other(co
         "'=<script>alert($x$)</script>",
     ]
     assert "<script" not in page
-    assert page.count("<svg") == 5
+    assert page.count("<svg") == 7
     kept = {path: path.stat().st_mtime_ns for path in Path("out/runs").glob("*/*.json")}
     broken = Path("out/runs", open_study("my study.toml").arms[0].slug + "-3")
     broken.mkdir()
@@ -172,3 +174,15 @@ def test_a_folder_of_other_runs_or_files_is_left_alone(command, refused):
     command("study", "my study.toml", "--out", "out", "--runs", 1)
     assert "other settings" in refused("study", "my study.toml", "--out", "out", "--episodes", 9)
     assert "other files" in refused("study", "my study.toml", "--out", ".")
+
+
+def test_the_report_shows_the_median_run_with_its_new_champions_and_one_episode(command, tmp_path):
+    (tmp_path / "own.toml").write_text('world = "robots"\nmethods = ["rtneat-qwalr"]\nruns = 3')
+    with mock.patch("game.studies.figures.median_runs", wraps=figures.median_runs) as drawn:
+        command("study", "own.toml", "--out", "out", "--episodes", 12, "--workers", 1)
+    folders = [path.parent for path in (tmp_path / "out").rglob("checkpoint.npz")]
+    median = sorted(folders, key=lambda folder: read_progress(folder).champion.test_score)[1]
+    ((scores, gains),) = drawn.call_args.args[0].values()
+    assert scores == [row.test_score for row in read_progress(median).history]
+    assert gains == [step for step in read_champions(median).steps if step > 1]
+    assert "in one test episode" in (tmp_path / "out/report.html").read_text("utf-8")

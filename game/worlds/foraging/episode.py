@@ -40,11 +40,10 @@ def module_of(rules: Rules) -> ModuleType:
 def make_episode(rules: Rules, agents: int) -> Episode:
     tables = np.zeros((1 + len(rules.changes), rules.REWARDS))
     tables[:] = rules.rewards or 0
-    cycles = isinstance(rules, FruitRules) and rules.schedule == "cycle"
     return Episode(
         arena=module_of(rules).make_arena(rules),
         payoffs=np.array(() if rules.rewards else rules.payoffs, float),
-        cycle_seed=rules.cycle_seed if cycles else _NO_CYCLE,  # type: ignore[union-attr]
+        cycle_seed=rules.cycle_seed if rules.schedule == "cycle" else _NO_CYCLE,
         noise=float(rules.noise),
         most_reward=rules.MOST_REWARD,
         table_of=np.searchsorted(rules.changes, np.arange(rules.length), "right"),

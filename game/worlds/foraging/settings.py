@@ -23,23 +23,46 @@ _Unit = Annotated[float, Meta(ge=-1, le=1)]
 _Two = Annotated[float, Meta(ge=-2, le=2)]
 
 
-class FruitRules(world.Rules, frozen=True):
+_Schedule = Annotated[
+    Literal["cycle", "fresh"],
+    Meta(description="the same reward tables in every episode, or new ones"),
+]
+
+
+class _Scheduled(world.Rules, frozen=True):
+    schedule: _Schedule = "cycle"
+    cycle_seed: Annotated[
+        int, Meta(ge=0, le=2**53 - 1, description="fixes the cycle's tables; by default the seed")
+    ] = 0
+
+    @property
+    def is_pinned(self) -> bool:
+        raise NotImplementedError
+
+    def inert(self) -> dict[str, str]:
+        if self.is_pinned:
+            return dict.fromkeys(("schedule", "cycle_seed", "payoffs"), _WHILE_PINNED)
+        if self.schedule == "fresh":
+            return {"cycle_seed": "while schedule is fresh, not cycle"}
+        return {}
+
+    def unseen(self) -> dict[str, object]:
+        return {"schedule": "fresh"} if self.schedule == "cycle" and not self.is_pinned else {}
+
+    def repeats(self, other: Self) -> bool:
+        return bool(self.unseen() and other.unseen()) and self.cycle_seed == other.cycle_seed
+
+
+class FruitRules(_Scheduled, frozen=True):
     SENSORS: ClassVar[int] = TYPES
     ACTIONS: ClassVar[int] = 3
     REWARDS: ClassVar[int] = TYPES * ACTIONS  # in a table
     MOST_REWARD: ClassVar[float] = 1.0
     BANDIT_SHAPE: ClassVar[tuple[int, int]] = (5, 1)  # the inputs and outputs of `best`
 
-    schedule: Annotated[
-        Literal["cycle", "fresh"],
-        Meta(description="the same reward tables in every episode, or new ones"),
-    ] = "cycle"
     order: Annotated[Literal["random", "regular"], Meta(description="of the fruits")] = "random"
     tables: Annotated[int, Meta(ge=1, le=100, description="reward tables in an episode")] = 3
     table_ticks: Annotated[int, Meta(ge=1, le=1000, description="fruits that a table lasts")] = 180
-    cycle_seed: Annotated[
-        int, Meta(ge=0, le=2**53 - 1, description="fixes the cycle's tables; by default the seed")
-    ] = 0
     payoffs: Annotated[tuple[_Unit, ...], _PAYOFFS] = (-1.0, 0.0, 1.0)
     noise: _Noise = 0.0
     rewards: (
@@ -54,24 +77,15 @@ class FruitRules(world.Rules, frozen=True):
     def changes(self) -> tuple[int, ...]:
         return tuple(range(self.table_ticks, self.length, self.table_ticks))
 
+    @property
+    def is_pinned(self) -> bool:
+        return self.rewards is not None
+
     def fits(self, network: Network) -> bool:
         return _fits(self, network, switches=0)
 
-    def inert(self) -> dict[str, str]:
-        if self.rewards:
-            return dict.fromkeys(("schedule", "cycle_seed", "payoffs"), _WHILE_PINNED)
-        if self.schedule == "fresh":
-            return {"cycle_seed": "while schedule is fresh, not cycle"}
-        return {}
 
-    def unseen(self) -> dict[str, object]:
-        return {"schedule": "fresh"} if self.schedule == "cycle" and not self.rewards else {}
-
-    def repeats(self, other: Self) -> bool:
-        return bool(self.unseen() and other.unseen()) and self.cycle_seed == other.cycle_seed
-
-
-class RobotRules(world.Rules, frozen=True):
+class RobotRules(_Scheduled, frozen=True):
     SENSORS: ClassVar[int] = 4 * TYPES
     ACTIONS: ClassVar[int] = 4
     REWARDS: ClassVar[int] = TYPES
@@ -79,6 +93,7 @@ class RobotRules(world.Rules, frozen=True):
     WHEELS: ClassVar[int] = 2
     BANDIT_SHAPE: ClassVar[tuple[int, int]] = (10, 5)
 
+    schedule: _Schedule = "fresh"
     ticks: Annotated[int, Meta(ge=1, le=MAX_TICKS, description="ticks in an episode")] = 1000
     changes: Annotated[
         tuple[Annotated[int, Meta(ge=1, le=MAX_TICKS)], ...],
@@ -122,15 +137,19 @@ class RobotRules(world.Rules, frozen=True):
     def length(self) -> int:
         return self.ticks
 
+    @property
+    def is_pinned(self) -> bool:
+        return self.rewards is not None
+
     def fits(self, network: Network) -> bool:
         return _fits(self, network, switches=self.WHEELS)
 
     def inert(self) -> dict[str, str]:
-        reasons = {}
+        reasons = super().inert()
         if self.changes and self.changes[0] >= self.ticks:
             reasons["changes"] = f"after the episode's {self.ticks:,} ticks"
         if self.rewards:
-            reasons |= dict.fromkeys(("changes", "payoffs"), _WHILE_PINNED)
+            reasons["changes"] = _WHILE_PINNED
         if self.layout is not None:
             reasons["bushes"] = "while layout pins the bushes"
         return reasons

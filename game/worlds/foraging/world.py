@@ -16,7 +16,7 @@ from ai.settings import (
     Voting,
     Wiring,
 )
-from game.options import values_of
+from game.options import options_of, values_of
 from game.refusal import Refusal
 from game.worlds import methods, world
 from game.worlds.foraging.replay import RATE, REWARD, Replay
@@ -122,6 +122,12 @@ class RobotsWorld(_ForagingWorld[RobotRules]):
 
     def own_methods(self) -> dict[str, MethodEntry]:
         return self._METHODS
+
+    def implied_by(self, given: Mapping[str, object]) -> dict[str, object]:
+        """The run's seed is the cycle's only if there is a cycle."""
+        schedule = options_of(RobotRules)["schedule"]
+        cycles = schedule.read(given.get("schedule", schedule.default)) == "cycle"
+        return {} if cycles else {"cycle_seed": RobotRules().cycle_seed}
 
     def defaults(self) -> dict[str, object]:
         return {
