@@ -134,10 +134,9 @@ def _lineage(settings: EspSettings, sizes: Array, ranks: Array, key: int) -> Lin
         _make_child(mother, father, child, float(settings.mutation_chance), 1.0, stream)
         sources += np.where(np.isin(child, (FIRST_PARENT, SECOND_PARENT)), child, MUTATED).tolist()
     story = (
-        f"Each of its {len(sizes)} hidden and output neurons has two parents in the last "
-        f"generation. The best of those ranked {min(parents) + 1} of {settings.population:,}, and "
-        f"the worst {max(parents) + 1}. Mutation changed {sources.count(MUTATED)} of its "
-        f"{len(sources):,} weights."
+        f"Each of its {len(sizes)} hidden and output neurons has two parents. All of those were "
+        f"among the best {max(parents) + 1} of {settings.population:,} in the last generation. "
+        f"Mutation changed {sources.count(MUTATED)} of its {len(sources):,} weights."
     )
     return Lineage(story, np.array(sources, int))
 

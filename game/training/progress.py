@@ -198,8 +198,11 @@ class Progress(Struct, kw_only=True):
         done, game = self.fraction_done, self.config.home.game
         unit, amount = ("games", self.games) if game == "game" else ("ticks", self.ticks)
         score = self.champion.test_score
+        unit_of_score = self.config.home.score_unit
         parts = [f"{self.step_word} {self.step:,}"]
-        parts.append("not yet scored" if score is None else f"test score {score:.3f}")
+        parts.append(
+            "not yet scored" if score is None else f"test score {score:.3f}{unit_of_score}"
+        )
         if timed and self.seconds:
             parts.append(f"{amount / self.seconds:,.0f} {unit}/s")
         if timed and running and 0 < done < 1 and self.config.budget.target is None:

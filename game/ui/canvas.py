@@ -38,6 +38,10 @@ def _lettering(text: str, name: str, size: int, colour: Colour, width: int, wrap
     return font.render(text, True, colour, wraplength=width * wrap)
 
 
+def _width_of(text: str, name: str, size: int) -> int:
+    return _lettering(text, name, size, TEXT, 0, False).width
+
+
 @functools.lru_cache(maxsize=1024)
 def picture(name: str, size: int, tint: Colour | None = None, angle: float = 0) -> Surface:
     if angle:
@@ -156,6 +160,15 @@ class Canvas:
         points = style.size * (self.text_size if style.size < FIGURE.size else 1)
         size = round(points * self.scale)
         pixels = max(int(width * self.scale), 0)
+        if (
+            pixels
+            and not wrap
+            and self.text_size > 1
+            and _width_of(text, style.font, size) > pixels
+        ):
+            size = round(
+                style.size * self.scale
+            )  # whole at its usual size is better than cut short
         return _lettering(text, style.font, size, colour, pixels, wrap)
 
     def _place(self, text: str, image: Surface, point: Point, anchor: str) -> FRect:

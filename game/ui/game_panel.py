@@ -25,7 +25,7 @@ from game.ui.widgets.banner import draw_banner, draw_pennants
 from game.worlds.registry import find_world
 
 HEADER = 44
-COMPILING = "Compiling the game. Only the first start takes long."
+COMPILING = "Compiling this part of the game. That is slow only once."
 _PLAYING_SECONDS = 0.05  # in a frame; a longer jump along the timeline takes several
 
 

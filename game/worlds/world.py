@@ -101,6 +101,7 @@ class World(ABC, Generic[OwnRules]):
     game: ClassVar[str] = "episode"
     rewards: ClassVar[Mapping[str, Settings]] = {}  # ready-made ones, by name
     score_name: ClassVar[str] = "reward"
+    score_unit: ClassVar[str] = ""
     view_count: ClassVar[str] = "all"  # how many views vote, in a caption
     lower_is_better: ClassVar[bool] = False
     logarithmic: ClassVar[bool] = False  # whether charts have a log axis

@@ -36,7 +36,7 @@ def panel(ui: Controls, area: FRect) -> FRect:
 
 
 def heading(ui: Controls, area: FRect, text: str) -> None:
-    ui.canvas.text(text.upper(), layout.top(area, 20, 4).midleft, theme.LABEL, MUTED)
+    ui.canvas.text(text.upper(), layout.top(area, 20, 4).midleft, theme.LABEL, MUTED, width=area.w)
 
 
 def note(ui: Controls, area: FRect, text: str, colour: Colour = MUTED) -> None:
@@ -213,6 +213,7 @@ def legend(ui: Controls, area: FRect, title: str, rows: Sequence[tuple[str, str,
         tile(ui, layout.left(row, 64, 12), sprite)
         ui.canvas.text(name, layout.top(row, 22).midleft, theme.STRONG)
         note(ui, row, meaning)
+        layout.top(area, max(row.y - area.y - 4, 0))  # large text may need another line
     layout.top(area, 6)
 
 

@@ -79,15 +79,17 @@ def draw_chart(
         canvas.box(FRect(place(step, 1)[0], plot.y, 1, plot.h), theme.EMBER, 0)
     for curve, points in zip(curves, shown, strict=True):
         canvas.line([place(*point) for point in points], curve.colour, curve.width)
+        if len(points) == 1:
+            canvas.circle(place(*points[0]), 2 * curve.width, curve.colour)
     for index, (step, word) in enumerate(marks[-_NAMED_MARKS:]):
         _draw_flag(canvas, plot, (place(step, 1)[0], plot.y + 19 * index), word)
     return across[-1]
 
 
 def _draw_flag(canvas: Canvas, plot: FRect, point: Point, word: str) -> None:
-    """A label that flies from its mark, on the side that has more room."""
+    """A label that flies from its mark, to the left if there is room."""
     flag = FRect(point, (min(canvas.measure(word, theme.LABEL)[0] + 10, plot.w / 2), 17))
-    if flag.x > plot.centerx:
+    if flag.x - flag.w > plot.x:
         flag.right = flag.x + 1
     canvas.box(flag, theme.EMBER, 0)
     canvas.text(word, flag.center, theme.LABEL, theme.NIGHT, "center", flag.w - 4)

@@ -54,7 +54,7 @@ class LegionWorld(world.World[Rules]):
     reward = Drill
     live = ("vote", "symmetry", *_PROVINCE, *options_of(Drill))
     rewards = DRILLS
-    score_name = "% lost"
+    score_name = score_unit = "% lost"
     view_count = "12"
     game = "game"
     lower_is_better = True

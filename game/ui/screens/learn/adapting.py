@@ -41,6 +41,8 @@ class Adapting(Lesson):
                 "bad. Tucker calls that Q-learning with an adaptive learning rate, or QwALR.",
             ),
             "While the right robot earns +2, swap the rewards. Watch its lowest chart.",
+            "Its rate leaps at the first bad reward, and sinks again once it has found a bush that "
+            "pays. Neither robot looks further for the very best one.",
         ),
         Page(
             (

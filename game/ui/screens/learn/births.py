@@ -45,8 +45,9 @@ class Births(Lesson):
     pages = (
         Page(
             (
-                "The second paper is about robots. These 12 earn reward near the bushes that show "
-                "+2. Each has a network of its own, which feels bushes and drives two wheels.",
+                "Legion Lab has a second world, with robots. These 12 earn reward near the "
+                "bushes that show +2. Each has a network of its own, which feels bushes and "
+                "drives two wheels.",
                 "There are no generations here. The world never stops, so a game could go on while "
                 "its characters evolve. Every few seconds, one "
                 "of the worst robots is removed, and a child of better ones takes its place. "
@@ -54,7 +55,9 @@ class Births(Lesson):
                 "This is rtNEAT, which stands for real-time NeuroEvolution of Augmenting "
                 "Topologies. That means networks that grow.",
             ),
-            "Point at a network to find its robot. Wait for a birth, or click one to remove it.",
+            "Point at a network to find its robot. Click a network to remove it, or wait.",
+            "A child's parents are the best of one species, which is drawn by lot. So the star of "
+            "the moment is not always a parent.",
         ),
         Page(
             (

@@ -18,7 +18,7 @@ _METHODS = ("rtneat-qwalr", "rtneat-q")
 _VERDICTS = {
     "holds": "The claim holds here.",
     "fails": "The claim fails here.",
-    "undecided": "That gap may be chance, so this does not bear the claim out.",
+    "undecided": "Chance alone could give that, so this does not bear the claim out.",
 }
 Report = Callable[[float], None]  # takes the share of a test that is done
 

@@ -19,7 +19,6 @@ from game.ui.shell import Shell
 from game.ui.widgets import basic as widgets
 
 _TEAMS = {10: "paper-gen10", 20: "paper-gen20", 100: "paper-gen100", 5000: "paper"}
-_TURNS = 60
 
 
 class Evolution(Lesson):
@@ -38,6 +37,7 @@ class Evolution(Lesson):
                 "the province that is lost to pillage, so lower is better.",
             ),
             "Pick later generations. When do the legions start to guard the cities?",
+            "By generation 100 few cities burn. After that, they mainly get better at hunting.",
         ),
         Page(
             (
@@ -54,7 +54,7 @@ class Evolution(Lesson):
 
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
-        self.games = Games(shell, 2)
+        self.games = Games(shell, 4)
         self.generation = 0
         self.turn_to(0)
 
@@ -86,7 +86,7 @@ class Evolution(Lesson):
 
 
 def _side(generation: int) -> tuple[str, str, Agent]:
-    agent = open_built_in(_TEAMS.get(generation, "paper")).changed({"turns": _TURNS})
+    agent = open_built_in(_TEAMS.get(generation, "paper"))
     if generation:
         return f"Generation {generation:,}", "the best team so far", agent
     assert isinstance(agent.network, Layered)

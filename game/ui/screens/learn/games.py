@@ -44,6 +44,8 @@ class Games:
             panel.revise(values, self.playback.next_step)
 
     def draw(self, ui: Controls, area: FRect) -> None:
+        clock = f"{self.panels[0].view.unit} {int(self.playback.time)} of {self.playback.length}"
+        ui.canvas.text(clock, layout.bottom(area, 18).center, theme.SMALL, theme.MUTED, "center")
         parts = layout.columns(area, len(self.panels), 2 * theme.GAP)
         for index, (panel, part) in enumerate(zip(self.panels, parts, strict=True), 1):
             panel.draw(ui, part, self.playback.time, f"Game {index}", None, lambda _: None, None)

@@ -19,6 +19,7 @@ TUCKER = "From Nathaniel Tucker's paper “Evolving Adaptive Intelligence”."
 class Page(NamedTuple):
     text: Sequence[str]  # paragraphs
     task: str
+    answer: str = ""  # that is shown once the task is done
 
 
 class Lesson:

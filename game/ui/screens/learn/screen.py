@@ -82,6 +82,8 @@ class Learn(Screen):
             _draw_task(ui, rows, page.task, is_done)
             lesson.draw_controls(ui, rows)
             layout.top(rows, 10)
+            if is_done and page.answer:
+                widgets.prose(ui, rows, page.answer, theme.GOLD)
             widgets.note(ui, rows, lesson.source)
             if not (self.index or lesson.page):
                 widgets.note(ui, rows, _HINT, theme.SKY)

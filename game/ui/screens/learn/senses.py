@@ -39,6 +39,7 @@ class Senses(Lesson):
                 "Nobody chose those weights. The next lesson shows where they came from.",
             ),
             "Put a warband next to the legion. Does it strike on every side?",
+            "Not on every side: it ignores a lone warband to its east. Lesson 3 mends that.",
         ),
     )
 

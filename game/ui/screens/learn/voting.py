@@ -56,6 +56,7 @@ class Voting(Lesson):
                 "summed, which works even better. With voting off, only the plain view decides.",
             ),
             "Switch voting off, and watch the cities. Then switch it on again.",
+            "With voting this team loses about 3% of a whole game. Without, it loses about 70%.",
         ),
         Page(
             (
@@ -81,7 +82,7 @@ class Voting(Lesson):
         voter = open_built_in("paper")
         self.switch.follow(voter.voting)
         if page == 1:
-            self.games.show([("Evolved with voting", "", voter)])
+            self.games.show([("One team, with or without its votes", "", voter)])
         elif page == 2:
             other = open_built_in("paper-none")
             self.games.show([("With voting", "", voter), ("Without voting", "", other)])

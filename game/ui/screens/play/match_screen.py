@@ -124,7 +124,7 @@ class MatchScreen:
         banner: Banner | None = None,
     ) -> FRect:
         stage = layout.fitted(FRect(area.x, area.y + HEADER, area.w, area.h - HEADER), ASPECT)
-        slain, _, pillage, _ = self._view.facts(game, int(self.time))
+        _, slain, pillage, _ = self._view.facts(game, int(self.time))
         facts = [slain, pillage]
         draw_header(
             ui.canvas, FRect(stage.x, stage.y - HEADER, stage.w, HEADER), title, facts, banner

@@ -168,10 +168,11 @@ class Gallery:
 
     def _draw_header(self, ui: Controls, area: FRect, config: RunConfig) -> None:
         view, canvas = self._view, ui.canvas
-        title = f"{config.entry.step.title()} {self.step:,}"
+        title = f"Members of {config.entry.step} {self.step:,}"
         text = f"{len(self.tiles)} of the {config.values().get('population')} {view.member}s"
         if view.standing_name:
-            text += f" play the same game. The least {view.standing_name} ranks first."
+            text += f" play the same game. The least {view.standing_name} ranks first"
+        text += ". Click one to look closer."
         top = layout.top(area, 24)
         bottom = area
         for sprite, name in reversed(view.miniature_key):

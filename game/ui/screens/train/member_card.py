@@ -76,5 +76,5 @@ def draw_actions(
     tip = "Keep this one, to watch or to train from"
     widgets.button(ui, cells[2], "Save", tip, "S", save if run else None, icon="save")
     if is_editable and not lives:
-        text = "It has already been replaced. To cull one, choose the slow pace."
+        text = "Evolution has moved on, so it is too late to cull it. You can still breed from it."
         widgets.note(ui, layout.bottom(area, 36, 2), text)

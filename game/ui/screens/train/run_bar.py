@@ -84,5 +84,5 @@ def status(training: Training, *, is_timed: bool, is_waiting: bool) -> str:
     elif runner.paused:
         state = "Paused"
     else:
-        state = "Waiting for you" if is_waiting else "Training"
+        state = "Held while you look" if is_waiting else "Training"
     return f"{state}: {progress.summary(timed=is_timed, running=bool(runner))}"

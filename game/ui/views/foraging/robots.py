@@ -74,6 +74,9 @@ class RobotsView(ForagingView):
                 colour = reward_colour(scene.rewards[kind] / rules.MOST_REWARD)
                 canvas.sprite("halo", centre, min(2.08 * rules.reach * unit, 2 * area.w), colour)
                 canvas.sprite(f"bush-{kind}", centre, self._bush_size(area, rules))
+            for (x, y), (_, _, kind) in zip(centres, scene.bushes, strict=True):
+                tag = (x, max(y - self._bush_size(area, rules) * 0.62, area.y + 12))
+                draw_reward(canvas, tag, scene.rewards[kind], rules.MOST_REWARD)
             focus = 0 if len(places) == 1 else selected
             rows = game.trace[:, math.ceil(time)]
             angles = (rows[:, HEADING] * 360 / HEADINGS).tolist()
@@ -87,9 +90,6 @@ class RobotsView(ForagingView):
             if selected is not None:
                 canvas.circle(places[selected], size * 0.55, theme.NIGHT, 2)
             self.draw_births(canvas, places, size)
-        for (x, y), (_, _, kind) in zip(centres, scene.bushes, strict=True):
-            tag = (x, max(y - self._bush_size(area, rules) * 0.62, area.y + 12))
-            draw_reward(canvas, tag, scene.rewards[kind], rules.MOST_REWARD)
 
     def places(self, area: FRect, game: Any, time: float) -> list[Point]:
         before, after = game.trace[:, int(time)], game.trace[:, math.ceil(time)]

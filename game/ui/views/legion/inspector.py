@@ -89,6 +89,7 @@ class Inspector:
 
         def picture() -> Canvas:
             layer = ui.canvas.layer(area.union(table))
+            layer.text_size = 1  # its table has no room for more
             layer.surface.fill(PANEL)
             space = layer.area.copy()
             _draw_network(layer, layout.top(space, area.h), game.brain, decision, self._view)

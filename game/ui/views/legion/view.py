@@ -72,8 +72,8 @@ class LegionView(View):
         pillage = sum(turn.pillage for turn in turns)
         at_large = len(turns[-1].barbarians) if turns else 0
         slain = sum(len(turn.arrivals) for turn in turns) - at_large
-        figures = {"slain": slain, "at large": at_large, "pillage": pillage}
-        score = ("score: lost", f"{game.rules.score(pillage):.2f}%")
+        figures = {"at large": at_large, "slain": slain, "pillage": pillage}
+        score = ("lost so far", f"{game.rules.score(pillage):.2f}%")
         return [(label, f"{figure:,}") for label, figure in figures.items()] + [score]
 
     def draw_marks(self, canvas: Canvas, area: FRect, game: Any) -> None:

@@ -35,6 +35,11 @@ _SLIDERS = {  # by measure: its name, and how the champion's figure is put
     "together": ("Keeping together", "{spread:.1f} cells apart"),
     "march": ("Marching", "moves {march:.0%}"),
 }
+_DRILL_TIPS = {
+    "Garrison": "Reward holding the cities, and standing still",
+    "Hunter": "Reward chasing warbands, whatever becomes of the cities",
+    "Balanced": "Reward only less pillage, which takes both garrisons and hunters",
+}
 _BRUSHES = {  # by what it paints: its name, its sprite and its meaning
     "mountains": ("Mountain", "mountain", "Nothing enters a mountain. Drag to paint a ridge."),
     "cities": ("City", "city", "A city draws the warbands, and must be guarded."),
@@ -121,7 +126,7 @@ class LegionYard:
         cells = layout.columns(layout.top(area, 32, 10), len(DRILLS), 4)
         for number, (cell, (name, preset)) in enumerate(zip(cells, DRILLS.items(), strict=True), 1):
             choose = functools.partial(edit, values_of(preset))
-            tip = f"Set the sliders for a {name.lower()} team"
+            tip = _DRILL_TIPS[name]
             widgets.button(ui, cell, name, tip, str(number), choose, primary=drill == preset)
         widgets.note(ui, area, "Slide right to reward it, and left to punish it.")
         for measure, (name, figure) in _SLIDERS.items():
