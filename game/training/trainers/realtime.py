@@ -21,6 +21,8 @@ from game.training.evaluator import Evaluator
 from game.training.progress import Outcome
 from game.training.trainers.trainer import Trainer
 
+_EARLY_CANDIDATES = (2, 8)  # episodes of an evolution strategy, so that a short run has a champion
+
 
 class RealtimeTrainer(Trainer):
     """The window may read its `simulation` while that lives."""
@@ -238,8 +240,8 @@ class RealtimeEsTrainer(RealtimeTrainer):
         self.games += len(scores)
         self._begin_episode()
         # Validation costs more than an episode, so candidates thin out as the run grows long.
-        gap = 10 if search.generation < 100 else 50
-        due = search.age % gap == 0 or search.generation.bit_count() == 1
+        gap = 20 if search.generation < 200 else 50
+        due = search.age % gap == 0 or search.generation in _EARLY_CANDIDATES
         candidate = self._brain(search.average) if due else None
         return Outcome(float(scores.mean()), len(scores) * simulation.length, candidate)
 

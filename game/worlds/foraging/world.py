@@ -118,7 +118,17 @@ class RobotsWorld(_ForagingWorld[RobotRules]):
     rules = RobotRules
     view = "robots"
     live = ("vote", "rewards", "layout")
-    _METHODS = _methods({"episodes": 2100, "mutation_size": 0.5}, {})
+    # Many small steps learn more from a few episodes than a few exact ones do.
+    _METHODS = _methods(
+        {
+            "episodes": 7000,
+            "population": 12,
+            "mutation_size": 0.7,
+            "learning_rate": 0.15,
+            "validation_games": 20,
+        },
+        {},
+    )
 
     def own_methods(self) -> dict[str, MethodEntry]:
         return self._METHODS
