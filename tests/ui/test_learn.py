@@ -99,4 +99,4 @@ def test_a_claim_holds_only_beyond_chance():
     low, high = [0.1, 0.2, 0.3], [0.7, 0.8, 0.9]
     assert "holds" in claims.learning_rates_verdict(high, low)
     assert "fails" in claims.learning_rates_verdict(low, high)
-    assert "may be chance" in claims.learning_rates_verdict([0.1, 0.2, 0.4], low)
+    assert "Chance alone" in claims.learning_rates_verdict([0.1, 0.2, 0.4], low)

@@ -131,7 +131,7 @@ class Gallery:
     def _begin(self, config: RunConfig, step: int, tiles: list[Tile], seed: int) -> None:
         for old, new in zip(self.tiles, tiles, strict=False):
             if old.member.serial == new.member.serial:
-                new.born_for, new.dead = old.born_for, old.dead
+                new.born_for = old.born_for
         self.tiles, self._config, self.step, self.seed = tiles, config, step, seed
         self.clock = 0
 

@@ -189,8 +189,9 @@ class Train(Screen):
         in_full = self.side == "settings"
         current, word = training.current, form.entry.step
         if not in_full:
-            widgets.heading(ui, area, f"How it learns · {form.entry.title}")
-            widgets.note(ui, area, form.entry.story or f"{form.entry.summary}.", theme.TEXT)
+            widgets.heading(ui, area, "How it learns")
+            story = form.entry.story or f"{form.entry.summary}."
+            widgets.note(ui, area, f"{form.entry.title}: {story}", theme.TEXT)
         if training.agreement:
             widgets.prose(ui, area, training.agreement, theme.GOLD)
         if in_full:

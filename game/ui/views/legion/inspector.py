@@ -48,7 +48,9 @@ class Inspector:
                 depth = round(105 * value / max(sums.max(), 0.5))
                 layer.polygon([here, rays[side], rays[side + 1]], (*_SHADE, depth))
             for ray in rays:
-                pygame.draw.line(layer.surface, TEXT, here * canvas.scale, ray * canvas.scale)
+                pygame.draw.line(
+                    layer.surface, (*_SHADE, 170), here * canvas.scale, ray * canvas.scale
+                )
             layer.surface.blit(land.surface, special_flags=pygame.BLEND_RGBA_MIN)
             return layer
 
