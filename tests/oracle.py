@@ -140,8 +140,14 @@ class Game:
     def pull(self, here):
         if not self.rules.mountains:
             return slices(here, self.cities, 1)
+
+        def nearest(cell):
+            return min((s.get(cell, 1e9) for s in self.paths), default=0)
+
         return [
             sum(2**16 // s[here] for s in self.paths if s.get(step(here, side), 1e9) < s[here])
+            if nearest(step(here, side)) < nearest(here)
+            else 0
             for side in range(6)
         ]
 

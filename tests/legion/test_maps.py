@@ -2,8 +2,10 @@
 
 import contextlib
 import json
+import random
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -20,6 +22,7 @@ from game.storage.records import open_file
 from game.worlds.hexes.grid import cells_within, neighbours
 from game.worlds.hexes.maps import Map
 from game.worlds.legion.painting import PAINTS, painted
+from game.worlds.legion.position import Position
 from game.worlds.legion.settings import Rules
 
 # The only way from the gate to the city leads around the ridge's southern end.
@@ -198,3 +201,14 @@ def test_a_voting_team_is_consistent_on_a_map_that_is_cut_in_half():
         {"map": {"mountains": [[q, 0] for q in range(-8, 9)]}, "turns": 9}
     )
     assert agent.home.measure(agent.rules, agent.voting, agent.network, [1]).changed_moves == 0
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_from_every_cell_the_strongest_pull_leads_to_a_city(seed):
+    mountains = tuple(random.Random(seed).sample(cells_within(8), 2 * seed + 1))
+    province, game = Position(Rules(cities=4, map=Map(mountains=mountains)), seed).records
+    squares = province.squares.astype(int)
+    for _ in range(100):
+        steps = province.steps[game.city_pull[squares, :6].argmax(axis=1)]
+        squares = np.where(game.is_city[squares], squares, squares + steps)
+    assert game.is_city[squares].all()

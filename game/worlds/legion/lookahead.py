@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ai.cancellation import check
 from ai.compiled import Array, inlined, kernel, outlined
 from ai.rng import fold_in
 from game.worlds.hexes.grid import ACTIONS, STAY
@@ -22,6 +23,7 @@ from game.worlds.legion.warbands import arrive
 HORIZON = 8  # turns
 BREADTH = 4  # moves that a network tries; a script, which ranks none, tries all
 LEFTOVER = 4  # the turns for which a warband that outlives a future is taken to pillage on
+_LEGIONS_AT_ONCE = 100  # times the futures of one call, which cannot be cancelled
 
 
 class Planner(NamedTuple):
@@ -53,7 +55,11 @@ def improve(
     fixed = {name: getattr(game, name) for name in ("cities", "is_city", "city_sight", "city_pull")}
     records = province, game, planner.scratch._replace(**fixed), planner.imaginer
     dream = fold_in(fold_in(fold_in(key, IMAGINED_DRAWS), turn), legion)
-    _imagine(*records, dream, turn, legion, totals is None, tried, planner.outcomes)
+    futures, stride = planner.outcomes.shape[1], -(-_LEGIONS_AT_ONCE // len(game.legions))
+    for first in range(0, futures, stride):
+        check()
+        some = first, min(first + stride, futures)
+        _imagine(*records, dream, turn, legion, totals is None, tried, some, planner.outcomes)
 
     outcomes = planner.outcomes[: len(tried)]
     planner.costs[:] = np.nan
@@ -74,11 +80,12 @@ def _imagine(
     legion: int,
     is_script: bool,
     actions: Array,
+    futures: tuple[int, int],
     outcomes: Array,
 ) -> None:
     """`key` fixes the futures. Nothing here can reach the real game's key."""
     count, end = len(game.legions), min(turn + HORIZON, province.turns)
-    for future in range(outcomes.shape[1]):
+    for future in range(futures[0], futures[1]):
         own_key = fold_in(key, future)
         for index, action in enumerate(actions):
             _copy_position(game, imagined)

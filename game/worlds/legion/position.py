@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ai.brains import Brain, Script
-from ai.cancellation import check
 from ai.compiled import Array, exposed
 from ai.settings import Voting
 from game.worlds.hexes.grid import ACTIONS, STAY, Cell, distance
@@ -141,7 +140,6 @@ class Position:
             observation = self.observe(team.sensors, legion)
             return team.program.choose(observation, self.info(turn, legion), ACTIONS)
         if isinstance(team, Planner):
-            check()
             usual = self.decide(team.team, turn, legion)
             return improve(team, *self.records, self._key, turn, legion, usual)
         return _decide(self._province, self._game, team, self._key, turn, legion)
