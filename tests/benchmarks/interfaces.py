@@ -33,7 +33,7 @@ def command(*words):
 
 
 def out():
-    return files.unused_path(files.data_folder(), "out")
+    return files.reserve(files.data_folder(), "out", "", Path.mkdir)
 
 
 @functools.cache
