@@ -22,8 +22,8 @@ def single(name):
     return STEPS / (time.perf_counter() - began)
 
 
-def legion():
-    env, began = LegionEnv(), time.perf_counter()
+def legion(board=True):
+    env, began = LegionEnv(board=board), time.perf_counter()
     for _ in range(STEPS // 1000):
         env.reset()
         for step in range(1000):
@@ -43,6 +43,7 @@ def vector(name):
 
 def main():
     timers = {"CartPole": lambda: single("CartPole-v1"), "Legion": legion}
+    timers["Legion, `board=False`"] = lambda: legion(board=False)
     timers["Legion, 256 at once"] = lambda: vector("LegionLab/Legion-v0")
     for world in ("Fruit", "Robots"):
         name = f"LegionLab/{world}-v0"
