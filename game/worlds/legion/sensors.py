@@ -18,7 +18,6 @@ MAX_SLICE = 24  # keeps the network's sums in range; the paper's map cannot exce
 # Readings are stored as sights come: a pair (far, near) for each direction. Only a city can share
 # a legion's cell, so the cities' seventh pair serves all three own-cell sensors: (0, city).
 _LEGIONS_AT, _WARBANDS_AT, _CITIES_AT, _NOTHING_AT = 0, 12, 24, 36
-READINGS = _CITIES_AT + 2 * SIGHT
 _FAR_AT = 2 * np.arange(SIDES)
 READING_OF_SENSOR = np.concatenate(
     [
