@@ -189,7 +189,14 @@ _LearningRate = Annotated[float, Meta(ge=0, le=1, description="size of Adam's st
 class StrategySettings(Settings, frozen=True):
     population: Annotated[int, Meta(ge=2, le=MAX_AGENTS, description=_POPULATION)] = 40
     mutation_size: _MutationSize = 0.5
-    learning_rate: _LearningRate = 0.1
+    optimiser: Annotated[
+        Literal["adam", "sgd"], Meta(description="Adam, or plain steps without momentum")
+    ] = "adam"
+    learning_rate: Annotated[float, Meta(ge=0, le=1, description="size of the steps")] = 0.1
+    weight_decay: Annotated[float, Meta(ge=0, le=1, description="pull of weights to 0")] = 0.0
+    standardise: Annotated[
+        Switch, Meta(description="whether an episode's scores are divided by their spread")
+    ] = "off"
     restart: Annotated[
         int, Meta(ge=1, le=10**6, description="episodes after which the search starts over")
     ] = 300

@@ -118,13 +118,17 @@ class RobotsWorld(_ForagingWorld[RobotRules]):
     rules = RobotRules
     view = "robots"
     live = ("vote", "rewards", "layout")
-    # Many small steps learn more from a few episodes than a few exact ones do.
+    # Many small steps learn more from a few episodes than a few exact ones do. Momentum
+    # carries the weights so far that mutations change no move, and decay brings them back.
     _METHODS = _methods(
         {
             "episodes": 7000,
             "population": 12,
             "mutation_size": 0.7,
-            "learning_rate": 0.15,
+            "optimiser": "sgd",
+            "learning_rate": 0.9,
+            "weight_decay": 0.03,
+            "standardise": "on",
             "validation_games": 20,
         },
         {},
