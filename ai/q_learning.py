@@ -57,6 +57,18 @@ class Learners(NamedTuple):
         own = {name: getattr(self, name) for name in self._fields[self._fields.index("rates") :]}
         return own | {"weights": self.graphs.weights, "values": self.graphs.values}
 
+    def experience(self) -> Array:
+        """Each agent's steps since waking, in order, if it remembers them all.
+
+        A row has the sensors, the action, its reward, and the sensors that followed.
+        """
+        lives = []
+        for agent, ticks in enumerate(self.ticks):
+            senses = self.senses[agent, :ticks]
+            actions, rewards = self.actions[agent, :ticks], self.rewards[agent, :ticks]
+            lives.append(np.column_stack([senses[:-1], actions[:-1], rewards[1:], senses[1:]]))
+        return np.concatenate(lives, dtype=np.float32)
+
     def shown_view(self, agent: int) -> int:
         return 0
 
@@ -69,17 +81,23 @@ class Learners(NamedTuple):
         return self._replace(graphs=graphs, continuous=voting.vote != "dvb")
 
 
-def make_learners(brains: Sequence[Network], symmetry: Symmetry, keeps_weights: bool) -> Learners:
+def make_learners(
+    brains: Sequence[Network], symmetry: Symmetry, keeps_weights: bool, recorded: int = 1
+) -> Learners:
     batch = make_batch(brains, symmetry, 1)
-    return learners_in(batch, brains[0], symmetry.sensors.shape[1], keeps_weights)
+    return learners_in(batch, brains[0], symmetry.sensors.shape[1], keeps_weights, recorded)
 
 
-def learners_in(batch: GraphBatch, like: Network, sensors: int, keeps_weights: bool) -> Learners:
-    """The networks of a batch, each of which learns as `like` does."""
+def learners_in(
+    batch: GraphBatch, like: Network, sensors: int, keeps_weights: bool, recorded: int = 1
+) -> Learners:
+    """The networks of a batch. Each learns as `like` does, and remembers `recorded` ticks."""
     q = like.q if isinstance(like, Graph) else None
     adaptation = (isinstance(like, Graph) and like.adaptation) or _FIXED_RATE
     settings, count = q or _NO_LEARNING, len(batch.hidden)
     steps = REMEMBERED_STEPS if settings.rehearsals else 1
+    while steps < recorded:
+        steps *= 2
     return Learners(
         graphs=batch,
         continuous=True,
@@ -143,13 +161,13 @@ def _act(policy: Learners, agent: int, sensors: Array, reward: float, key: int) 
         if updates and policy.rates[agent] > _NEGLIGIBLE_RATE:
             ahead = policy.terminal_value
             if policy.gamma and not (then == tick and policy.terminal[agent]):
-                ahead = _best_value(graphs, agent, senses[then & last], policy.totals)
+                ahead = best_value(graphs, agent, senses[then & last], policy.totals)
             target = (1 - policy.gamma) * rewards[then & last] + policy.gamma * ahead
             taken, rate = actions[(then - 1) & last], _rate(policy, agent)
             backpropagate(graphs, agent, taken, target, rate, policy.error_discount)
         then = tick + 1
         if update + 1 < updates:
-            then = tick - randint(key, _REHEARSALS + update, min(tick, last))
+            then = tick - randint(key, _REHEARSALS + update, min(tick, REMEMBERED_STEPS - 1))
         forward(graphs, agent, senses[(then - 1) & last], NOW)
     places = len(policy.totals)
     tally(graphs.ballots[: graphs.voters], places, policy.continuous, policy.totals)
@@ -209,7 +227,7 @@ def _rank(counts: Array, reward: float) -> float:
 
 
 @inlined
-def _best_value(graphs: GraphBatch, agent: int, sensors: Array, totals: Array) -> float:
+def best_value(graphs: GraphBatch, agent: int, sensors: Array, totals: Array) -> float:
     """The highest Q-value, as the mean of the views."""
     forward(graphs, agent, sensors, SPARE)
     tally(graphs.ballots[: graphs.voters], len(totals), True, totals)

@@ -163,6 +163,14 @@ class Inheritance(Settings, frozen=True):
     ] = "darwinian"
 
 
+class OfflineTraining(Settings, frozen=True):
+    """Sample-efficient NEAT+Q: newborns learn from stored experience before they live."""
+
+    offline_episodes: Annotated[
+        int, Meta(ge=0, le=100, description="episodes of stored experience for each newborn")
+    ] = 0
+
+
 class Wiring(Settings, frozen=True):
     bias: Annotated[Switch, Meta(description="whether units have a bias")] = "on"
     reward_sensor: Annotated[Switch, Meta(description="an input for the last reward")] = "off"

@@ -191,6 +191,9 @@ class Simulation(Protocol):
     def mean_reward(self) -> float:
         """A tick, of all agents in the whole episode."""
 
+    def experience(self) -> Array:
+        """The steps of the present Q-learners in this episode, if it records them."""
+
     def pair_up(self) -> None:
         """At tick 0: start the second half of the bodies where the first half start."""
 
@@ -208,7 +211,9 @@ class RealtimeTask(Task):
     switches: int | None = None  # outputs that serve a network that needs none for each action
 
     @abstractmethod
-    def simulate(self, brains: Sequence[Graph], keeps_weights: bool) -> Simulation: ...
+    def simulate(
+        self, brains: Sequence[Graph], keeps_weights: bool, records: bool = False
+    ) -> Simulation: ...
 
     @abstractmethod
     def bandit_shape(self) -> Graph:

@@ -4,6 +4,8 @@ import pytest
 from ai.bandit_memory import DOUBTED, STANDING, UNBEATEN, UNTRIED, forget, make_memories, remember
 from ai.bandit_memory import recall as _recall
 from ai.compiled import exposed, kernel
+from ai.open_es import OpenEs
+from ai.settings import StrategySettings
 from game.storage.agents import open_agent
 from game.training.evaluation import evaluate, game_keys
 
@@ -35,6 +37,24 @@ def test_the_memory_ranks_options_and_doubts_them_after_a_surprise_at_any_scale(
     assert known[STANDING] == pytest.approx([0.75, 0, 1], abs=1e-3)
     assert known[UNBEATEN].tolist() == [0, 0, 1]
     assert after((0, 1), (1, -2), (2, 2), (2, 2), (2, 1), (0, 2))[DOUBTED].tolist() == [0, 1, 0]
+
+
+def stepped(scores, **settings):
+    """The weights after one plain step from 1, 1, 1."""
+    search = OpenEs(StrategySettings(population=4, optimiser="sgd", **settings), np.ones(3), 0)
+    search.tell(np.array(scores, float))
+    return search.ask().mean(axis=0)
+
+
+def test_standardised_scores_give_the_same_step_at_any_scale():
+    large = stepped([1, 0, 3, 2], standardise="on")
+    assert stepped([0.01, 0, 0.03, 0.02], standardise="on") == pytest.approx(large)
+    assert stepped([0.01, 0, 0.03, 0.02]) != pytest.approx(stepped([1, 0, 3, 2]))
+
+
+def test_equal_scores_leave_only_the_decay():
+    weights = stepped([2] * 4, standardise="on", learning_rate=0.5, weight_decay=0.2)
+    assert weights == pytest.approx([0.9] * 3)
 
 
 def test_noise_is_no_surprise():

@@ -11,8 +11,9 @@ from game.training.run import Run
 from tests.makers import finish, tiny_config
 
 
+@pytest.mark.parametrize("offline", [0, 2])
 @pytest.mark.parametrize("inheritance", ["darwinian", "lamarckian"])
-def test_a_resumed_run_with_edits_equals_an_unbroken_one(tmp_path, inheritance):
+def test_a_resumed_run_with_edits_equals_an_unbroken_one(tmp_path, inheritance, offline):
     edits = {
         3: lambda run: run.change({"rewards": (0.3, -1, 2)}),
         8: lambda run: run.change({"layout": (50, 50, 0, 20, 70, 2), "vote": "cvb"}),
@@ -22,7 +23,8 @@ def test_a_resumed_run_with_edits_equals_an_unbroken_one(tmp_path, inheritance):
     }
 
     def train(name, resuming):
-        config = tiny_config("robots", "rtneat-qwalr", inheritance=inheritance, rehearsals=1)
+        values = {"inheritance": inheritance, "rehearsals": 1, "offline_episodes": offline}
+        config = tiny_config("robots", "rtneat-qwalr", **values)
         run = Run.start(tmp_path / name, config, 1)
         for beat in range(28):
             edits.get(beat, id)(run)
@@ -53,6 +55,55 @@ def test_darwinian_agents_start_each_episode_from_birth_and_lamarckian_ones_do_n
             for n in range(12)
         )
         assert (drift > 0.1) == (inheritance == "lamarckian")
+
+
+@pytest.mark.parametrize("world", ["fruit", "robots"])
+def test_offline_episodes_change_newborns_only_and_play_no_games(tmp_path, world):
+    def train(offline):
+        values = {"offline_episodes": offline, "episodes": 2, "rehearsals": 1}
+        config = tiny_config(world, "rtneat-q", **values)
+        return finish(Run.start(tmp_path / str(offline), config, 1))
+
+    plain, offline = train(0), train(1)
+    assert offline.progress.history[0] == plain.progress.history[0]
+    assert offline.progress.training_ticks == plain.progress.training_ticks
+    assert "experience" not in plain.trainer.state()
+    members = [run.trainer.evolution.members for run in (plain, offline)]
+    first_child = len(members[0])
+    children = [next(m.brain for m in each if m.serial == first_child) for each in members]
+    assert np.abs(np.subtract(children[0].weights, children[1].weights)).max() > 0.01
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda rows: rows[:, 1:], lambda rows: rows * np.nan, lambda rows: rows.astype(int)]
+)
+def test_damaged_experience_is_refused(tmp_path, damage):
+    config = tiny_config("robots", "rtneat-q", offline_episodes=1)
+    run = finish(Run.start(tmp_path / "run", config, 1))
+    state = run.trainer.state()
+    with pytest.raises(ValueError, match="stored experience"):
+        run.trainer.restore(state | {"experience": damage(state["experience"])}, run.progress.step)
+
+
+def test_robots_best_resumes_exactly_across_a_restart(tmp_path):
+    config = tiny_config("robots", "best", episodes=9, ticks=300)
+    whole = finish(Run.start(tmp_path / "whole", config, 1))
+    run = Run.start(tmp_path / "parts", config, 1)
+    while not run.finished:
+        run.advance(ticks=170)
+        run.save()
+        run.close()
+        run = Run.resume(tmp_path / "parts", 1)
+    run.close()
+    assert run.progress.history == whole.progress.history
+    assert run.progress.champion == whole.progress.champion
+    assert run.trainer.simulation.brains == whole.trainer.simulation.brains
+
+
+def test_robots_best_learns_from_the_papers_budget(tmp_path):
+    configs = [make_config("robots", "best", {"seed": s, "games": 1500}) for s in range(8)]
+    runs = [finish(Run.start(tmp_path / str(config.seed), config, 1)) for config in configs]
+    assert np.mean([run.progress.champion.test_score for run in runs]) > 0.93
 
 
 def test_a_lone_learners_champion_is_itself_as_it_ended(tmp_path):
@@ -113,6 +164,8 @@ def test_lists_read_as_people_type_them(command):
         ("robots --changes 700,400", "rising order"),
         ("robots --layout 10,10,5", "type of 0, 1 or 2"),
         ("robots --population 2000 --ticks 100000", "population times"),
+        ("robots --method rtneat-q --ticks 100000 --offline-episodes 1", "over 1,000,000"),
+        ("robots --method rtneat --offline-episodes 1", "'offline_episodes'"),
         ("legion --method rtneat --from paper", "another kind"),
         ("legion --method best --vote none", "trains with CVB only"),
         ("legion --method best --hidden 10", "multiple of 4"),

@@ -8,13 +8,23 @@ from msgspec.structs import replace
 
 from ai.brains import Brain, Graph, Network
 from ai.compiled import Array
+from ai.graph import learned_graph
+from ai.offline import check_experience, train_offline
 from ai.open_es import OpenEs
 from ai.population import Individual
 from ai.priority import give_way
+from ai.q_learning import make_learners
 from ai.rng import fold_in
 from ai.rtneat import RtNeat
 from ai.rtneat_method import learning_graph
-from ai.settings import Inheritance, NeatSettings, Recurrence, StrategySettings, Wiring
+from ai.settings import (
+    Inheritance,
+    NeatSettings,
+    OfflineTraining,
+    Recurrence,
+    StrategySettings,
+    Wiring,
+)
 from ai.task import RealtimeTask, Simulation
 from game.training.config import RunConfig
 from game.training.evaluator import Evaluator
@@ -63,8 +73,11 @@ class RealtimeNeatTrainer(RealtimeTrainer):
         self.breeds = self.is_editable = NeatSettings in config.learning
         inheritance = (config.learning.get(Inheritance) or Inheritance()).inheritance
         self.keeps_weights = inheritance == "lamarckian" or not self.breeds
+        offline = config.learning.get(OfflineTraining) or OfflineTraining()
+        self._offline_episodes = offline.offline_episodes
         self._found_population(self._shape())
         self._start_simulation()
+        self._experience = self.simulation.experience()  # of the last episode, so none yet
         self._compile()
 
     def begin(self, ancestor: Brain | None) -> Brain:
@@ -127,7 +140,10 @@ class RealtimeNeatTrainer(RealtimeTrainer):
 
     def state(self) -> dict[str, Array]:
         counts = np.array([self._credited, self.simulation.brains[0].recurrent])
-        return {"evolution": self.evolution.state(), "counts": counts, **self.simulation.state()}
+        state = {"evolution": self.evolution.state(), "counts": counts, **self.simulation.state()}
+        if self._offline_episodes:
+            state["experience"] = self._experience
+        return state
 
     def restore(self, state: Mapping[str, Array], step: int) -> None:
         self._episode = step
@@ -140,6 +156,9 @@ class RealtimeNeatTrainer(RealtimeTrainer):
         if not 0 <= self._credited <= self.simulation.tick:
             raise ValueError("its clock is wrong")
         self.simulation.born_at[:] = np.maximum(self._credited - self.evolution.ages, 0)
+        if self._offline_episodes:
+            check_experience(state["experience"], like=self._experience)
+            self._experience = np.ascontiguousarray(state["experience"])
 
     def _shape(self) -> Graph:
         learning, spaces = self.config.learning, self.task.spaces
@@ -161,9 +180,24 @@ class RealtimeNeatTrainer(RealtimeTrainer):
             biased=self.config.learning[Wiring].bias == "on",
             size=None if self.breeds else 1,
         )
+        if self._offline_episodes:
+            self.evolution.teacher = self._train_offline
+
+    def _train_offline(self, newborn: Graph, key: int) -> Graph:
+        assert self.task.symmetry is not None
+        learner = make_learners([newborn], self.task.symmetry, False).voting_by(self.config.voting)
+        steps = self._offline_episodes * self.task.length
+        train_offline(learner, self._experience, steps, key)
+        return learned_graph(learner.graphs, 0, newborn)
+
+    def _compile(self) -> None:
+        super()._compile()
+        if self._offline_episodes:
+            self._train_offline(self.simulation.brains[0], 0)
 
     def _start_simulation(self) -> None:
-        self.simulation = self.task.simulate(self.evolution.brains, self.keeps_weights)
+        records = self._offline_episodes > 0
+        self.simulation = self.task.simulate(self.evolution.brains, self.keeps_weights, records)
         self._begin_episode()
 
     def _begin_episode(self) -> None:
@@ -201,6 +235,8 @@ class RealtimeNeatTrainer(RealtimeTrainer):
             unopposed=not self.breeds,
             species=self.evolution.census() if self.breeds else (),
         )
+        if self._offline_episodes:
+            self._experience = simulation.experience()
         self.games += count
         self._episode += 1
         self._credited = 0

@@ -28,27 +28,36 @@ STRETCH = 5000  # ticks that take well under a second for the largest learner
 _TICKS_AT_ONCE = 50_000  # of all agents together: about a hundredth of a second
 
 
-def make_policy(rules: Rules, voting: Voting, brains: Sequence[Any], keeps_weights: bool) -> Any:
+def make_policy(
+    rules: Rules, voting: Voting, brains: Sequence[Any], keeps_weights: bool, records: bool = False
+) -> Any:
     """A compiled policy for agents that all have the same kind of brain."""
     arena, first = module_of(rules), brains[0]
     if isinstance(first, Script):
         return GivenActions.of(len(brains)) if first.is_file else arena.make_script(len(brains))
     if first.sensors == "memory":
         return make_bandit_policy(brains).voting_by(voting)
-    return make_learners(brains, arena.SYMMETRY, keeps_weights).voting_by(voting)
+    recorded = rules.length if records else 1
+    return make_learners(brains, arena.SYMMETRY, keeps_weights, recorded).voting_by(voting)
 
 
 class Simulation:
     """Another thread may draw it: `trace` is final up to `tick`, until the next episode begins."""
 
     def __init__(
-        self, rules: Rules, voting: Voting, brains: Sequence[Brain], keeps_weights: bool = False
+        self,
+        rules: Rules,
+        voting: Voting,
+        brains: Sequence[Brain],
+        keeps_weights: bool = False,
+        records: bool = False,
     ) -> None:
         self.rules, self.voting, self.keeps_weights = rules, voting, keeps_weights
+        self._records = records
         self.brains: list[Any] = list(brains)
         self.world, self.length = module_of(rules).NAME, rules.length
         self._episode = make_episode(rules, len(brains))
-        self._policy = make_policy(rules, voting, brains, keeps_weights)
+        self._policy = self._make_policy()
         self.trace, self.earned = self._episode.trace, np.zeros(len(brains))
         self.tick = self.key = 0
         self.scenes: list[Scene] = []
@@ -89,6 +98,10 @@ class Simulation:
     def mean_reward(self) -> float:
         return float(self.trace[:, 1:, REWARD].mean())
 
+    def experience(self) -> Array:
+        steps: Array = self._policy.experience()
+        return steps
+
     def pair_up(self) -> None:
         starts, half = self.trace[:, 0], (len(self.brains) + 1) // 2
         starts[half:] = starts[: len(starts) - half]
@@ -100,7 +113,7 @@ class Simulation:
             self.born_at[agent] = self.tick
             if not has_room(self._policy.graphs, brain):
                 memory = self._policy.memory()
-                self._policy = make_policy(self.rules, self.voting, self.brains, self.keeps_weights)
+                self._policy = self._make_policy()
                 _overwrite(self._policy.memory(), memory)
             load_graph(self._policy.graphs, agent, brain)
         self._policy.born(agent)
@@ -138,6 +151,9 @@ class Simulation:
             raise ValueError("its agents' memory is out of range")
         _overwrite(self.state(), state)
         check_trace(self.rules, self.trace)
+
+    def _make_policy(self) -> Any:
+        return make_policy(self.rules, self.voting, self.brains, self.keeps_weights, self._records)
 
     def _lay_out(self) -> None:
         set_up(self._episode, self.key)

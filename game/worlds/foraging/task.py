@@ -31,8 +31,10 @@ class ForagingTask(RealtimeTask):
     def make_environment(self) -> SteppedEpisode:
         return SteppedEpisode(self.rules)
 
-    def simulate(self, brains: Sequence[Graph], keeps_weights: bool) -> Simulation:
-        return Simulation(self.rules, self.voting, brains, keeps_weights)
+    def simulate(
+        self, brains: Sequence[Graph], keeps_weights: bool, records: bool = False
+    ) -> Simulation:
+        return Simulation(self.rules, self.voting, brains, keeps_weights, records)
 
     def bandit_shape(self) -> Graph:
         inputs, outputs = self.rules.BANDIT_SHAPE

@@ -9,6 +9,7 @@ from ai.settings import (
     Adaptation,
     Inheritance,
     NeatSettings,
+    OfflineTraining,
     QSettings,
     Recurrence,
     Settings,
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
     from ai.task import Policy, Task
 
 MAX_TRACE = 4_000_000
+MAX_EXPERIENCE = 1_000_000  # steps, so that a checkpoint can hold them
 _TRACE_POINTS = 200
 _Rules = TypeVar("_Rules", FruitRules, RobotRules)
 
@@ -39,7 +41,7 @@ def _methods(best: Mapping[str, object], plain: Mapping[str, object]) -> dict[st
     def realtime(entry: MethodEntry, *settings: type[Settings], **more: Any) -> MethodEntry:
         return replace(entry, settings=settings, load=None, kind="realtime", step="episode", **more)
 
-    evolving = (NeatSettings, Inheritance, QSettings)
+    evolving = (NeatSettings, Inheritance, QSettings, OfflineTraining)
     return {
         "best": MethodEntry(
             "Best",
@@ -83,10 +85,9 @@ class _ForagingWorld(world.World[_Rules]):
 
     def check_run(self, method: str, rules: _Rules, values: Mapping[str, Any]) -> None:
         living = values.get("population", 1) if self.method(method).is_realtime else 1
-        if living * rules.length > MAX_TRACE:
-            raise Refusal(
-                f"population times an episode's ticks is over {MAX_TRACE:,}; lower either"
-            )
+        most = MAX_EXPERIENCE if values.get("offline_episodes") else MAX_TRACE
+        if living * rules.length > most:
+            raise Refusal(f"population times an episode's ticks is over {most:,}; lower either")
 
     def settings_of(self, network: Network) -> dict[str, object]:
         values = super().settings_of(network)
