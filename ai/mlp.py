@@ -24,7 +24,7 @@ MAX_RECTIFIED = 16
 
 _NARROW, _WIDE = 16, 64  # hidden units that are summed together
 _FEW_VIEWS = 4  # ballots that are summed together
-_MAX_INPUTS = 250
+_MAX_INPUTS = 255
 _NO_ACTION = -(2**31)
 
 

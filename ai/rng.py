@@ -38,6 +38,12 @@ def uniform(key: int, n: int) -> float:
 
 
 @inlined
+def centred_uniform(key: int, n: int) -> float:
+    """With a mean of 0 and a variance of 1. Unlike `normal`, it is the same on every system."""
+    return (uniform(key, n) - 0.5) * math.sqrt(12)
+
+
+@inlined
 def normal(key: int, n: int) -> float:
     radius = math.sqrt(-2 * math.log(uniform(key, 2 * n)))
     return radius * math.cos(math.tau * uniform(key, 2 * n + 1))
@@ -53,6 +59,18 @@ def _fill(key: int, first: int, numbers: Array) -> None:
 def _fill_normally(key: int, numbers: Array) -> None:
     for index in range(len(numbers)):
         numbers[index] = normal(key, index)
+
+
+@kernel
+def _fill_uniformly(key: int, numbers: Array) -> None:
+    for index in range(len(numbers)):
+        numbers[index] = centred_uniform(key, index)
+
+
+def uniform_noise(key: int, count: int) -> Array:
+    numbers = np.empty(count)
+    _fill_uniformly(key, numbers)
+    return numbers
 
 
 def normals(key: int, count: int) -> Array:

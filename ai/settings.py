@@ -10,6 +10,7 @@ from ai.limits import check_limits
 MAX_HIDDEN = 100
 MAX_NEURONS = 1_000_000
 MAX_AGENTS = 2000
+HEAT = 16  # networks that compete in one episode, under truncation selection
 
 Switch = Literal["off", "on"]
 _POPULATION = "agents that evolve together; in ESP, neurons in each sub-population"
@@ -21,6 +22,12 @@ _HIDDEN = "hidden units in the network"
 _Hidden = Annotated[int, Meta(ge=1, le=MAX_HIDDEN, description=_HIDDEN)]
 _Trials = Annotated[int, Meta(ge=1, le=100, description="games that each plays in a generation")]
 _Gamma = Annotated[float, Meta(ge=0, le=1, description="weight of later rewards")]
+_ParentShare = Annotated[
+    float, Meta(ge=0, le=1, description="the best share of a species or a heat, which may breed")
+]
+_Averaged = Annotated[
+    float, Meta(ge=0, le=1, description="last share of the steps that make up the champion")
+]
 _Spread = Annotated[float, Meta(ge=0, le=10, description="spread of the first weights")]
 
 
@@ -118,9 +125,7 @@ class NeatSettings(Settings, frozen=True):
     maturity: Annotated[
         float, Meta(ge=0.01, le=1000, description="episodes or games before an agent is judged")
     ] = 1.0
-    parent_share: Annotated[
-        float, Meta(ge=0, le=1, description="the best share of a species, which may breed")
-    ] = 0.3
+    parent_share: _ParentShare = 0.3
     crossover: Annotated[float, Meta(ge=0, le=1, description="chance of two parents")] = 0.75
     add_node: Annotated[float, Meta(ge=0, le=1, description="chance of a new unit")] = 0.03
     add_link: Annotated[float, Meta(ge=0, le=1, description="chance of a new link")] = 0.1
@@ -244,22 +249,34 @@ class BaselineSettings(Settings, frozen=True):
     trials: _Trials = 1
 
 
+class TruncationSettings(Settings, frozen=True):
+    population: Annotated[int, Meta(ge=HEAT, le=MAX_AGENTS, description=_POPULATION)] = 256
+    hidden: _Hidden = 8
+    trials: _Trials = 1
+    parent_share: _ParentShare = 0.25
+    mutation_size: _MutationSize = 0.2  # the standard deviation, at first
+    cooling: Annotated[
+        int, Meta(ge=1, le=10**9, description="generations until mutations have half the variance")
+    ] = 2000
+    averaged: _Averaged = 0.15
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.population % HEAT:
+            raise ValueError(f"population must be a multiple of {HEAT} in this method")
+
+
 class GradientSettings(Settings, frozen=True):
-    sensors: Annotated[
-        Literal["paper", "wide"], Meta(description="the paper's 39 sensors, or nearby cells too")
-    ] = "wide"
     hidden: _Hidden = 48
-    averaged: Annotated[
-        float, Meta(ge=0, le=1, description="last share of the steps that make up the champion")
-    ] = 0.1
+    averaged: _Averaged = 0.1
     batch: Annotated[int, Meta(ge=1, le=256, description="practice games for each update")] = 16
-    learning_rate: _LearningRate = 0.02
+    learning_rate: _LearningRate = 0.015
     weight_decay: Annotated[float, Meta(ge=0, le=1, description="pull of weights to 0")] = 0.005
     gamma: _Gamma = 0.97
     trace_decay: Annotated[
         float, Meta(ge=0, le=1, description="trust in real rewards over the critic (lambda)")
     ] = 0.85
-    entropy: Annotated[float, Meta(ge=0, le=1, description="bonus for varied moves")] = 0.04
+    entropy: Annotated[float, Meta(ge=0, le=1, description="bonus for varied moves")] = 0.02
     settling: Annotated[
         int, Meta(ge=1, le=10**9, description="games after which that bonus has halved")
     ] = 30_000

@@ -228,21 +228,33 @@ class Hyperparameters(NamedTuple):
     entropy: float
 
 
+class Parameters(NamedTuple):
+    """The flat weights of a network, and of its linear critic."""
+
+    actor: Array
+    critic: Array
+
+
+class Gradients(NamedTuple):
+    """What an episode teaches. `gram` holds the mean products of the critic's features."""
+
+    actor: Array
+    critic: Array
+    gram: Array
+
+
 class RolloutPlayer(Protocol):
     def __call__(
-        self, weights: Array, key: int, hyperparameters: Hyperparameters, gradient: Array
-    ) -> tuple[float, float]:
-        """Fills in the gradient. Gives the score, and the mean chance of the likeliest action."""
+        self, parameters: Parameters, key: int, hyperparameters: Hyperparameters, out: Gradients
+    ) -> float:
+        """Fills in the gradients, and gives the episode's score."""
 
 
 class GradientTask(Task):
     """A task that can play an episode with sampled actions, and give the policy gradient."""
 
     rollout_length: int
-
-    @abstractmethod
-    def spaces_with(self, sensors: str) -> Spaces:
-        """For one of its sets of sensors."""
+    critic_features: int
 
     @abstractmethod
     def rollout_player(self, shape: Layered) -> RolloutPlayer:

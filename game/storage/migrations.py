@@ -54,9 +54,25 @@ def upgraded_state(state: "dict[str, Array]", rules: Any) -> "dict[str, Array]":
     else:
         if "pillage" in state:
             short = replace(rules, turns=min(rules.turns, 100))
-            state |= {"rollout_scores": short.score(state.pop("pillage")), "inherited": np.zeros(1)}
+            state["rollout_scores"] = short.score(state.pop("pillage"))
+        if "certainty" in state:
+            state = _without_adam(state)
         elif "adam" in state and "trace" in state:
             state.setdefault("origin", np.zeros(1))
         return state
     ticks = np.full(len(returns), rules.length)
     return state | {"returns": returns, "ticks": ticks, "bred": state.get("replaced", np.zeros(1))}
+
+
+def _without_adam(state: "dict[str, Array]") -> "dict[str, Array]":
+    """Legion's `best` had a critic on its hidden units, whose weights followed the network's."""
+    weights, average = state["adam"][:2]
+    inputs = next(count for count in (_WIDE_INPUTS, 39) if (len(weights) - 10) % (count + 9) == 0)
+    hidden = (len(weights) - 10) // (inputs + 9)
+    size = len(weights) - hidden - 3
+    return {
+        "weights": weights[:size],
+        "average": average[:size],
+        "steps": state["adam_steps"] + 100 * state["attempt"],  # it may have started over
+        "rollout_scores": state["rollout_scores"],
+    }

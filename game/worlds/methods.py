@@ -9,10 +9,12 @@ from ai.settings import (
     BaselineSettings,
     CmaSettings,
     EspSettings,
+    GradientSettings,
     LearnerSettings,
     NeatSettings,
     QSettings,
     Settings,
+    TruncationSettings,
     Voting,
 )
 
@@ -64,6 +66,12 @@ def _cma_es() -> "type[Method]":
     from ai.cma_es import CmaEs
 
     return CmaEs
+
+
+def _truncation_es() -> "type[Method]":
+    from ai.truncation_es import TruncationEs
+
+    return TruncationEs
 
 
 def _neat_python() -> "type[Method]":
@@ -120,6 +128,25 @@ QWALR = MethodEntry(
     _lone_learner,
     step="round",
     players="learner",
+)
+TRUNCATION_ES = MethodEntry(
+    "Evolution strategy",
+    "Mutated children compete, and the average of the winners is the next parent",
+    (TruncationSettings,),
+    _truncation_es,
+    story="One parent has many children, each with random changes to its weights. They compete in "
+    "heats of 16. The average of the winners is the parent of the next generation.",
+)
+ACTOR_CRITIC = MethodEntry(
+    "Gradient learning",
+    "A voting network with more sensors learns from its games, by actor and critic",
+    (GradientSettings,),
+    kind="gradient",
+    step="round",
+    players="practice games",
+    voting=Voting("cvb", "full"),
+    story="There is no population. One network tries varied moves in practice games, and is "
+    "then nudged toward those that turned out better than it expected.",
 )
 CMA_ES = MethodEntry(
     "Best",

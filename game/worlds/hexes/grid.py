@@ -1,5 +1,6 @@
 """The hexagonal grid, in axial coordinates (q, r) around the centre (0, 0)."""
 
+from collections.abc import Iterable
 from typing import Any
 
 Cell = tuple[int, int]
@@ -9,18 +10,11 @@ ACTION_NAMES = ("E", "NE", "NW", "W", "SW", "SE", "stay")
 SIDES, STAY, ACTIONS = 6, 6, 7
 KINDS = ("cities", "warbands", "legions")  # of object that a legion senses
 SENSORS = len(KINDS) * (1 + 2 * SIDES)
-# The wider sensors: six slices of each kind, and its cells out to this distance.
-WIDE_KINDS = {
-    "warbands": 3,
-    "legions that have moved": 2,
-    "legions yet to move": 2,
-    "open cities": 3,
-    "guarded cities": 2,
-    "sacked cities": 1,
-    "cities nearest to it": 0,
-    "the edge": 0,  # its own cell holds the number of warbands
-}
-WIDE_SIZES = [SIDES + 1 + 3 * reach * (reach + 1) for reach in WIDE_KINDS.values()]
+
+
+def ring_sizes(reaches: Iterable[int]) -> list[int]:
+    """How many sensors a kind has: six slices, and its cells out to some distance."""
+    return [SIDES + 1 + 3 * reach * (reach + 1) for reach in reaches]
 
 
 def length(q: Any, r: Any) -> Any:

@@ -64,6 +64,13 @@ class Province(NamedTuple):
     no_offset: int
 
 
+@inlined
+def distance(province: Province, start: int, end: int) -> int:
+    """In steps between two squares, as if there were no mountains."""
+    steps: int = province.distances[np.uint32(province.no_offset + start - end)]
+    return steps
+
+
 class Game(NamedTuple):
     """A game under way. A thread needs its own."""
 

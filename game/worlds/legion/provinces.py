@@ -8,9 +8,9 @@ from msgspec import structs
 from ai.rng import fold_in
 from game.worlds.hexes.grid import SIDES, Cell, cells_within, length, neighbours
 from game.worlds.hexes.maps import Map
-from game.worlds.legion.settings import Provinces, Rules
+from game.worlds.legion.settings import HUNTERS, Provinces, Rules
 
-_OTHERS, _OWN = 64, 32  # a game is played in one of these, at random
+_OTHERS, _OWN = 64, 192  # a game is played in one of these, at random
 _CHOICES = {
     "radius": (4, 5, 6, 7, 8, 9, 10, 12, 14, 16, 20, 24, 32),
     "cities": range(1, 7),
@@ -27,16 +27,25 @@ def mixture(rules: Rules, settings: Provinces) -> tuple[Rules, ...]:
     return (rules,) * _OWN + tuple(_varied(rules, settings, fold_in(0, n)) for n in range(_OTHERS))
 
 
+def turmoil(rules: Rules) -> float:
+    """How much wider a game's swings are than usual. Unless it counts less, it drowns the others.
+
+    Cities keep falling where legions are too few, or have far to go.
+    """
+    lacking = max(rules.cities + HUNTERS - rules.legions, 0)
+    return (1 + lacking) * max((1 + rules.radius / Rules().radius) / 2, 1)
+
+
 def _varied(rules: Rules, settings: Provinces, key: int) -> Rules:
-    """A third have mountains. One whose units would not fit is left as the run's own."""
+    """Each rule changes in two of three, and one in four has mountains. Units must still fit."""
     values = {
         name: choices[fold_in(key, stream) % len(choices)]
         for stream, (name, choices) in enumerate(_CHOICES.items())
-        if settings.mixes(name)
+        if settings.mixes(name) and fold_in(key, -4 - stream) % 3
     }
     with contextlib.suppress(ValueError):
         rules = structs.replace(rules, **values)
-        if settings.mixes("map") and not rules.map and fold_in(key, -2) % 3 == 0:
+        if settings.mixes("map") and not rules.map and fold_in(key, -2) % 4 == 0:
             return structs.replace(
                 rules, map=Map(mountains=_ridges(rules.radius, fold_in(key, -3)))
             )

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ai.compiled import Array, implements, inlined
 from game.worlds.hexes.grid import SIDES, STAY
-from game.worlds.legion.board import LEGION, NOWHERE, OFF_MAP, WARBAND, Game, Province
+from game.worlds.legion.board import LEGION, NOWHERE, OFF_MAP, WARBAND, Game, Province, distance
 from game.worlds.legion.paths import flood
 from game.worlds.legion.teams import choose
 
@@ -16,12 +16,6 @@ class ScriptedTeam(NamedTuple):
 
 
 @inlined
-def _distance(province: Province, start: int, end: int) -> int:
-    steps: int = province.distances[province.no_offset + start - end]
-    return steps
-
-
-@inlined
 def _assign_posts(province: Province, game: Game, posts: Array) -> None:
     """Cities keep the legions that are closest to them: those inside first, then those beside."""
     posts[:] = NOWHERE
@@ -29,7 +23,7 @@ def _assign_posts(province: Province, game: Game, posts: Array) -> None:
         for city in game.cities:
             nearest, least, guarded = -1, reach + 1, False
             for legion in range(len(posts)):
-                steps = _distance(province, game.legions[legion], city)
+                steps = distance(province, game.legions[legion], city)
                 guarded |= posts[legion] == city
                 if posts[legion] == NOWHERE and steps < least:
                     nearest, least = legion, steps
@@ -42,7 +36,7 @@ def _prey(province: Province, game: Game, here: int) -> int:
     """The nearest warband; one in a city comes before all others."""
     prey, least = here, _FARTHEST
     for warband in game.warbands[: game.warband_count[0]]:
-        cost = _distance(province, here, warband)
+        cost = distance(province, here, warband)
         if game.is_city[warband]:
             cost -= len(province.squares)
         if cost < least:
@@ -63,7 +57,7 @@ def _sally(province: Province, game: Game, city: int) -> int:
 @inlined
 def _way(province: Province, game: Game, start: int, goal: int) -> int:
     """Among mountains, the goal must have been flooded from."""
-    return game.paths[start] if province.mountainous else _distance(province, start, goal)
+    return game.paths[start] if province.mountainous else distance(province, start, goal)
 
 
 @inlined

@@ -10,7 +10,7 @@ from ai.symmetry import Symmetry
 from game.worlds.legion.board import Game, Province, make_province
 from game.worlds.legion.sensors import READING_OF_SENSOR, VIEWS, sense
 from game.worlds.legion.settings import Rules
-from game.worlds.legion.wide_sensors import WIDE_VIEWS, Chart, make_chart, sense_wide
+from game.worlds.legion.wide_sensors import Chart, make_chart, sense_wide, wide_views
 
 _SPARE_READINGS = 16  # sensing stores whole vectors
 
@@ -34,23 +34,24 @@ def make_sensors(rules: Rules, name: str) -> SensorSet:
     readings = aligned_zeros(int(order.max()) + _SPARE_READINGS, np.int16)
     if name == "paper":
         return PaperSensors(order, readings)
-    return WideSensors(order, readings, make_chart(make_province(rules)))
+    return WideSensors(order, readings, make_chart(make_province(rules), name))
 
 
 def reading_views(name: str) -> Symmetry:
     """Of the readings, in the order that sensing leaves them."""
-    return (
-        Symmetry(READING_OF_SENSOR[VIEWS.sensors], VIEWS.actions) if name == "paper" else WIDE_VIEWS
-    )
+    if name == "paper":
+        return Symmetry(READING_OF_SENSOR[VIEWS.sensors], VIEWS.actions)
+    return wide_views(name)
 
 
 def sensor_views(name: str) -> Symmetry:
     """Of the sensors, in the order of an observation."""
     if name == "paper":
         return VIEWS
-    sensor_of = np.zeros(WIDE_VIEWS.sensors.max() + 1, int)
-    sensor_of[WIDE_VIEWS.sensors[0]] = range(WIDE_VIEWS.sensors.shape[1])
-    return Symmetry(sensor_of[WIDE_VIEWS.sensors], VIEWS.actions)
+    readings = wide_views(name).sensors
+    sensor_of = np.zeros(readings.max() + 1, int)
+    sensor_of[readings[0]] = range(readings.shape[1])
+    return Symmetry(sensor_of[readings], VIEWS.actions)
 
 
 def read(sensors: SensorSet, province: Province, game: Game, legion: int, readings: Array) -> None:

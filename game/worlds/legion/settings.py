@@ -7,7 +7,7 @@ from msgspec import Meta, structs
 from ai.brains import Graph, Network
 from ai.settings import Settings, Switch
 from game.worlds import world
-from game.worlds.hexes.grid import ACTIONS, SENSORS, WIDE_SIZES, Cell
+from game.worlds.hexes.grid import ACTIONS, SENSORS, Cell, ring_sizes
 from game.worlds.hexes.maps import MAX_RADIUS, Map, open_cells
 
 MAX_CITIES = MAX_LEGIONS = 100
@@ -15,8 +15,29 @@ MAX_TURNS = 4000
 FEAR_STEPS = 100  # warbands rank directions in whole numbers
 MAX_ARRIVALS = 10
 MAX_CITY_PILLAGE = 1000
+HUNTERS = 2  # legions that a team needs beside its garrisons
 MIXED_RULES = ("radius", "cities", "legions", "map")
-SENSOR_COUNTS = {"paper": SENSORS, "wide": sum(WIDE_SIZES)}
+
+# Our own sets of sensors have six slices of each kind, and its cells out to a distance.
+KINDS_SENSED = (
+    "warbands",
+    "legions that have moved",
+    "legions yet to move",
+    "open cities",
+    "guarded cities",
+    "sacked cities",
+    "cities nearest to it",
+    "the edge",  # its own cell holds the number of warbands
+    "where warbands are heading",  # its own cell holds the number of legions that are lacking
+    "those places to which it is nearest",
+    "those to which it is second nearest",
+)
+REACHES = {
+    "near": (2, 0, 0, 1, 0, 0, 0, 0),
+    "wide": (3, 2, 2, 3, 2, 1, 0, 0),
+    "keen": (3, 2, 2, 3, 2, 1, 0, 0, 2, 2, 1),
+}
+SENSOR_COUNTS = {"paper": SENSORS} | {name: sum(ring_sizes(each)) for name, each in REACHES.items()}
 
 
 class Rules(world.Rules, frozen=True):
@@ -123,6 +144,13 @@ def _set_by(drawn: Map) -> dict[str, int]:
         "legions": None if drawn.legions is None else len(drawn.legions),
     }
     return {name: count for name, count in counts.items() if count is not None}
+
+
+class Senses(Settings, frozen=True):
+    sensors: Annotated[
+        Literal["paper", "near", "wide", "keen"],
+        Meta(description="the paper's 39 sensors, or ever more kinds and cells"),
+    ] = "paper"
 
 
 def _weight(measure: str) -> Meta:

@@ -22,11 +22,12 @@ from ai.task import (
 )
 from game.worlds.hexes.grid import ACTIONS
 from game.worlds.legion.board import TALLIES, make_game, make_province
+from game.worlds.legion.critic_features import CRITIC_FEATURES
 from game.worlds.legion.position import Position, make_team
-from game.worlds.legion.provinces import mixture
+from game.worlds.legion.provinces import mixture, turmoil
 from game.worlds.legion.rollouts import RolloutPlayer
 from game.worlds.legion.sensors import VIEWS
-from game.worlds.legion.settings import SENSOR_COUNTS, Drill, Provinces, Rules
+from game.worlds.legion.settings import SENSOR_COUNTS, Drill, Provinces, Rules, Senses
 from game.worlds.legion.stepping import SteppedGame
 from game.worlds.legion.style import Style, reward_of, style_of
 from game.worlds.legion.teams import MlpTeam, Team, make_mlp_team
@@ -37,12 +38,14 @@ _ROLLOUT_TURNS = 100  # short games have more openings, where garrisons are lear
 
 class LegionTask(GradientTask):
     symmetry = VIEWS
+    critic_features = CRITIC_FEATURES
 
     def __init__(self, rules: Rules, voting: Voting) -> None:
         self._rules, self.voting = rules, voting
         self.length, self.moves_a_tick = rules.turns, rules.legions
         self.rollout_length = min(rules.turns, _ROLLOUT_TURNS)
         self._drill, self._mixture = Drill(), mixture(rules, Provinces())
+        self._sensors: str = Senses().sensors
         self._parts: dict[Rules, LegionTask] = {}  # for each province of a mixture
         self._records = make_province(rules), make_game(rules)
         # Making a team takes as long as a game, so the last one of each kind is kept.
@@ -51,12 +54,10 @@ class LegionTask(GradientTask):
 
     @property
     def spaces(self) -> Spaces:
-        return self.spaces_with("paper")
-
-    def spaces_with(self, sensors: str) -> Spaces:
-        return Spaces(SENSOR_COUNTS[sensors], ACTIONS, sensors=sensors)
+        return Spaces(SENSOR_COUNTS[self._sensors], ACTIONS, sensors=self._sensors)
 
     def train_with(self, settings: SettingGroups) -> None:
+        self._sensors = (settings.get(Senses) or Senses()).sensors
         self._drill = settings.get(Drill) or Drill()
         self._mixture = mixture(self._rules, settings.get(Provinces) or Provinces())
 
@@ -87,7 +88,7 @@ class LegionTask(GradientTask):
         return 100 - self.score(returns)  # the share of the pillage that was prevented
 
     def _play_mixture(self, networks: Networks, keys: Array) -> Array:
-        """Each key picks a province. Returns are scaled to give that province's score."""
+        """Each key picks a province. A return gives that province's score, over its turmoil."""
         returns, first = np.zeros(len(keys)), 0
         for index, run in itertools.groupby((keys % len(self._mixture)).tolist()):
             rules, some = self._mixture[index], slice(first, first + len(list(run)))
@@ -95,7 +96,8 @@ class LegionTask(GradientTask):
                 self._parts[rules] = LegionTask(rules, self.voting)
                 self._parts[rules].train_with(SettingGroups([self._drill]))
             own = self._parts[rules].evaluate(some_of(networks, some), keys[some]).returns
-            returns[some], first = own * (self._rules.most_pillage / rules.most_pillage), some.stop
+            returns[some] = own * (self._rules.most_pillage / rules.most_pillage / turmoil(rules))
+            first = some.stop
         return returns
 
     def _play_all(self, networks: Networks, keys: Array, *, measured: bool) -> tuple[Array, Array]:

@@ -7,7 +7,7 @@ import numpy as np
 from ai.bagging import leaders
 from ai.compiled import inlined, outlined
 from ai.rng import fold_in, randint
-from ai.simd import highest, lane_bits, load, load_rows, lowest_bit, matches, store, zeros
+from ai.simd import Vector, highest, lane_bits, load, load_rows, lowest_bit, matches, store, zeros
 from game.worlds.legion.board import (
     FREE,
     NOWHERE,
@@ -22,7 +22,7 @@ from game.worlds.legion.sensors import notice
 from game.worlds.legion.start import ARRIVAL_DRAWS, RULED_OUT, free_square
 
 _BATCH = 4  # warbands that are ranked together
-_BATCH_LANES, _ONE_SIGHT = _BATCH * SIGHT, 2**SIGHT - 1
+_ONE_SIGHT = 2**SIGHT - 1
 
 
 @inlined
@@ -85,15 +85,22 @@ def _list_unranked(game: Game) -> int:
 
 
 @inlined
+def urges_of(province: Province, game: Game, squares: Vector) -> Vector:
+    """How much a warband on each square wants to go each way: toward cities, away from legions."""
+    pull = load_rows(game.city_pull, 0, squares)
+    away = pull * 0
+    # Seen from a legion, a warband lies in the directions that lead away from it.
+    for legion in range(len(game.legions)):
+        origin = province.no_offset - game.legions[legion]
+        away = away + load_rows(province.sights, origin, squares)
+    return pull + slice_sums(away) * province.fear
+
+
+@inlined
 def rank_directions(province: Province, game: Game) -> None:
-    """Note each warband's two best squares: toward cities, away from legions."""
+    """Note each warband's two best squares."""
     for first in range(0, _list_unranked(game), _BATCH):
-        squares, away = load(game.unranked, first, _BATCH), zeros(_BATCH_LANES)
-        # Seen from a legion, a warband lies in the directions that lead away from it.
-        for legion in range(len(game.legions)):
-            origin = province.no_offset - game.legions[legion]
-            away = away + load_rows(province.sights, origin, squares)
-        urges = load_rows(game.city_pull, 0, squares) + slice_sums(away) * province.fear
+        urges = urges_of(province, game, load(game.unranked, first, _BATCH))
         top = matches(urges, highest(urges))
         best, next_best = lane_bits(top), leaders(urges | top * RULED_OUT)
         for place in range(_BATCH):

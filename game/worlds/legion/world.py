@@ -7,12 +7,19 @@ from typing import TYPE_CHECKING
 from msgspec import structs
 
 from ai.brains import Brain, Network, Script
-from ai.settings import EspSettings, GradientSettings, NeatSettings, Teaching, Voting
+from ai.settings import (
+    EspSettings,
+    GradientSettings,
+    NeatSettings,
+    Teaching,
+    TruncationSettings,
+    Voting,
+)
 from game.options import make_group, options_of
 from game.refusal import Refusal
 from game.worlds import methods, world
 from game.worlds.legion.replay import Replay
-from game.worlds.legion.settings import DRILLS, MIXED_RULES, Drill, Provinces, Rules
+from game.worlds.legion.settings import DRILLS, MIXED_RULES, Drill, Provinces, Rules, Senses
 from game.worlds.methods import MethodEntry
 
 if TYPE_CHECKING:
@@ -21,19 +28,19 @@ if TYPE_CHECKING:
 
 _PROVINCE = ("map", "radius", "cities", "legions", "arrivals", "city_pillage")
 _METHODS = {
-    "best": MethodEntry(
-        "Gradient learning",
-        "A voting network with wider sensors learns from its games, by actor and critic",
-        (GradientSettings, Drill, Provinces),
-        kind="gradient",
-        defaults={"generations": 300},
+    "best": replace(
+        methods.ACTOR_CRITIC,
+        settings=(Senses, GradientSettings, Drill, Provinces),
+        defaults={"generations": 300, "sensors": "keen"},
         validation_games=200,
         validation_ticks=40_000,
-        step="round",
-        players="practice games",
-        voting=Voting("cvb", "full"),
-        story="There is no population. One network tries varied moves in practice games, and is "
-        "then nudged toward those that turned out better than it expected.",
+    ),
+    "es": replace(
+        methods.TRUNCATION_ES,
+        settings=(Senses, TruncationSettings, Drill, Provinces),
+        defaults={"generations": 4000, "sensors": "near"},
+        validation_games=200,
+        validation_ticks=40_000,
     ),
     "esp": replace(methods.ESP, settings=(EspSettings, Drill, Provinces)),
     "rtneat": replace(

@@ -14,7 +14,8 @@ from game.ui.views.legion.terrain import HexLayout
 from game.ui.views.legion.units import legions_before
 from game.ui.widgets import basic as widgets
 from game.ui.widgets.network import draw_network
-from game.worlds.hexes.grid import ACTION_NAMES, ACTIONS, KINDS, SENSORS, SIDES, STAY, WIDE_SIZES
+from game.worlds.hexes.grid import ACTION_NAMES, ACTIONS, KINDS, SENSORS, SIDES, STAY, ring_sizes
+from game.worlds.legion.settings import REACHES
 
 if TYPE_CHECKING:
     from game.worlds.legion.decisions import Decision
@@ -157,13 +158,15 @@ def _action_columns(area: FRect) -> list[FRect]:
 def _draw_network(canvas: Canvas, area: FRect, brain: Any, decision: "Decision", view: int) -> None:
     columns = _action_columns(area)
     groups = [(kind, SENSORS // len(KINDS)) for kind in KINDS]
-    if brain.inputs != SENSORS:
-        sizes = WIDE_SIZES
+    if brain.sensors in REACHES:
+        sizes = ring_sizes(REACHES[brain.sensors])
         groups = [
             ("warbands", sizes[0]),
             ("legions", sum(sizes[1:3])),
-            ("cities, edge", sum(sizes[3:])),
+            ("cities, edge", sum(sizes[3:8])),
         ]
+        if sizes[8:]:
+            groups.append(("headings", sum(sizes[8:])))
     xs = [columns[action].centerx for action in decision.actions[view]]
     draw_network(canvas, area, brain, decision.signals[view].tolist(), groups, xs)
 
