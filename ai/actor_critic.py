@@ -63,9 +63,7 @@ def make_rollout(network: Mlp, actions: int, features: int, decisions: int) -> R
     first, second = network.first, network.second
     views, pairs, lanes = len(network.ballots), len(second.weights), len(first.biases)
     if 2 * views % _LANES or features % _LANES or actions > BALLOT:
-        raise ValueError(
-            f"it needs views in fours, features in eights, and {BALLOT} actions"
-        )
+        raise ValueError(f"it needs views in fours, features in eights, and {BALLOT} actions")
     spare = len(network.rounded) - 1  # the source of padding
     into_hidden = first.weight_sources.reshape(-1, lanes, 2).transpose(0, 2, 1).reshape(-1, lanes)
     sources: Array = np.full((BALLOT, pairs + 1, views, 2), spare, np.uint32)

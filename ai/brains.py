@@ -146,6 +146,11 @@ Network = Layered | Graph
 Brain = Layered | Graph | Script
 
 
+def is_file(brain: Brain) -> bool:
+    """Whether it is a user's Python file."""
+    return isinstance(brain, Script) and brain.is_file
+
+
 def weights_for(shape: Layered, brain: Brain) -> tuple[float, ...]:
     """A brain's weights. Raises ValueError unless it has that shape."""
     if not isinstance(brain, Layered) or _kind_of(brain) != _kind_of(shape):

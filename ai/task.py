@@ -122,6 +122,9 @@ class Task(ABC):
     def train_with(self, settings: SettingGroups) -> None:
         """Take up a run's settings that are the world's, such as what training rewards."""
 
+    def meet(self, rivals: Sequence[Brain]) -> None:
+        """For self-play: the run's earlier candidates, oldest first."""
+
     def score(self, returns: Array) -> Array:
         """The figure that users see."""
         return returns

@@ -17,7 +17,7 @@ from game.options import (
 )
 from game.refusal import Refusal
 from game.worlds.registry import find_world
-from game.worlds.world import Match, Rules, World
+from game.worlds.world import Match, Opponent, Rules, World
 
 if TYPE_CHECKING:
     from ai.task import Policy
@@ -89,6 +89,15 @@ class Agent(Struct, frozen=True, kw_only=True):
         before, after = (values_of(agent.rules, agent.voting) for agent in (self, changed))
         refuse_inert(values, reasons, after, before)
         return changed
+
+    def as_opponent(self, name: str) -> Opponent:
+        if not self.home.has_opponents:
+            raise Refusal(f"{name} plays in {self.world}, which has no second side; name an army")
+        return Opponent(self.network, self.voting, short_name(name))
+
+    def against(self, name: str, other: "Agent") -> "Agent":
+        """In a world with two sides: this agent, with another as its opponent."""
+        return self.changed({"versus": other.as_opponent(name)})
 
     def in_task(self, task: World[Any] | None) -> "Agent":
         """This agent in the outside task that the user has named, which may be a new version."""

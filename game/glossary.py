@@ -8,6 +8,9 @@ TERMS = {
     "warband": "A warband is a raider. It heads for the cities, and runs from legions.",
     "pillage": "Pillage is what the warbands take in each turn. The legions try to keep it low.",
     "sortie": "A sortie is a step out of a city, usually to strike a warband at its gates.",
+    "rout": "In Battle, two legions rout one enemy. It misses two turns, and returns at its camp.",
+    "rating": "In training, an army's rating is its mean lead in points over four scripts, with 10 "
+    "more for a win and 10 fewer for a loss. On the ladder it is an Elo rating.",
     "network": "A neural network turns what an agent senses into a move, by weighted sums.",
     "weight": "A weight is one number in a network. It says how hard one unit pushes another.",
     "neuron": "A neuron, or unit, adds up the signals that reach it and passes the result on.",

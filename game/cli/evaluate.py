@@ -5,7 +5,8 @@ import json
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from game.cli.flags import AGENT_HELP, Parser, open_given_agent, settings_given, take
+from game.cli.flags import AGENT_HELP, Parser, named_rival, open_given_agent, settings_given, take
+from game.storage.agents import with_opponent
 from game.storage.records import check_replay_target, save_replay
 from game.training.config import GameCount, Seed
 from game.training.workers import WorkerCount, cores
@@ -26,7 +27,8 @@ def run(given: argparse.Namespace) -> None:
     values = settings_given(given)
     games, seed = take(values, GameCount).games, take(values, Seed).seed
     workers = take(values, WorkerCount).workers or cores()
-    trained = open_given_agent(given, given.agent)
+    trained = open_given_agent(given, given.agent, named_rival(given, values.get("versus")))
+    values = with_opponent(values, trained.home)
     agent = trained.as_asked(values)
     if given.replay:
         check_replay_target(given.replay.expanduser())
@@ -48,6 +50,8 @@ def run(given: argparse.Namespace) -> None:
         print("That is on the tables that it was trained on, which it may have memorised.")
         print(f"On fresh tables: {_mean_and_interval(result.fresh)}")
     print(f"{games:,} {world.game}{plural} of {source}; {better} is better")
+    if world.has_opponents:
+        print(f"That is its share of the wins against {agent.rules.opponent}, from both sides.")
     if agent.conditions:
         print(f"Rules: {agent.conditions}")
 

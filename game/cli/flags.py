@@ -66,7 +66,7 @@ class Parser(argparse.ArgumentParser):
         self.add_argument(
             "--versus",
             metavar="AGENT",
-            help="a second agent, on the same game; it keeps its own voting",
+            help="a second agent, on the same game or in Battle as Blue; it keeps its own voting",
         )
         self.add_playing_settings()
 
@@ -81,7 +81,7 @@ class Parser(argparse.ArgumentParser):
 
 def _placeholder(option: Option) -> str:
     if option.record:
-        return "FILE.json"
+        return "AGENT" if option.name == "versus" else "FILE.json"
     if option.choices:
         return "|".join(option.choices)
     if option.counts:
@@ -134,6 +134,12 @@ def open_given_agent(given: argparse.Namespace, name: str, rival: Agent | None =
     return must_be_agent(name, open_given(given, name, rival))
 
 
+def named_rival(given: argparse.Namespace, name: str | None) -> Agent | None:
+    """A Python file is opened later, since it plays in the other agent's world."""
+    is_plain = name and name != "none" and not name.endswith(".py")
+    return open_given_agent(given, name) if name and is_plain else None
+
+
 def settings_given(given: argparse.Namespace) -> dict[str, Any]:
     flags = vars(given).items()
     return {key.removeprefix(_SETTING): value for key, value in flags if key.startswith(_SETTING)}
@@ -148,9 +154,7 @@ def open_shown(
     given: argparse.Namespace, values: dict[str, Any]
 ) -> tuple[list[tuple[str, Any]], int | None]:
     """The agents or the replay that `watch` or `render` was given, by name, and the seed."""
-    rival = None
-    if given.versus and not given.versus.endswith(".py"):
-        rival = open_given_agent(given, given.versus)
+    rival = named_rival(given, given.versus)
     shown = open_given(given, given.shown, rival)
     if not isinstance(shown, Agent):
         if values or given.versus:
@@ -164,4 +168,6 @@ def open_shown(
     if not values.keys() & {"schedule", "cycle_seed"}:
         first = first.on_unseen()
     rival = rival or open_given_agent(given, given.versus, first)
+    if first.home.has_opponents:
+        return [(given.shown, first.against(given.versus, rival))], seed
     return [(given.shown, first), (given.versus, rival.beside(first))], seed

@@ -2,11 +2,19 @@
 
 import gymnasium
 
+from game.envs.battle import BattleEnv
 from game.envs.foraging import ForagingEnv
 from game.envs.legion import LegionEnv, policy
 from game.envs.vectors import ForagingVectorEnv, LegionVectorEnv
 
-__all__ = ["ForagingEnv", "ForagingVectorEnv", "LegionEnv", "LegionVectorEnv", "policy"]
+__all__ = [
+    "BattleEnv",
+    "ForagingEnv",
+    "ForagingVectorEnv",
+    "LegionEnv",
+    "LegionVectorEnv",
+    "policy",
+]
 
 gymnasium.register("LegionLab/Legion-v0", vector_entry_point="game.envs:LegionVectorEnv")
 for _world in ("fruit", "robots"):

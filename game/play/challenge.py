@@ -1,30 +1,27 @@
 """What fixes a game between a person and a team, and the code that passes it to a friend."""
 
 import functools
-import hashlib
-import itertools
 import re
-import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Annotated, Any
+from typing import Annotated
 
 import msgspec
 from msgspec import Meta
 
-from ai.brains import Graph, Layered, Network
-from ai.settings import Settings, Voting
+from ai.settings import Settings
 from game.agent import Agent, short_name
-from game.options import make_group, options_of
+from game.options import make_group
+from game.play import codes
+from game.play.battles import ARMIES, BATTLE, Battle, make_battle, read_battle_code
 from game.refusal import Refusal, unknown
 from game.storage import files
-from game.storage.agents import built_in_names, list_agents, open_built_in
-from game.storage.maps import list_maps
+from game.storage.agents import built_in_names, open_built_in
 from game.training.config import Seed
-from game.worlds.hexes.maps import Map
 from game.worlds.legion.settings import FEAR_STEPS, MAX_LEGIONS, Rules
 
-PLAYED_WORLD = "legion"
+PLAYED_WORLD = "legion"  # that of Duel, Raid and Co-op
+PLAYABLE = {PLAYED_WORLD: "Duel", BATTLE: "Fight"}  # by world: what one does with its teams
 TAUGHT_METHOD = "rtneat"  # the one that can learn from a person's games
 TAUGHT_SETTINGS = {"population": 24, "turns": 30, "generations": 60, "seconds": 40}
 MODES = {"duel": "Duel", "raid": "Raid", "coop": "Co-op"}
@@ -35,10 +32,13 @@ LADDER = {  # by built-in name, weakest first
     "paper-gen100": "Regulars",
     "paper-dvb": "Veterans",
     "paper": "Praetorians",
+    "evolved": "Evocati",
     "best": "Immortals",
     "imperator": "Imperator",
 }
 _CUSTOM = " (custom)"
+# In a code, these names mean the network that first bore them. Today's go by their fingerprint.
+_FIRST_BEARERS = {"best": "best-v1", "imperator": "best-v1"}
 _GUIDED_SEED = 3182  # legion 1 starts near the city, and legion 2 beside the first warband
 _NUMBERS_IN_CODES = ("radius", "cities", "legions", "fear", "arrivals", "city_pillage")
 _CODE = re.compile(
@@ -57,7 +57,7 @@ def ladder_scores(turns: int) -> dict[str, float]:
 
 def team_name(name: str) -> str:
     """What every screen calls the agent of a built-in name, a file or a run folder."""
-    return LADDER.get(name) or short_name(name)
+    return LADDER.get(name) or ARMIES.get(name) or short_name(name)
 
 
 class Share(Settings, frozen=True):
@@ -117,11 +117,11 @@ class Challenge:
     @property
     def code(self) -> str:
         """A shipped team goes by its name, and any other by a fingerprint."""
-        if self.opponent.home.plays_in_python(self.opponent.network):
-            raise Refusal(f"A code cannot carry a Python file. Send it, and the seed {self.seed}.")
+        codes.refuse_program(self.opponent, self.seed)
         rules = self.rules
-        mark = _fingerprint(self.opponent)
-        shipped = self.name in built_in_names() and _fingerprint(open_built_in(self.name)) == mark
+        mark = codes.fingerprint(self.opponent)
+        shipped = self.name in built_in_names() and self.name not in _FIRST_BEARERS
+        shipped = shipped and codes.fingerprint(open_built_in(self.name)) == mark
         numbers = [rules.radius, rules.cities, rules.legions, round(rules.fear * FEAR_STEPS)]
         if (rules.arrivals, rules.city_pillage) != (Rules().arrivals, Rules().city_pillage):
             numbers += [rules.arrivals, rules.city_pillage]
@@ -134,7 +134,7 @@ class Challenge:
             extras += f"l{futures}"
         mode = f"coop{self.command}" if self.mode == "coop" else self.mode
         text = f"{mode}.{rules.turns}{extras}.{self.seed}.{self.name if shipped else mark}"
-        return f"{text}.{_digest(text.encode())[:3]}"
+        return f"{text}.{codes.check_of(text)}"
 
 
 def make_challenge(
@@ -157,68 +157,34 @@ def guided_challenge() -> Challenge:
     return Challenge("duel", _GUIDED_SEED, name, opponent, guided=True)
 
 
-def read_code(typed: str) -> Challenge:
-    # Chat programs add spaces, quotes, hyphens and unseen marks, and may make x a times sign.
-    text = unicodedata.normalize("NFKC", typed).lower().replace("×", "x")
-    parts = _CODE.search(re.sub(r"[^a-z0-9.]", "", text))
+def usual_game(name: str, opponent: Agent, seed: int) -> Challenge | Battle:
+    """The first mode in which a team can be played against."""
+    if opponent.world == BATTLE:
+        return make_battle(name, opponent, seed, {})
+    return make_challenge("duel", name, opponent, seed, {})
+
+
+def read_code(typed: str) -> Challenge | Battle:
+    if f"{BATTLE}." in codes.cleaned(typed):
+        return read_battle_code(typed)
+    parts = _CODE.search(codes.cleaned(typed))
     if parts:
         start, mode, command, turns, extras, drawn, futures, seed, mark, check = parts.groups()
         mark = {name.replace("-", ""): name for name in built_in_names()}.get(mark, mark)
-    if not parts or check != _digest(f"{start}.{mark}".encode())[:3]:
-        raise Refusal(
-            f"{typed[:60]!r} is not a game's code, or has a mistake in it; check each sign"
-        )
+    if not parts or check != codes.check_of(f"{start}.{mark}"):
+        raise codes.mistyped(typed)
     values: dict[str, object] = {**msgspec.structs.asdict(Rules()), "turns": turns}
     if extras:
         numbers = dict(zip(_NUMBERS_IN_CODES, map(int, extras.split("x")[1:]), strict=False))
         values |= numbers | {"fear": numbers["fear"] / FEAR_STEPS}
     if drawn:
-        values["map"] = _map_of(drawn)
+        values["map"] = codes.map_of(drawn)
     values["lookahead"] = futures or 0
     if command:
         values["command"] = command
-    name, agent = _team_of(mark)
-    return make_challenge(mode, name, agent, make_group(Seed, {"seed": seed}).seed or 0, values)
-
-
-def _map_of(mark: str) -> Map:
-    """One of the user's maps, or the one on which a team of theirs was drilled."""
-    drilled_on = [getattr(agent.rules, "map", None) for agent in list_agents().values()]
-    for drawn in (*list_maps().values(), *drilled_on):
-        if drawn and str(drawn) == mark:
-            return drawn
-    raise Refusal("you lack that code's map; ask for its file, and drop that on the Library")
-
-
-def _team_of(mark: str) -> tuple[str, Agent]:
-    """A fingerprint covers the voting too, which may not be the team's own."""
     if mark in built_in_names():
-        return mark, open_built_in(mark)
-    choices = [options_of(Voting)[name].choices for name in ("vote", "symmetry")]
-    for name, agent in list_agents().items():
-        for voting in itertools.starmap(Voting, itertools.product(*choices)):
-            voter = msgspec.structs.replace(agent, voting=voting)
-            if _fingerprint(voter) == mark:
-                return name, voter
-    raise Refusal("you lack that code's team; ask for its file, and drop that on the Library")
-
-
-def _fingerprint(agent: Agent) -> str:
-    """Of a fixed layout, so that a code outlives any change to the files' format."""
-    brain: Any = agent.network
-    if isinstance(brain, Layered):
-        fields = {"weights": brain.weights, "rectified": brain.activation == "rectified"}
-        brain = {"kind": "layered", **_sizes_of(brain), **fields}
-    elif isinstance(brain, Graph):
-        unused = {"recurrent": False, "q": None, "adaptation": None, "appraises": False}
-        brain = {"kind": "graph", **_sizes_of(brain), "links": brain.links, **unused}
-    voting = {"vote": agent.voting.vote, "symmetry": agent.voting.symmetry}
-    return _digest(msgspec.json.encode((brain, voting)))[:8]
-
-
-def _sizes_of(network: Network) -> dict[str, object]:
-    return {"inputs": network.inputs, "hidden": network.hidden, "outputs": network.outputs}
-
-
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
+        name = _FIRST_BEARERS.get(mark, mark)
+        agent = open_built_in(name)
+    else:
+        name, agent = codes.team_of(mark, PLAYED_WORLD, bool(futures))
+    return make_challenge(mode, name, agent, make_group(Seed, {"seed": seed}).seed or 0, values)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import platformdirs
 
 from game.agent import Agent, short_name
+from game.play.battles import BattleSave
 from game.play.saves import Save, games_folder, read_save, rename_opponent
 from game.refusal import Refusal
 from game.storage import agents, files, maps, records
@@ -16,7 +17,7 @@ from game.training.folder import CHECKPOINT_FILE, RunFolder
 from game.worlds.hexes.maps import Map
 
 KINDS = ("agent", "run", "map", "replay", "game")
-_KIND_OF: dict[type, str] = {Agent: "agent", Save: "game", Map: "map"}
+_KIND_OF: dict[type, str] = {Agent: "agent", Save: "game", BattleSave: "game", Map: "map"}
 MAX_NAME = 80
 _UNSAFE = re.compile(r'[<>:"/\\|?*\x00-\x1f]|^\.|\.$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)', re.I)
 

@@ -10,6 +10,7 @@ from msgspec import Meta, Struct, structs
 
 from ai.settings import Voting
 from game.agent import Agent
+from game.play.battles import BATTLE, BattleSave
 from game.play.challenge import MODES, Challenge
 from game.refusal import Refusal
 from game.storage import files
@@ -76,8 +77,21 @@ class Save(Struct, kw_only=True, forbid_unknown_fields=True):
         text = f"{verdict}, {own:,} to {rival:,}"
         return f"{text}, assisted" if self.assisted else text
 
+    def check(self) -> None:
+        """Raises Refusal unless its parts fit together. Its moves are checked as it is played."""
+        turns = self.challenge.rules.turns
+        if len(self.votings) != len(self.played) + 1 or len(self.played) > turns:
+            raise Refusal("it has the wrong number of turns")
+        if len(self.plans) > len(self.played):
+            raise Refusal("it has orders for turns that were never played")
+        if (self.result is None) == (len(self.played) == turns):
+            raise Refusal("its result does not fit its turns")
+
     def __str__(self) -> str:
         return f"{MODES[self.mode]} {self.challenge.stance}: {self.standing}"
+
+
+SavedGame = Save | BattleSave
 
 
 def judge(own: Sequence[Turn], rival: Sequence[Turn], *, more_is_better: bool) -> Result:
@@ -94,19 +108,17 @@ def games_folder() -> Path:
     return files.data_folder() / "games"
 
 
-def read_save(fields: Mapping[str, Any], path: Path) -> Save:
-    save = files.checked(fields, Save, path)
+def read_save(fields: Mapping[str, Any], path: Path) -> SavedGame:
+    save: SavedGame
+    if fields.get("mode") == BATTLE:
+        save = files.checked(fields, BattleSave, path)
+    else:
+        save = files.checked(fields, Save, path)
     save.opponent = read_agent(files.checked(save.opponent, dict, path), path)
     try:
-        turns = save.challenge.rules.turns
+        save.check()
     except Refusal as error:
         raise Refusal(f"{path} is damaged: {error}") from error
-    if len(save.votings) != len(save.played) + 1 or len(save.played) > turns:
-        raise Refusal(f"{path} is damaged: it has the wrong number of turns")
-    if len(save.plans) > len(save.played):
-        raise Refusal(f"{path} is damaged: it has orders for turns that were never played")
-    if (save.result is None) == (len(save.played) == turns):
-        raise Refusal(f"{path} is damaged: its result does not fit its turns")
     return save
 
 
@@ -118,12 +130,12 @@ class SaveFile:
         self._stamp: tuple[int, ...] = ()
         self._stored: Save | None = None  # as this window last wrote it
 
-    def read(self) -> Save:
+    def read(self) -> SavedGame:
         assert self.path
         self._stamp = _stamp_of(self.path)
         return read_save(read_long_fields(self.path), self.path)
 
-    def write(self, save: Save) -> bool:
+    def write(self, save: SavedGame) -> bool:
         """Returns whether the game has moved to a new file, to leave another's play whole."""
         with files.refusing("write", games_folder()):
             games_folder().mkdir(parents=True, exist_ok=True)
@@ -133,12 +145,13 @@ class SaveFile:
             moved = self.path is not None and _stamp_of(self.path) not in (self._stamp, ())
             if self.path is None or moved:
                 self.path = files.write_new_record(games_folder(), save.mode, save)
-            elif stored and _extends(save, stored) and _size_of(self.path) > _LARGE_BYTES:
+            elif stored and isinstance(save, Save) and _extends(save, stored, self.path):
                 _append(self.path, save, stored)
             else:
                 files.write_record(self.path, save)
             self._stamp = _stamp_of(self.path)
-            self._stored = structs.replace(save, **{n: getattr(save, n)[:] for n in _BY_TURN})
+            if isinstance(save, Save):
+                self._stored = structs.replace(save, **{n: getattr(save, n)[:] for n in _BY_TURN})
             return moved
         finally:
             lock.release()
@@ -156,10 +169,11 @@ def _size_of(path: Path) -> int:
     return next(iter(_stamp_of(path)), 0)
 
 
-def _extends(save: Save, stored: Save) -> bool:
-    """Whether no turn has been taken back since."""
+def _extends(save: Save, stored: Save, path: Path) -> bool:
+    """Whether the file is large, and no turn has been taken back since it was written."""
     count = len(stored.played)
-    return 0 < count <= len(save.played) and save.played[count - 1] is stored.played[-1]
+    goes_on = 0 < count <= len(save.played) and save.played[count - 1] is stored.played[-1]
+    return goes_on and _size_of(path) > _LARGE_BYTES
 
 
 def _append(path: Path, save: Save, stored: Save) -> None:
@@ -181,7 +195,7 @@ def rename_opponent(agent: Agent, old: str, new: str) -> None:
             file.write(structs.replace(file.read(), name=new))
 
 
-def list_saves() -> dict[Path, Save]:
+def list_saves() -> dict[Path, SavedGame]:
     """Newest first. The Library shows those that are damaged."""
     saves = {}
     for path in files.newest_first(games_folder().glob("*.json")):

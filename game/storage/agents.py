@@ -1,6 +1,8 @@
 """Finding agents by name: those that ship with the program, and the user's own."""
 
 import contextlib
+import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -105,6 +107,17 @@ def file_of(path: Path) -> Path:
 
 def open_agent(name: str, world: World[Any] | None = None) -> Agent:
     return must_be_agent(name, open_named(name, world))
+
+
+def with_opponent(values: Mapping[str, Any], world: World[Any]) -> dict[str, Any]:
+    """Settings in which `versus` may be an agent, or any name of one."""
+    given = values.get("versus")
+    if isinstance(given, Agent):
+        return {**values, "versus": given.as_opponent("another army")}
+    if world.has_opponents and isinstance(given, str | os.PathLike) and given != "none":
+        name = os.fspath(given)
+        return {**values, "versus": open_agent(name, world).as_opponent(name)}
+    return dict(values)
 
 
 def must_be_agent(name: str, opened: Agent | Replay) -> Agent:

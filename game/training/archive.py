@@ -2,6 +2,7 @@
 
 import bisect
 import itertools
+from collections.abc import Iterable
 
 import msgspec
 
@@ -26,8 +27,7 @@ class Archive:
         """When it is full, the champions with the shortest reigns for their time are dropped."""
         packed = self.packed | {step: msgspec.msgpack.encode(network)}
         while len(packed) > 2 and sum(map(len, packed.values())) > MAX_BYTES:
-            reigns = list(itertools.pairwise(packed))[1:]
-            del packed[min(reigns, key=lambda reign: reign[1] / reign[0])[0]]
+            del packed[shortest_reign(packed)]
         self.packed = packed
 
     def found_by(self, step: int) -> int:
@@ -45,6 +45,12 @@ class Archive:
         except ValueError as error:
             raise Refusal(f"the champion of step {found:,} is damaged: {error}") from error
         return found, network
+
+
+def shortest_reign(steps: Iterable[int]) -> int:
+    """Of three or more steps in order, the inner one that the next follows soonest for its time."""
+    reigns = list(itertools.pairwise(steps))[1:]
+    return min(reigns, key=lambda reign: reign[1] / reign[0])[0]
 
 
 def _reigning(steps: list[int], step: int) -> int:

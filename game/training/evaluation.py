@@ -12,6 +12,7 @@ import numpy as np
 from ai.compiled import Array
 from ai.rng import fold_in, fold_in_each
 from game.agent import Agent
+from game.storage.agents import with_opponent
 from game.training.config import MAX_SEED, TEST_GAMES
 from game.training.evaluator import Evaluator
 from game.worlds.world import Match
@@ -66,7 +67,7 @@ def evaluate_as_asked(
     agent: Agent, values: Mapping[str, object], keys: Array, workers: int
 ) -> Evaluation:
     """With a user's settings. A score that memory may have earned comes with one that it cannot."""
-    playing = agent.as_asked(values)
+    playing = agent.as_asked(with_opponent(values, agent.home))
     result = evaluate(playing, keys, workers)
     if agent.has_seen(playing.rules):
         return replace(result, fresh=evaluate(playing.on_unseen(), keys, workers))

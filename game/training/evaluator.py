@@ -2,7 +2,7 @@
 
 import functools
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
 from typing import Any
 
@@ -42,6 +42,7 @@ class Evaluator:
         self._starting: list[Future[Any]] = []
         self._seconds = 0.0
         self._tasks: list[Task] = []
+        self._rivals: Sequence[Brain] = ()
         self.change(rules, voting, training)
 
     @property
@@ -57,6 +58,12 @@ class Evaluator:
         if training:
             for task in self._tasks:
                 task.train_with(training)
+        self.meet(self._rivals)
+
+    def meet(self, rivals: Sequence[Brain]) -> None:
+        self._rivals = rivals
+        for task in self._tasks:
+            task.meet(rivals)
 
     def prepare(self, brain: Brain) -> None:
         """Compile what this brain's games need, so that they can be timed."""

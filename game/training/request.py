@@ -7,6 +7,7 @@ from ai.settings import Teaching
 from game.agent import Agent
 from game.options import options_of, refuse_inert, refuse_overruled, values_of
 from game.refusal import Refusal
+from game.storage.agents import with_opponent
 from game.training.config import RunConfig, groups_of, make_config
 from game.worlds.presets import find_preset
 from game.worlds.registry import WORLDS, find_world
@@ -35,6 +36,7 @@ def requested_config(
             f"train needs a world ({', '.join(WORLDS)}, gym:ID or FILE.py:NAME), "
             "--preset, --from or --resume"
         )
+    values = with_opponent(values, find_world(world))
     methods = find_world(world).methods
     if not method:
         method = ancestor.method if ancestor and ancestor.method in methods else next(iter(methods))

@@ -21,6 +21,7 @@ from game.training.archive import Archive
 from game.training.config import TEST_GAMES, RunConfig
 from game.training.evaluator import Evaluator
 from game.training.folder import RunFolder, damaged, read_champions, read_progress, read_state
+from game.training.pool import Pool
 from game.training.progress import BEFORE_VALIDATION, Change, Origin, Outcome, Progress, Row
 from game.training.trainers.generational import GenerationalTrainer
 from game.training.trainers.gradient import GradientTrainer
@@ -51,7 +52,10 @@ class Run:
         self._evaluator = Evaluator(*game, training=config.learning, apart=apart)
         # Test games give the world's own score, in its own rules, whatever training does.
         self._examiner = Evaluator(*game) if self._world.reward else self._evaluator
-        self.champions = Archive()
+        self._validator = self._evaluator
+        if self._world.has_opponents:  # validation meets fixed opponents only
+            self._validator = Evaluator(*game, training=config.learning)
+        self.champions, self._pool = Archive(), Pool()
         try:
             self.trainer = _TRAINERS[entry.kind](config, self._evaluator, like)
         except ValueError as error:
@@ -108,6 +112,8 @@ class Run:
             run = cls(folder, progress.config, workers, progress.champion.network, apart)
             try:
                 state = upgraded_state(read_state(path), progress.config.rules)
+                run._pool.restore(state, progress.config.rules)
+                run._evaluator.meet(run._pool.rivals)
                 run.trainer.restore(state, progress.step + bool(progress.pending))
             except (KeyError, ValueError, TypeError, IndexError) as error:
                 raise damaged(path, error) from error
@@ -161,7 +167,8 @@ class Run:
             progress.config = config
             self._note(changed, {key: before.get(key) for key in changed})
             self._examiner.change(config.rules, config.voting)
-            self._evaluator.change(config.rules, config.voting, config.learning)
+            for evaluator in {self._evaluator, self._validator}:
+                evaluator.change(config.rules, config.voting, config.learning)
             self.trainer.change(config)
             progress.champion = _candidate(config, champion.network, champion.step)
             with contextlib.suppress(Cancelled):
@@ -185,15 +192,14 @@ class Run:
         return structs.replace(agent, test_score=evaluation.test_score(agent))
 
     def save(self) -> None:
-        self.folder.save(self.progress, self.trainer.state(), self.champions)
+        self.folder.save(self.progress, self.trainer.state() | self._pool.state(), self.champions)
         self._saved_at = time.perf_counter()
 
     def close(self) -> None:
         """Without saving."""
         self.folder.release()
-        self._evaluator.close()
-        if self._examiner is not self._evaluator:
-            self._examiner.close()
+        for evaluator in {self._evaluator, self._validator, self._examiner}:
+            evaluator.close()
 
     @property
     def _moment(self) -> int:
@@ -261,6 +267,9 @@ class Run:
         validation, test = progress.champion.validation_score, progress.champion.test_score
         assert validation is not None
         assert test is not None
+        if outcome.candidate and self._world.has_opponents:
+            self._pool.add(progress.step + 1, outcome.candidate)
+            self._evaluator.meet(self._pool.rivals)
         row = Row(progress.games, outcome.population_score, validation, test, outcome.species)
         progress.history.append(row)
         progress.training_ticks += outcome.ticks
@@ -276,7 +285,7 @@ class Run:
     def _consider(self, candidate: Agent, *, unopposed: bool = False) -> None:
         """Validation games choose the champion. Test games only measure it."""
         progress = self.progress
-        score, ticks = _mean_score(self._evaluator, candidate, self._validation_keys, together=True)
+        score, ticks = _mean_score(self._validator, candidate, self._validation_keys, together=True)
         games = len(self._validation_keys)
         if unopposed or self._wins(candidate, score):
             test, test_ticks = _mean_score(self._examiner, candidate, self._test_keys)

@@ -12,7 +12,7 @@ import pygame
 
 from ai.priority import urgent
 from game.play import library
-from game.play.saves import Save
+from game.play.saves import SavedGame
 from game.refusal import Refusal
 from game.training.runner import stop_signals
 from game.ui import theme, warm_up
@@ -114,7 +114,7 @@ class App:
         opened = library.open_any(path)
         if self.shell.screen == "library" or isinstance(opened, Map):
             self.shell.go("library", library.take_in(path))
-        elif isinstance(opened, Save):
+        elif isinstance(opened, SavedGame):
             self.shell.go("play", library.take_in(path))
         else:
             self.shell.go("watch", [(str(path), opened)])

@@ -27,6 +27,7 @@ class Preferences(Struct, frozen=True):
     mode: str = ""
     turns: int = 0
     opponent: str = ""
+    army: str = ""
 
 
 class Memory:

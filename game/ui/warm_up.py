@@ -13,11 +13,14 @@ from game.processes import Processes
 _TRAININGS = (
     ("legion", "esp"),
     ("robots", "rtneat-qwalr"),
+    ("battle", "es"),
+    ("legion", "es"),
     ("legion", "rtneat"),
     ("legion", "best"),
     ("fruit", "rtneat-qwalr"),
+    ("battle", "best"),
 )
-_TINY = {"population": 2, "turns": 2, "batch": 1, "generations": 1, "seed": 0}
+_TINY = {"population": 16, "turns": 2, "batch": 1, "generations": 1, "seed": 0}
 
 
 def start() -> Processes:
@@ -31,7 +34,7 @@ def compile_all() -> None:
     from ai.compiled import cache_folder
 
     worlds = Path(__file__).parents[1] / "worlds"
-    folders = [cache_folder(worlds / name) for name in ("legion", "foraging")]
+    folders = [cache_folder(worlds / name) for name in ("legion", "battle", "foraging")]
     marks = [folder / "warmed-up" for folder in folders if folder]
     if all(mark.exists() for mark in marks):
         return
@@ -69,15 +72,18 @@ def _train(world: str, method: str) -> None:
 
 
 def _play() -> None:
+    from game.play.battles import BattleSave, guided_battle
     from game.play.challenge import guided_challenge
     from game.play.contest import Contest
+    from game.play.fight import Fight
     from game.play.saves import Save
 
+    Fight(BattleSave.of(guided_battle()))
     Contest(Save.of(guided_challenge()))
 
 
 def _look_ahead() -> None:
     from game.storage.agents import open_built_in
 
-    for name in ("best", "paper"):
+    for name in ("battle:best", "best", "paper"):
         open_built_in(name).changed({"lookahead": 1}).match(0)

@@ -89,6 +89,29 @@ PRESETS = {
         "full",
         "clash",
     ),
+    "evolved": Preset(
+        "The strongest evolution",
+        "Selection and mutation alone, with more sensors than the paper gave. This is how the "
+        "team on the Home screen was made.",
+        "about 10 minutes",
+        "legion",
+        "es",
+        {},
+        "full",
+        "standard",
+    ),
+    "army": Preset(
+        "Drill an army",
+        "Armies evolve by fighting their own ancestors. Choose what is rewarded, then name your "
+        "army, and meet it in Battle.",
+        "good in a minute",
+        "battle",
+        "es",
+        {"population": 64, "validation_games": 60, "generations": 100_000},
+        "full",
+        "battle",
+        is_drill=True,
+    ),
 }
 
 

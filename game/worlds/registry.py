@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from game.refusal import Refusal, unknown
+from game.worlds.battle.world import BattleWorld
 from game.worlds.external import sources
 from game.worlds.external.world import ExternalWorld
 from game.worlds.foraging.world import FruitWorld, RobotsWorld
@@ -13,7 +14,7 @@ from game.worlds.world import World
 
 DEFAULT_WORLD = "legion"
 WORLDS: dict[str, World[Any]] = {
-    world.name: world for world in (LegionWorld(), RobotsWorld(), FruitWorld())
+    world.name: world for world in (LegionWorld(), BattleWorld(), RobotsWorld(), FruitWorld())
 }
 
 

@@ -2,9 +2,21 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Protocol, Self, TypeVar
+from typing import (
+    TYPE_CHECKING,
+    Annotated,
+    Any,
+    ClassVar,
+    Generic,
+    NamedTuple,
+    Protocol,
+    Self,
+    TypeVar,
+)
 
-from ai.brains import Brain, Network, Script
+from msgspec import Meta, Struct
+
+from ai.brains import Brain, Network, Script, is_file
 from ai.settings import Settings, Voting
 from game.budget import overlaid
 from game.options import as_typed, values_of
@@ -14,6 +26,17 @@ from game.worlds.methods import EVERYWHERE, MethodEntry
 if TYPE_CHECKING:
     from ai.compiled import Array
     from ai.task import Policy, Task
+
+
+class Opponent(Struct, frozen=True, cache_hash=True):
+    """In a world with two sides, the value of the rule `versus`. An agent's file reads as one."""
+
+    network: Brain
+    voting: Voting = Voting("none")
+    name: Annotated[str, Meta(max_length=300)] = "another army"
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class Rules(Settings, frozen=True):
@@ -26,6 +49,11 @@ class Rules(Settings, frozen=True):
 
     def fits(self, network: Network) -> bool:
         raise NotImplementedError
+
+    @property
+    def opponent(self) -> Opponent | None:
+        """Whom an agent meets, in a world with two sides."""
+        return None
 
     def unseen(self) -> dict[str, object]:
         """If every game repeats one task, the settings that give one which no agent has seen."""
@@ -106,6 +134,9 @@ class World(ABC, Generic[OwnRules]):
     lower_is_better: ClassVar[bool] = False
     logarithmic: ClassVar[bool] = False  # whether charts have a log axis
     looks_ahead: ClassVar[bool] = False  # whether its agents can
+    # Whether its rules have `versus`. Without one, a run meets its own earlier candidates.
+    has_opponents: ClassVar[bool] = False
+    rating_name: ClassVar[str] = ""  # if validation has a unit of its own, which curves then show
     has_milestones: ClassVar[bool] = False
     validation_games: ClassVar[int] = 10
     scores_first_guess: ClassVar[bool] = True  # whether the untrained network is a candidate
@@ -146,7 +177,7 @@ class World(ABC, Generic[OwnRules]):
 
     def plays_in_python(self, brain: Brain) -> bool:
         """If so, a `Task` cannot evaluate it, and its games are played as matches."""
-        return isinstance(brain, Script) and brain.is_file
+        return is_file(brain)
 
     def conditions(self, rules: OwnRules) -> list[str]:
         """The rules that differ from the world's usual ones, such as "radius 4"."""
@@ -190,7 +221,7 @@ class World(ABC, Generic[OwnRules]):
     def check_lookahead(self, voting: Voting, brain: Brain | None = None) -> None:
         if voting.lookahead and not self.looks_ahead:
             raise Refusal(f"agents of {self.title} cannot look ahead; leave lookahead out")
-        if voting.lookahead and brain and self.plays_in_python(brain):
+        if voting.lookahead and brain and is_file(brain):
             raise Refusal("a Python file would take imagined games for real; leave lookahead out")
 
     def check_run(self, method: str, rules: OwnRules, values: Mapping[str, Any]) -> None:

@@ -15,12 +15,12 @@ from game.ui.shell import Screen
 from game.ui.widgets import basic as widgets
 from game.ui.widgets.playback import Playback
 
-_EVOLVED = "paper"  # by selection and mutation alone, as the tagline says
+_EVOLVED = "evolved"  # by selection and mutation alone, as the tagline says
 _DOORS = (
     ("Learn", "bulb", "E", "Five short lessons on how it all works"),
     ("Watch", "eye", "W", "See trained agents at work, and look inside their heads"),
     ("Train", "curve", "T", "Evolve legions or robots of your own, and coach them"),
-    ("Play", "unit", "P", "Duel a trained team, raid it, or fight beside it"),
+    ("Play", "unit", "P", "Fight evolved armies, or duel and raid trained teams"),
     ("Library", "books", "L", "Your teams, runs, maps, replays and games"),
 )
 _STILL_TURN = 40.0  # that is shown to a user who wants less motion

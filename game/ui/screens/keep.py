@@ -2,31 +2,26 @@
 
 import functools
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, get_args
+from typing import Any, get_args
 
 from msgspec import structs
 from pygame import FRect
 
 from game.agent import Agent, Banner, Colour, Emblem
-from game.options import values_of
 from game.play import library
-from game.play.challenge import LADDER, LENGTHS, ladder_scores, make_challenge
+from game.play.challenge import PLAYABLE, usual_game
 from game.storage import files
 from game.storage.agents import saved_agents_folder
 from game.training.config import random_seed
 from game.ui import layout, theme
-from game.ui.controls import Controls
+from game.ui.controls import Control, Controls
 from game.ui.game_panel import GamePanel
+from game.ui.screens.trials import Trial, trial_of
 from game.ui.shell import Screen
-from game.ui.views.legion.style_card import draw_style_card, measure_style
 from game.ui.widgets import basic as widgets
 from game.ui.widgets.banner import CLOTHS, draw_banner
 from game.ui.widgets.entry import text_entry
 from game.ui.widgets.playback import Playback
-from game.worlds.legion.settings import Rules
-
-if TYPE_CHECKING:
-    from game.worlds.legion.style import Style
 
 _ORDINALS = ("First", "Second", "Third", "Fourth", "Fifth", "Sixth", "Seventh", "Eighth", "Ninth")
 
@@ -38,10 +33,10 @@ class Keep(Screen):
         self.name = next((name for name in names if name not in taken), "My legion")
         self.agent = structs.replace(agent, banner=Banner())
         self.path: Path | None = None  # once it is kept
-        self.style: Style | None = None
-        self.scores: dict[str | None, float] = {}  # by rung, and with None, its own
+        self.trial: Trial | None = None
         self._new_game()
-        self.shell.later(functools.partial(_examine, agent), self._receive, slot=self)
+        receive = functools.partial(setattr, self, "trial")
+        self.shell.later(functools.partial(trial_of, agent), receive, slot=self)
 
     def update(self, seconds: float) -> None:
         if self._panel.game:
@@ -86,43 +81,37 @@ class Keep(Screen):
                     ui.canvas.sprite(f"emblems/{option}", cell.center, 26, theme.BRIGHT_GOLD)
 
     def _draw_record(self, ui: Controls, area: FRect) -> None:
-        if not self.style:
+        if not self.trial:
             widgets.waiting(ui, area, "Playing its trial games")
             return
-        assert isinstance(self.agent.rules, Rules)
         widgets.heading(ui, area, "Its style")
-        draw_style_card(ui, area, self.style, self.agent.rules.radius)
+        for name, figure, share, tip in self.trial.traits:
+            row = layout.top(area, 32, 6)
+            ui.add(Control(name, row.copy(), tip))
+            widgets.meter(ui, layout.bottom(row, 7, 2), min(share, 1))
+            ui.canvas.text(name, row.midleft, theme.STRONG)
+            ui.canvas.text(figure, row.midright, theme.SMALL, theme.MUTED, "midright")
         layout.top(area, 8)
         widgets.heading(ui, area, "Its place on the ladder")
-        text = f"Test score in random provinces, over {LENGTHS[0]} turns. Lower is stronger."
-        widgets.note(ui, area, text)
-        height = min(area.h / len(self.scores), 40)
-        for rung, score in sorted(self.scores.items(), key=lambda pair: pair[1]):
+        widgets.note(ui, area, self.trial.note)
+        height = min(area.h / len(self.trial.ladder), 40)
+        for rung, figure in self.trial.ladder:
             row = layout.top(area, height - 4, 4)
             ink = theme.TEXT if rung else theme.GOLD
             ui.canvas.box(row, theme.RAISED, 6, None if rung else theme.GOLD)
             row = row.inflate(-20, 0)
-            ui.canvas.text(
-                f"{score:.2f}", layout.right(row, 60).midright, theme.STRONG, ink, "midright"
-            )
-            ui.canvas.text(
-                LADDER[rung] if rung else self.name, row.midleft, theme.STRONG, ink, width=row.w
-            )
+            ui.canvas.text(figure, layout.right(row, 60).midright, theme.STRONG, ink, "midright")
+            ui.canvas.text(rung or self.name, row.midleft, theme.STRONG, ink, width=row.w)
 
     def _draw_bar(self, ui: Controls, bar: FRect) -> None:
+        play = f"{PLAYABLE[self.agent.world]} it"
         buttons = (
-            (
-                "Duel it",
-                "unit",
-                "Keep it, and see who defends the same province better",
-                "Space",
-                self._duel,
-            ),
+            (play, "unit", "Keep it, and play against it", "Space", self._play),
             ("Share", "save", "Keep it, and copy its one file to Downloads", "S", self._share),
             ("Keep", "check", "Add it to your teams", "K", None if self.path else self._keep),
         )
         for name, icon, tip, key, act in buttons:
-            is_next = name == ("Duel it" if self.path else "Keep")
+            is_next = name == (play if self.path else "Keep")
             widgets.button(
                 ui, layout.right(bar, 140, 8), name, tip, key, act, icon=icon, primary=is_next
             )
@@ -132,9 +121,6 @@ class Keep(Screen):
         ui.canvas.text(
             text, bar.midleft, colour=theme.GOLD if self.path else theme.MUTED, width=bar.w
         )
-
-    def _receive(self, found: "tuple[Style, dict[str | None, float]]") -> None:
-        self.style, self.scores = found
 
     def _new_game(self) -> None:
         self._panel = GamePanel(self.shell, self.name, self.agent, random_seed())
@@ -161,20 +147,9 @@ class Keep(Screen):
         self.path = self.path or library.keep_team(self.agent, self.name)
         return self.path
 
-    def _duel(self) -> None:
-        self.shell.go(
-            "play", make_challenge("duel", str(self._keep()), self.agent, random_seed(), {})
-        )
+    def _play(self) -> None:
+        self.shell.go("play", usual_game(str(self._keep()), self.agent, random_seed()))
 
     def _share(self) -> None:
         entry = library.Entry("agent", self.name, self._keep())
         self.shell.finish_later(functools.partial(library.export, entry))
-
-
-def _examine(agent: Agent) -> "tuple[Style, dict[str | None, float]]":
-    """All teams on the ladder play the same games, whatever this one was drilled in."""
-    from game.training.evaluation import test_score  # slow to import
-
-    usual = values_of(Rules(turns=LENGTHS[0])) | {"map": None}
-    scores: dict[str | None, float] = {None: test_score(agent.changed(usual))}
-    return measure_style(agent), scores | ladder_scores(LENGTHS[0])

@@ -10,9 +10,9 @@ from pygame import FRect
 from game.agent import Agent
 from game.options import make_group
 from game.play import library
-from game.play.challenge import PLAYED_WORLD, team_name
+from game.play.challenge import PLAYABLE, team_name
 from game.play.library import Entry
-from game.play.saves import Save
+from game.play.saves import SavedGame
 from game.refusal import Refusal, in_words
 from game.storage.agents import open_built_in
 from game.ui import layout, theme
@@ -24,13 +24,12 @@ from game.ui.widgets import basic as widgets
 from game.ui.widgets.banner import draw_banner
 from game.ui.widgets.entry import text_entry
 from game.worlds.hexes.maps import Map
-from game.worlds.legion.settings import Rules
 from game.worlds.registry import find_world
 
 _FILTERS = {"": "All"} | {kind: f"{kind.title()}s" for kind in library.KINDS}
 _ROW = 50
 _READING = object()
-_ON_MAPS = "paper"
+_ON_MAPS = ("paper", "battle:evolved")  # who plays on a map for Legion II, and on one for Battle
 
 
 class Library(Screen):
@@ -120,12 +119,12 @@ class Library(Screen):
         opened = self._open(entry)
         go = self.shell.go
         sound, own = not (opened is _READING or isinstance(opened, Refusal)), not entry.shipped
-        game = isinstance(opened, Save)
-        team = isinstance(opened, Agent) and opened.world == PLAYED_WORLD
+        game = isinstance(opened, SavedGame)
+        team = isinstance(opened, Agent) and opened.world in PLAYABLE
         name = entry.name if entry.shipped else str(entry.path)
         shown = opened
         if isinstance(opened, Map):
-            name = _ON_MAPS
+            name = _ON_MAPS[opened.is_for_battle]
             shown = self._team_on(opened)
             team = True
         resume = ("play" if game else "train", entry.path)
@@ -202,7 +201,7 @@ class Library(Screen):
             widgets.tile(
                 ui,
                 layout.fitted(layout.inset(area, 90), 1),
-                "warband" if opened.mode == "raid" else "legion",
+                {"raid": "warband", "battle": "battle"}.get(opened.mode, "legion"),
             )
 
     def _open(self, entry: Entry) -> Any:
@@ -210,7 +209,8 @@ class Library(Screen):
             try:
                 opened = entry.open()
                 if isinstance(opened, Map):
-                    make_group(Rules, {"map": opened})  # which refuses one without room
+                    rules = find_world("battle" if opened.is_for_battle else "legion").rules
+                    make_group(rules, {"map": opened})  # which refuses one without room
                 return opened
             except Exception as error:
                 return Refusal(in_words(error))
@@ -225,7 +225,10 @@ class Library(Screen):
     def _team_on(self, drawn: Map) -> Agent | None:
         """A map is shown with a team at play on it."""
         if self._on_map[0] is not drawn:
-            self._on_map = drawn, open_built_in(_ON_MAPS).changed({"map": drawn})
+            self._on_map = (
+                drawn,
+                open_built_in(_ON_MAPS[drawn.is_for_battle]).changed({"map": drawn}),
+            )
         return self._on_map[1]
 
     def _go_to(self, index: int) -> None:
@@ -265,7 +268,7 @@ def _draw_picture(ui: Controls, area: FRect, opened: Any) -> None:
     if isinstance(opened, Agent) and opened.banner:
         draw_banner(ui.canvas, area.center, area.h * 1.1, opened.banner)
         return
-    world = getattr(opened, "world", PLAYED_WORLD if isinstance(opened, Save) else "")
+    world = getattr(opened.opponent if isinstance(opened, SavedGame) else opened, "world", "")
     sprite = view_of(find_world(world)).sprite if world else "fallen"
     widgets.tile(ui, area, "mountain" if isinstance(opened, Map) else sprite)
 
@@ -280,7 +283,7 @@ def _counted(things: Sized, word: str) -> str:
 
 
 def _summary(opened: Any) -> str:
-    if opened is _READING or isinstance(opened, Refusal | Save):
+    if opened is _READING or isinstance(opened, Refusal | SavedGame):
         return "" if opened is _READING else str(opened)
     if isinstance(opened, Map):
         mountains, gates = _counted(opened.mountains, "mountain"), _counted(opened.gates, "gate")

@@ -7,13 +7,14 @@ from typing import Any
 
 from pygame import FRect
 
+from ai.brains import is_file
 from game.agent import Agent, short_name
 from game.options import options_of, values_of
 from game.play.challenge import team_name
 from game.play.library import replays_folder
 from game.processes import Processes
 from game.refusal import Refusal
-from game.storage.agents import built_in_names, list_agents, open_built_in, showcase
+from game.storage.agents import built_in_name, built_in_names, list_agents, open_built_in, showcase
 from game.storage.files import data_folder, write_new, write_new_record
 from game.training.config import Seed, random_seed
 from game.ui import layout, theme
@@ -127,6 +128,7 @@ class Watch(Screen):
                 ui,
                 layout.bottom(area, theme.ROW + 8).inflate(0, -8).move(0, -4),
                 "P",
+                first.world.rules,
                 first.agent.rules.map,
                 self._set_map,
             )
@@ -144,11 +146,14 @@ class Watch(Screen):
             seen = team.has_seen(first.agent.rules)
             text = "The left one was trained on these tables." if seen else _FRESH
             widgets.note(ui, area, text, theme.GOLD)
-        widgets.heading(ui, area, "Side by side with")
+        heading, tip = "Side by side with", "Compare with another on the same game"
+        rival = self._rival[0]
+        if first.agent and (opponent := first.agent.rules.opponent):
+            heading, tip, rival = "Against", "Choose the blue army", opponent.name
+        widgets.heading(ui, area, heading)
         row = layout.top(area, theme.ROW, 12)
-        tip = "Compare with another on the same game"
         rivals = self._list_rivals if first.agent else None
-        widgets.dropdown(ui, row, "Rival", tip, "C", team_name(self._rival[0]), rivals)
+        widgets.dropdown(ui, row, "Rival", tip, "C", team_name(rival), rivals)
         if first.can_vote or ("vote" in first.world.live and not first.world.runs_python):
             self._draw_voting(ui, area)
 
@@ -184,7 +189,7 @@ class Watch(Screen):
         panel = self.panels[0]
         agent = panel.agent
         is_on = bool(panel.agent and panel.agent.voting.lookahead)
-        can = agent and not agent.home.plays_in_python(agent.network)
+        can = agent and not is_file(agent.network)
         tip = "Each legion first tries its moves in imagined futures. Click one to see their costs"
         if self._is_compiling:
             widgets.button(ui, area, "Compiling the look-ahead…", tip, "", None)
@@ -222,6 +227,8 @@ class Watch(Screen):
 
     def _list_rivals(self) -> list[Item]:
         names = [_ALONE, _TWIN] if self.panels[0].can_vote else [_ALONE]
+        if self.panels[0].world.has_opponents:
+            names = []
         fixed = [Item(name, "", functools.partial(self._set_rival, (name, None))) for name in names]
         return fixed + self._list_teams(self._set_rival)
 
@@ -234,7 +241,11 @@ class Watch(Screen):
         self._start(self.seed)
 
     def _set_world(self, world: str) -> None:
-        self.enter([self._outside.get(world) or _showcase(world)])
+        sides = [self._outside.get(world) or _showcase(world)]
+        if world in WORLDS and WORLDS[world].has_opponents:
+            name = built_in_name(WORLDS[world], "evolved")
+            sides.append((name, open_built_in(name)))
+        self.enter(sides)
 
     def _set_team(self, team: Side) -> None:
         self._team = team
@@ -258,6 +269,10 @@ class Watch(Screen):
             team = team.changed(values_of(self.switch.voting) | province)
             if isinstance(rival, Agent) and self._paired != (self._rival, self._team):
                 team = team.on_unseen()
+            if isinstance(rival, Agent) and team.home.has_opponents:
+                self.panels = [GamePanel(self.shell, name, team.against(rival_name, rival), seed)]
+                self.playback.restart(team.rules.length)
+                return
         self.panels = [first := GamePanel(self.shell, name, team, seed)]
         if first.can_vote and rival_name == _TWIN:
             twin = team.changed(values_of(self.switch.when(not self.switch.on)))

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from game.ui.views.battle.view import BattleView
 from game.ui.views.external import ExternalView
 from game.ui.views.foraging.fruit import FruitView
 from game.ui.views.foraging.robots import RobotsView
@@ -11,6 +12,7 @@ from game.worlds.world import World
 
 _VIEWS: dict[str, type[View]] = {
     "legion": LegionView,
+    "battle": BattleView,
     "robots": RobotsView,
     "fruit": FruitView,
     "external": ExternalView,

@@ -29,6 +29,7 @@ class View:
     member = "network"  # what a member of a population is called
     # A view that has `draw_miniature` and `standing` names the figure, and its tokens' sprites.
     standing_name = ""
+    standing_leader = "least"  # or "largest"
     miniature_key: Sequence[tuple[str, str]] = ()
 
     def draw(
@@ -62,6 +63,10 @@ class View:
     def places(self, area: FRect, game: Any, time: float) -> list[Point]:
         """Where each agent is drawn."""
         return []
+
+    def bearers(self, area: FRect, game: Any, time: float) -> list[Point]:
+        """Of those places, the ones where the agent's banner flies."""
+        return self.places(area, game, time)
 
     def draw_marks(self, canvas: Canvas, area: FRect, game: Any) -> None:
         """The game so far, along a timeline."""

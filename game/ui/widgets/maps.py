@@ -6,13 +6,16 @@ from typing import Any
 
 from pygame import FRect
 
+from ai.settings import Settings
+from game.options import make_group, options_of
+from game.refusal import Refusal
 from game.storage.maps import list_maps
 from game.ui.controls import Controls, Item
 from game.ui.widgets import basic as widgets
 from game.worlds.hexes.maps import Map
-from game.worlds.legion.settings import Rules
 
 _RANDOM = "A random province"
+_SET_BY_MAPS = ("map", "radius", "cities", "legions")
 _names: dict[Map, str] = {}  # as they were last listed
 
 
@@ -21,14 +24,20 @@ def name_map(drawn: Map, name: str) -> None:
 
 
 def map_menu(
-    ui: Controls, area: FRect, key: str, drawn: Map | None, choose: Callable[[dict[str, Any]], None]
+    ui: Controls,
+    area: FRect,
+    key: str,
+    rules: type[Settings],
+    drawn: Map | None,
+    choose: Callable[[dict[str, Any]], None],
 ) -> None:
     """`choose` gets the map, and the usual values of the rules that the last one may have set."""
 
     def items() -> list[Item]:
-        maps = list_maps()
+        maps = {path: each for path, each in list_maps().items() if _suits(rules, each)}
         _names.update({each: path.stem for path, each in maps.items()})
-        usual = {name: getattr(Rules(), name) for name in ("map", "radius", "cities", "legions")}
+        options = options_of(rules)
+        usual = {name: options[name].default for name in _SET_BY_MAPS if name in options}
         return [Item(_RANDOM, "", functools.partial(choose, usual))] + [
             Item(path.stem, "", functools.partial(choose, usual | {"map": each}))
             for path, each in maps.items()
@@ -38,3 +47,11 @@ def map_menu(
     widgets.dropdown(
         ui, area, "Map", "Choose a map. You paint them in the drill yard", key, shown, items
     )
+
+
+def _suits(rules: type[Settings], drawn: Map) -> bool:
+    try:
+        make_group(rules, {"map": drawn})
+    except Refusal:
+        return False
+    return True

@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+from collections.abc import Set
 from typing import Annotated
 
 import msgspec
@@ -11,7 +12,14 @@ from game.worlds.hexes.grid import Cell, cells_within, length, neighbours
 
 MAX_RADIUS = 64
 _Cells = Annotated[tuple[Cell, ...], Meta(max_length=len(cells_within(MAX_RADIUS)))]
-_SINGULAR = {"cities": "city", "legions": "legion", "gates": "gate", "mountains": "mountain"}
+_SINGULAR = {
+    "cities": "city",
+    "legions": "legion",
+    "gates": "gate",
+    "camps": "camp",
+    "enemies": "enemy",
+    "mountains": "mountain",
+}
 
 
 class Map(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, cache_hash=True):
@@ -20,6 +28,8 @@ class Map(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, c
     legions: _Cells | None = None  # where they start
     gates: _Cells = ()  # where warbands arrive; with none, anywhere
     mountains: _Cells = ()
+    camps: tuple[Cell, Cell] | None = None  # in Battle: Red's and Blue's
+    enemies: _Cells | None = None  # in Battle: where Blue's legions start
 
     def __post_init__(self) -> None:
         if self.radius:
@@ -28,6 +38,10 @@ class Map(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, c
     def __str__(self) -> str:
         """A short fingerprint."""
         return hashlib.sha256(msgspec.json.encode(self)).hexdigest()[:6]
+
+    @property
+    def is_for_battle(self) -> bool:
+        return self.camps is not None or self.enemies is not None
 
     def check(self, radius: int) -> None:
         """Raises ValueError unless a game can be played on it."""
@@ -46,7 +60,7 @@ class Map(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, c
         land, mountains = set(open_cells(radius, self.mountains)), set(self.mountains)
         if len(land) < 2:
             raise ValueError("the mountains leave no room; remove some")
-        for kind in ("cities", "legions", "gates"):
+        for kind in ("cities", "legions", "gates", "camps", "enemies"):
             for cell in getattr(self, kind) or ():
                 if cell not in land:
                     fault = "is on a mountain" if cell in mountains else "is walled in by mountains"
@@ -64,13 +78,19 @@ def open_cells(radius: int, mountains: tuple[Cell, ...]) -> tuple[Cell, ...]:
     unvisited = set(cells).difference(mountains)
     largest: set[Cell] = set()
     for start in cells:
-        if start not in unvisited:
-            continue
-        unvisited.remove(start)
-        region = [start]
-        for cell in region:  # it grows as cells are reached
-            reached = unvisited.intersection(neighbours(cell))
-            unvisited -= reached
-            region += reached
-        largest = max(largest, set(region), key=len)
+        if start in unvisited:
+            region = set(steps_to(start, unvisited))
+            unvisited -= region
+            largest = max(largest, region, key=len)
     return tuple(cell for cell in cells if cell in largest)
+
+
+def steps_to(goal: Cell, land: Set[Cell]) -> dict[Cell, int]:
+    """By each cell of the land from which it can be reached."""
+    steps, queue = {goal: 0}, [goal]
+    for cell in queue:  # it grows as cells are reached
+        for beside in neighbours(cell):
+            if beside in land and beside not in steps:
+                steps[beside] = steps[cell] + 1
+                queue.append(beside)
+    return steps

@@ -1,14 +1,4 @@
-"""The records that compiled games work on.
-
-A cell is stored as its square: an index into a padded rectangle, so that a step is an addition and
-needs no test for the edge. The difference of two squares identifies the offset between them.
-With radius 1, where a square is (r + 2) * 5 + q + 2:
-
-     0  .  .  .  .
-     .  .  7  8  .        r = -1
-     . 11 12 13  .        r = 0
-     . 16 17  .  .        r = 1
-"""
+"""The records that compiled games work on. `hexes/sights.py` explains squares and sights."""
 
 import functools
 from collections.abc import Iterable
@@ -18,23 +8,16 @@ import numpy as np
 
 from ai.compiled import Array, aligned_zeros, inlined
 from ai.simd import Vector
-from game.worlds.hexes.grid import DIRECTIONS, SIDES, STAY, Cell, alignments, length
+from game.worlds.hexes.grid import Cell, length
 from game.worlds.hexes.maps import Map
+from game.worlds.hexes.sights import FAR_BITS, NEAR_BIT, SIGHT, TERM_BITS, Squares
 from game.worlds.legion.settings import FEAR_STEPS, Rules
 
 FREE, LEGION, WARBAND, OFF_MAP = range(4)  # a mountain counts as off the map
-NOWHERE = 0  # a square in the padding
 
 # A game's tally. Moves keep the first three, and `style.measure_turn` adds to the others.
 TALLIES = 7
 SLAIN, MOVES, SORTIES, HELD, SAFE, CLOSENESS, SPREAD = range(TALLIES)
-
-# A sight is a vector with a lane for each direction, then one for the viewer's own cell. A lane's
-# low bits sum 1/distance over far objects; an adjacent object, or one in that cell, sets NEAR_BIT.
-SIGHT = 8
-TERM_BITS = 16
-NEAR_BIT = 24
-FAR_BITS = (1 << NEAR_BIT) - 1
 
 
 @inlined
@@ -47,7 +30,6 @@ class Province(NamedTuple):
     """What the rules fix. Threads share it."""
 
     radius: int
-    width: int
     turns: int
     fear: int  # in steps
     arrivals: int
@@ -101,30 +83,31 @@ class Game(NamedTuple):
     flooded: Array  # squares, nearest first
 
 
+_layout = functools.cache(Squares)
+
+
 @functools.lru_cache(maxsize=8)
 def make_province(rules: Rules) -> Province:
-    radius, width = rules.radius, 4 * rules.radius + 1
-    squares, drawn = _squares(radius, width, rules.land), rules.map or Map()
-    empty = np.full((2 * radius + 3) * width, OFF_MAP, np.uint8)
+    layout, drawn = _layout(rules.radius), rules.map or Map()
+    squares = layout.of(rules.land)
+    empty = np.full(layout.count, OFF_MAP, np.uint8)
     empty[squares] = FREE
-    r, q = np.array(np.divmod(np.arange(width * width), width)) - width // 2
     return Province(
-        radius=radius,
-        width=width,
+        radius=rules.radius,
         turns=rules.turns,
         fear=round(rules.fear * FEAR_STEPS),
         arrivals=rules.arrivals,
         city_pillage=rules.city_pillage,
         mountainous=bool(rules.mountains),
         squares=squares,
-        cities=_squares(radius, width, drawn.cities or ()),
-        legions=_squares(radius, width, drawn.legions or ()),
-        gates=_squares(radius, width, drawn.gates),
-        steps=np.array([q + r * width for q, r in DIRECTIONS] + [0], np.int64),
+        cities=layout.of(drawn.cities or ()),
+        legions=layout.of(drawn.legions or ()),
+        gates=layout.of(drawn.gates),
+        steps=layout.steps,
         empty=empty,
-        sights=_sights(q, r),
-        distances=length(q, r),
-        no_offset=width * width // 2,
+        sights=layout.sights(),
+        distances=length(*layout.offsets),
+        no_offset=layout.no_offset,
     )
 
 
@@ -155,7 +138,7 @@ def make_game(rules: Rules) -> Game:
 
 
 def to_squares(province: Province, cells: Iterable[Cell]) -> Array:
-    return _squares(province.radius, province.width, cells)
+    return _layout(province.radius).of(cells)
 
 
 @functools.lru_cache(maxsize=8)
@@ -165,19 +148,3 @@ def cells_by_square(rules: Rules) -> Array:
     cells = np.zeros((len(province.empty), 2), np.int64)
     cells[province.squares] = rules.land
     return cells
-
-
-def _squares(radius: int, width: int, cells: Iterable[Cell]) -> Array:
-    return np.array([(r + radius + 1) * width + q + radius + 1 for q, r in cells], np.uint32)
-
-
-def _sights(q: Array, r: Array) -> Array:
-    distance = length(q, r)[:, None]
-    reach = np.stack(alignments(q, r), axis=1)
-    inside = (reach == reach.max(axis=1, keepdims=True)) & (distance > 0)
-    shares = inside.sum(axis=1, keepdims=True)  # a cell on a border gives half to each slice
-    term = np.rint((1 << TERM_BITS) / np.maximum(distance * shares, 1))
-    sights = aligned_zeros((len(q), SIGHT), np.int32)
-    sights[:, :SIDES] = inside * np.where(distance == 1, 1 << NEAR_BIT, term)
-    sights[len(q) // 2, STAY] = 1 << NEAR_BIT
-    return sights

@@ -1,38 +1,15 @@
-"""One decision of a network, taken apart so that it can be shown."""
+"""Taking one decision of a team again, to look inside it."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 
-import numpy as np
-
-from ai.bagging import VOTE_BITS
-from ai.brains import Layered, Network
-from ai.compiled import Array
-from ai.graph import signals_of
-from ai.mlp import SIGNAL_BITS, hidden_activations, output_activations
+from ai.brains import Network
 from ai.settings import Voting
-from game.worlds.hexes.grid import ACTIONS
+from game.worlds.hexes.decisions import Decision, last_decision
 from game.worlds.legion.lookahead import Planner
 from game.worlds.legion.position import Position, make_team
 from game.worlds.legion.sensor_sets import make_sensors, reading_views
-from game.worlds.legion.sensors import VIEWS
 from game.worlds.legion.settings import Rules
-from game.worlds.legion.teams import MlpTeam, make_network_team
-
-
-@dataclass(frozen=True, eq=False)
-class Decision:
-    """Why a legion moves as it does. Arrays by view have a row for each view that voted."""
-
-    action: int
-    voting: Voting
-    views: list[int]
-    sensors: Array
-    signals: Array  # [view, node], as a `Graph` numbers its nodes
-    outputs: Array  # [view, action]
-    actions: Array  # [view, output]: the action that each output unit votes for
-    totals: Array  # by action
-    move: int  # which differs from the network's action where look-ahead overrules that
-    costs: Array | None  # by action, with look-ahead: the imagined pillage, or NaN
+from game.worlds.legion.teams import make_network_team
 
 
 class Explainer:
@@ -43,35 +20,14 @@ class Explainer:
         self._paper_sensors = make_sensors(rules, "paper")
 
     def explain(self, position: Position, turn: int, legion: int) -> Decision:
-        team, views = self._team, VIEWS.voters(self._voting)
-        action = move = position.decide(team, turn, legion)
-        costs = None
+        team, brain = self._team, self._brain
+        action = position.decide(team, turn, legion)
+        sensors = position.observe(self._paper_sensors, legion)
+        readings = reading_views(brain.sensors)
+        decision = last_decision(
+            team.network, brain.units, readings, self._voting, team.totals, action, sensors
+        )
         if isinstance(self._planner, Planner):
             move = position.decide(self._planner, turn, legion)
-            costs = self._planner.costs.copy()
-        if isinstance(team, MlpTeam):
-            assert isinstance(self._brain, Layered)
-            outputs = output_activations(team.network, team.continuous)[:, :ACTIONS]
-            readings = reading_views(self._brain.sensors).sensors[views]
-            layers = [
-                np.ones((len(views), 1)),
-                team.network.inputs[readings] / (1 << SIGNAL_BITS),
-                hidden_activations(team.network, self._brain.units),
-                np.take_along_axis(outputs, VIEWS.actions[views], axis=1),
-            ]
-            signals = np.hstack(layers)
-        else:
-            outputs = team.network.ballots[:, :ACTIONS] / (1 << VOTE_BITS)
-            signals = signals_of(team.network, 0)
-        return Decision(
-            action=action,
-            move=move,
-            costs=costs,
-            voting=self._voting,
-            views=views,
-            sensors=position.observe(self._paper_sensors, legion),
-            signals=signals,
-            outputs=outputs,
-            actions=VIEWS.actions[views],
-            totals=team.totals[:ACTIONS] / (1 << VOTE_BITS if team.continuous else 1),
-        )
+            return replace(decision, move=move, costs=self._planner.costs.copy())
+        return decision

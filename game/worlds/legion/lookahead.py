@@ -4,7 +4,6 @@ The team itself plays each future out, and the arrivals in it are invented. This
 policy (Tesauro and Galperin, 1996). All moves meet the same futures, so luck cancels between them.
 """
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +11,7 @@ import numpy as np
 from ai.cancellation import check
 from ai.compiled import Array, inlined, kernel, outlined
 from ai.rng import fold_in
+from game.worlds.hexes.futures import clearly_best
 from game.worlds.hexes.grid import ACTIONS, STAY
 from game.worlds.legion.board import LEGION, OFF_MAP, Game, Province, make_game
 from game.worlds.legion.settings import Rules
@@ -64,9 +64,7 @@ def improve(
     outcomes = planner.outcomes[: len(tried)]
     planner.costs[:] = np.nan
     planner.costs[tried] = outcomes.mean(axis=1)
-    gains = outcomes[0] - outcomes
-    margins = gains.mean(axis=1) - gains.std(axis=1) / math.sqrt(max(gains.shape[1] - 1, 1))
-    return int(tried[margins.argmax()])
+    return int(tried[clearly_best(outcomes)])
 
 
 @kernel

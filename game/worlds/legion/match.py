@@ -7,8 +7,9 @@ from collections.abc import Callable
 from ai.brains import Brain, Network, Script
 from ai.cancellation import check
 from ai.settings import Voting
+from game.worlds.hexes.decisions import Decision
 from game.worlds.hexes.grid import Cell
-from game.worlds.legion.decisions import Decision, Explainer
+from game.worlds.legion.decisions import Explainer
 from game.worlds.legion.position import Position, make_team
 from game.worlds.legion.replay import Replay, Turn, replay_of, turn_of, units_at
 from game.worlds.legion.settings import Rules

@@ -2,7 +2,8 @@
 
 from ai.compiled import outlined
 from game.worlds.hexes.grid import SIDES
-from game.worlds.legion.board import FREE, TERM_BITS, Game, Province
+from game.worlds.hexes.sights import TERM_BITS
+from game.worlds.legion.board import FREE, Game, Province
 from game.worlds.legion.settings import FEAR_STEPS
 
 UNREACHED = 1 << 20

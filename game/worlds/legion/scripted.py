@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from ai.compiled import Array, implements, inlined
 from game.worlds.hexes.grid import SIDES, STAY
-from game.worlds.legion.board import LEGION, NOWHERE, OFF_MAP, WARBAND, Game, Province, distance
+from game.worlds.hexes.sights import NOWHERE
+from game.worlds.legion.board import LEGION, OFF_MAP, WARBAND, Game, Province, distance
 from game.worlds.legion.paths import flood
 from game.worlds.legion.teams import choose
 

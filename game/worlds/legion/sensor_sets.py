@@ -7,6 +7,7 @@ import numpy as np
 from ai.compiled import Array, aligned_zeros, implements, inlined
 from ai.mlp import SIGNAL_BITS
 from ai.symmetry import Symmetry
+from game.worlds.hexes.sights import in_own_order
 from game.worlds.legion.board import Game, Province, make_province
 from game.worlds.legion.sensors import READING_OF_SENSOR, VIEWS, sense
 from game.worlds.legion.settings import Rules
@@ -48,10 +49,7 @@ def sensor_views(name: str) -> Symmetry:
     """Of the sensors, in the order of an observation."""
     if name == "paper":
         return VIEWS
-    readings = wide_views(name).sensors
-    sensor_of = np.zeros(readings.max() + 1, int)
-    sensor_of[readings[0]] = range(readings.shape[1])
-    return Symmetry(sensor_of[readings], VIEWS.actions)
+    return in_own_order(wide_views(name))
 
 
 def read(sensors: SensorSet, province: Province, game: Game, legion: int, readings: Array) -> None:

@@ -10,8 +10,17 @@ from ai.compiled import Array, inlined
 from ai.mlp import SIGNAL_BITS
 from ai.simd import Vector, at_most, halves, load, store, zeros
 from ai.symmetry import Symmetry
-from game.worlds.hexes.grid import SENSORS, SIDES, STAY
-from game.worlds.legion.board import FAR_BITS, NEAR_BIT, NOWHERE, SIGHT, TERM_BITS, Game, Province
+from game.worlds.hexes.grid import SENSORS, SIDES
+from game.worlds.hexes.sights import (
+    FAR_BITS,
+    NEAR_BIT,
+    NOWHERE,
+    SIGHT,
+    TERM_BITS,
+    TURNS,
+    VIEW_ACTIONS,
+)
+from game.worlds.legion.board import Game, Province
 
 MAX_SLICE = 24  # keeps the network's sums in range; the paper's map cannot exceed 15
 
@@ -32,12 +41,9 @@ READING_OF_SENSOR = np.concatenate(
 
 
 def _all_views() -> Symmetry:
-    """Six rotations, then the same six mirrored, starting with the north-south flip."""
-    sides = np.arange(SIDES)
-    turns = [(turn + sign * sides) % SIDES for sign in (1, -1) for turn in sides]
-    one_kind = np.array([[0, *(1 + turn), *(1 + SIDES + turn)] for turn in turns])
+    one_kind = np.array([[0, *(1 + turn), *(1 + SIDES + turn)] for turn in TURNS])
     sensors = np.hstack([one_kind + start for start in range(0, SENSORS, one_kind.shape[1])])
-    return Symmetry(sensors, np.array([[*turn, STAY] for turn in turns]))
+    return Symmetry(sensors, VIEW_ACTIONS)
 
 
 VIEWS = _all_views()

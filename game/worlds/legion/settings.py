@@ -66,6 +66,8 @@ class Rules(world.Rules, frozen=True):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if self.map and self.map.is_for_battle:
+            raise ValueError("that map has camps or enemies, so it is for battle")
         if self.map:
             for name, value in _set_by(self.map).items():
                 structs.force_setattr(self, name, value)
@@ -153,18 +155,18 @@ class Senses(Settings, frozen=True):
     ] = "paper"
 
 
-def _weight(measure: str) -> Meta:
+def reward_weight(measure: str) -> Meta:
     return Meta(ge=-1, le=1, description=f"reward for {measure}; below 0 it is punished")
 
 
 class Drill(Settings, frozen=True):
     """What training rewards. Each weighs a measure from 0 to 1, which `style.py` defines."""
 
-    fitness_pillage: Annotated[float, _weight("less pillage")] = 1.0
-    fitness_kills: Annotated[float, _weight("slaying warbands")] = 0.0
-    fitness_garrison: Annotated[float, _weight("standing in cities")] = 0.0
-    fitness_together: Annotated[float, _weight("keeping close to another legion")] = 0.0
-    fitness_march: Annotated[float, _weight("marching")] = 0.0
+    fitness_pillage: Annotated[float, reward_weight("less pillage")] = 1.0
+    fitness_kills: Annotated[float, reward_weight("slaying warbands")] = 0.0
+    fitness_garrison: Annotated[float, reward_weight("standing in cities")] = 0.0
+    fitness_together: Annotated[float, reward_weight("keeping close to another legion")] = 0.0
+    fitness_march: Annotated[float, reward_weight("marching")] = 0.0
 
 
 DRILLS = {

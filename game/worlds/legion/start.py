@@ -6,15 +6,8 @@ from ai.compiled import Array, inlined, kernel
 from ai.rng import fold_in, randint
 from ai.simd import load, store
 from game.worlds.hexes.grid import SIDES
-from game.worlds.legion.board import (
-    FREE,
-    LEGION,
-    SIGHT,
-    WARBAND,
-    Game,
-    Province,
-    slice_sums,
-)
+from game.worlds.hexes.sights import SIGHT
+from game.worlds.legion.board import FREE, LEGION, WARBAND, Game, Province, slice_sums
 from game.worlds.legion.paths import pull_along_paths
 from game.worlds.legion.sensors import look
 from game.worlds.legion.settings import FEAR_STEPS

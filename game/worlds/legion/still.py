@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from ai.brains import Network
 from ai.settings import Voting
+from game.worlds.hexes.decisions import Decision
 from game.worlds.hexes.grid import Cell
-from game.worlds.legion.decisions import Decision, Explainer
+from game.worlds.legion.decisions import Explainer
 from game.worlds.legion.position import Position
 from game.worlds.legion.replay import Turn
 from game.worlds.legion.settings import Rules

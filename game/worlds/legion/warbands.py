@@ -8,15 +8,8 @@ from ai.bagging import leaders
 from ai.compiled import inlined, outlined
 from ai.rng import fold_in, randint
 from ai.simd import Vector, highest, lane_bits, load, load_rows, lowest_bit, matches, store, zeros
-from game.worlds.legion.board import (
-    FREE,
-    NOWHERE,
-    SIGHT,
-    WARBAND,
-    Game,
-    Province,
-    slice_sums,
-)
+from game.worlds.hexes.sights import NOWHERE, SIGHT
+from game.worlds.legion.board import FREE, WARBAND, Game, Province, slice_sums
 from game.worlds.legion.paths import flood
 from game.worlds.legion.sensors import notice
 from game.worlds.legion.start import ARRIVAL_DRAWS, RULED_OUT, free_square

@@ -10,49 +10,34 @@ from ai.compiled import Array, aligned_zeros, inlined
 from ai.mlp import SIGNAL_BITS
 from ai.simd import Vector, at_most, highest, load, lowest_bit, matches, store, zeros
 from ai.symmetry import Symmetry
-from game.worlds.hexes.grid import SIDES, STAY, cells_within, length, turned
+from game.worlds.hexes.grid import SIDES, STAY
+from game.worlds.hexes.sights import SIGHT, TERM_BITS, Rings, Squares
 from game.worlds.legion.board import (
     FREE,
     LEGION,
     OFF_MAP,
-    SIGHT,
-    TERM_BITS,
     WARBAND,
     Game,
     Province,
     distance,
     slice_sums,
 )
-from game.worlds.legion.sensors import VIEWS
 from game.worlds.legion.settings import HUNTERS, REACHES
 from game.worlds.legion.start import RULED_OUT
 from game.worlds.legion.warbands import urges_of
 
 _ONE, _MAX_SLICE = 1 << SIGNAL_BITS, 4 << SIGNAL_BITS
 _WIDEST = REACHES["keen"]  # every other set is a part of it
-_SPIRAL = sorted(cells_within(max(_WIDEST)), key=lambda cell: length(*cell))
-# Each kind's readings are a sight, then its cells, nearest first.
-_COUNTS = np.array([len(cells_within(reach)) for reach in _WIDEST])
-_SIGHT_AT = np.cumsum([0, *(SIGHT + _COUNTS + _COUNTS % 2)])
-_CELLS_AT = _SIGHT_AT + SIGHT
+_RINGS = Rings(_WIDEST)
+_COUNTS, _SIGHT_AT, _CELLS_AT = _RINGS.counts, _RINGS.sight_at, _RINGS.cells_at
 _WARBANDS, _MOVED, _WAITING, _OPEN, _GUARDED, _SACKED, _NEAREST, _EDGE = range(8)
 _HEADINGS, _OWN_HEADINGS, _NEXT_HEADINGS = range(_EDGE + 1, len(_WIDEST))
-
-
-def _readings(name: str, sides: Array) -> list[int]:
-    spiral = np.array([_SPIRAL.index(turned(cell, sides)) for cell in _SPIRAL])
-    readings: list[int] = []
-    for kind, reach in enumerate(REACHES[name]):
-        readings.extend(_SIGHT_AT[kind] + sides)
-        readings.extend(_CELLS_AT[kind] + spiral[: len(cells_within(reach))])
-    return readings
 
 
 @functools.cache
 def wide_views(name: str) -> Symmetry:
     """Of one set's readings."""
-    readings = [_readings(name, view[:STAY]) for view in VIEWS.actions]
-    return Symmetry(np.array(readings), VIEWS.actions)
+    return _RINGS.views(REACHES[name])
 
 
 class Chart(NamedTuple):
@@ -62,10 +47,6 @@ class Chart(NamedTuple):
 
 
 def make_chart(province: Province, name: str) -> Chart:
-    spiral = np.full(len(province.distances), len(_SPIRAL), np.uint32)
-    for place, (q, r) in enumerate(_SPIRAL):
-        if length(q, r) <= 2 * province.radius:
-            spiral[province.no_offset + q + r * province.width] = place
     edges = aligned_zeros((len(province.empty), SIGHT), np.int32)
     is_open = province.empty == FREE
     for side in range(SIDES):
@@ -74,7 +55,7 @@ def make_chart(province: Province, name: str) -> Chart:
             ends += inside * province.steps[side]
             steps += inside
         edges[province.squares, side] = _ONE // steps
-    return Chart(len(REACHES[name]), spiral, edges)
+    return Chart(len(REACHES[name]), _RINGS.places(Squares(province.radius)), edges)
 
 
 @inlined

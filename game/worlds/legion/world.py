@@ -38,7 +38,7 @@ _METHODS = {
     "es": replace(
         methods.TRUNCATION_ES,
         settings=(Senses, TruncationSettings, Drill, Provinces),
-        defaults={"generations": 4000, "sensors": "near"},
+        defaults={"generations": 7040, "sensors": "near"},
         validation_games=200,
         validation_ticks=40_000,
     ),

@@ -17,9 +17,9 @@ from game.ui.screens.learn.games import Games
 from game.ui.screens.learn.lesson import BRYANT, Lesson, Page
 from game.ui.screens.learn.sandbox import LEGION, RADIUS, Sandbox, draw_move
 from game.ui.shell import Shell
-from game.ui.views.legion.inspector import view_name
 from game.ui.views.legion.terrain import ASPECT, HexLayout, terrain
 from game.ui.views.legion.view import LegionView
+from game.ui.views.votes import view_name
 from game.ui.widgets import basic as widgets
 from game.ui.widgets.voting import VotingSwitch
 from game.worlds.hexes.grid import STAY, turned

@@ -42,7 +42,7 @@ def draw_board(
         canvas.line([*corners, corners[0]], theme.NIGHT, 2)
     for here, order in contest.orders.items():
         if order.cell:
-            _draw_route(
+            draw_route(
                 canvas,
                 board,
                 contest.preview.legions.get(here, here),
@@ -68,7 +68,7 @@ def _legal_cells(contest: "Contest", selected: Cell | None) -> list[Cell]:
     return [cell for cell in near if cell in contest.rules.land and cell not in taken]
 
 
-def _draw_route(canvas: Canvas, board: HexLayout, start: Cell, goal: Cell, colour: Colour) -> None:
+def draw_route(canvas: Canvas, board: HexLayout, start: Cell, goal: Cell, colour: Colour) -> None:
     here, there = Vector2(board.centre(start)), Vector2(board.centre(goal))
     dots = int(here.distance_to(there) / (board.side * 0.55))
     for dot in range(1, dots - 1):
@@ -86,15 +86,15 @@ def _draw_badges(
         corner = (x - board.side * 0.7, y - board.side * 0.65)
         if not contest.raid:
             fill = theme.GOLD if cell == selected else theme.NIGHT if order else theme.TEXT
-            _disc(canvas, corner, size, fill)
+            draw_disc(canvas, corner, size, fill)
             ink = theme.TEXT if fill == theme.NIGHT else theme.NIGHT
             canvas.text(str(number), corner, theme.LABEL, ink, "center")
         if order and order.kind in _BADGES:
             spot = (x + board.side * 0.7, y + board.side * 0.6)
-            _disc(canvas, spot, size, theme.NIGHT)
+            draw_disc(canvas, spot, size, theme.NIGHT)
             canvas.sprite(_BADGES[order.kind], spot, size * 1.5, theme.TEXT)
 
 
-def _disc(canvas: Canvas, centre: Point, radius: float, fill: Colour) -> None:
+def draw_disc(canvas: Canvas, centre: Point, radius: float, fill: Colour) -> None:
     canvas.circle(centre, radius + 1.2, theme.NIGHT)
     canvas.circle(centre, radius, fill)

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from game.play.contest import Contest
 
 Buttons = Mapping[str, tuple[str, str, str, Action]]  # by name: icon, tip, key and action
-_VERDICTS = {"won": "Victory", "tied": "A draw", "lost": "Defeat"}
+VERDICTS = {"won": "Victory", "tied": "A draw", "lost": "Defeat"}
 
 
 def rival_name(contest: "Contest") -> str:
@@ -46,7 +46,7 @@ def draw_ending(ui: Controls, area: FRect, contest: "Contest", buttons: Buttons)
     verdict, own, rival, turn = save.result
     ink = theme.GOLD if verdict == "won" else theme.TEXT
     canvas.text(
-        _VERDICTS[verdict], layout.top(area, 72).midleft, theme.BANNER._replace(size=56), ink
+        VERDICTS[verdict], layout.top(area, 72).midleft, theme.BANNER._replace(size=56), ink
     )
     verb = "took" if contest.raid else "lost"
     text = f"You {verb} {own:,} in pillage. {rival_name(contest)}: {rival:,}."

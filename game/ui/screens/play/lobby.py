@@ -8,6 +8,7 @@ from typing import Any
 from pygame import FRect
 
 from game.agent import Agent, short_name
+from game.play.battles import BATTLE, Battle, guided_battle
 from game.play.challenge import (
     LADDER,
     LENGTHS,
@@ -19,12 +20,13 @@ from game.play.challenge import (
     make_challenge,
     read_code,
 )
-from game.play.saves import Save, list_saves
+from game.play.saves import SavedGame, list_saves
 from game.storage.agents import list_agents, open_built_in
 from game.training.config import random_seed
 from game.ui import layout, theme
 from game.ui.controls import Controls, Item
 from game.ui.game_panel import caption, origin
+from game.ui.screens.play.battle.lobby import BattleLobby
 from game.ui.shell import Shell
 from game.ui.widgets import basic as widgets
 from game.ui.widgets.banner import draw_banner
@@ -32,7 +34,9 @@ from game.ui.widgets.entry import text_entry
 from game.ui.widgets.maps import map_menu
 from game.worlds.legion.settings import Rules
 
+_TITLES = {BATTLE: "Battle", **MODES}
 _PITCHES = {
+    BATTLE: ("battle", "Fight an evolved army for five cities. Two legions beat one."),
     "duel": (
         "legion",
         "You and the team defend the same province, side by side. Less pillage wins.",
@@ -56,18 +60,22 @@ def _test_score(agent: Agent) -> float:
 
 class Lobby:
     def __init__(
-        self, shell: Shell, begin: Callable[[Challenge], None], resume: Callable[[Path], None]
+        self,
+        shell: Shell,
+        begin: Callable[[Challenge | Battle], None],
+        resume: Callable[[Path], None],
     ) -> None:
         self._shell, self._begin, self._resume = shell, begin, resume
         last = shell.memory.now
-        self.mode = last.mode if last.mode in MODES else next(iter(MODES))
+        self.mode = last.mode if last.mode in MODES else BATTLE
+        self.battles = BattleLobby(shell)
         self.turns = last.turns if last.turns in LENGTHS else LENGTHS[0]
         self.command = 2
         self.province: dict[str, Any] = {}  # the rules of the map that was chosen
         self._ladder = {name: open_built_in(name) for name in LADDER}
         rung = last.opponent if last.opponent in LADDER else next(iter(LADDER))
         self.opponent = rung, self._ladder[rung]
-        self.saves: dict[Path, Save] | None = None
+        self.saves: dict[Path, SavedGame] | None = None
         self.scores: dict[tuple[str, int], float | None] = {}
 
     def refresh(self) -> None:
@@ -75,6 +83,21 @@ class Lobby:
 
     def choose(self, name: str, agent: Agent) -> None:
         self.opponent = (name, agent)
+
+    def meet(self, name: str, agent: Agent) -> None:
+        """Choose an opponent, with its own map, and a mode that it plays."""
+        if agent.world == BATTLE:
+            self.mode, self.battles.province = BATTLE, {}
+            self.battles.choose(name, agent)
+        else:
+            self.mode, self.province = "duel" if self.mode == BATTLE else self.mode, {}
+            self.choose(name, agent)
+
+    def renamed(self, old: Path, new: Path) -> None:
+        for chooser in (self, self.battles):
+            name, agent = chooser.opponent
+            if name == str(old):
+                chooser.choose(str(new), agent)
 
     def beaten(self, name: str) -> bool:
         return any(
@@ -87,25 +110,33 @@ class Lobby:
     def draw(self, ui: Controls, area: FRect) -> None:
         area = area.inflate(min(1256 - area.w, 0), min(660 - area.h, 0))
         self._draw_bar(ui, widgets.panel(ui, layout.bottom(area, 64, theme.GAP)).inflate(0, 6))
-        self._draw_modes(ui, widgets.panel(ui, layout.left(area, area.w * 0.4, theme.GAP)))
-        self._draw_ladder(ui, widgets.panel(ui, area))
+        choices = widgets.panel(ui, layout.left(area, area.w * 0.4, theme.GAP))
+        self._draw_modes(ui, choices)
+        if self.mode == BATTLE:
+            self.battles.draw_options(ui, choices)
+            self.battles.draw_ladder(ui, widgets.panel(ui, area), (self.saves or {}).values())
+        else:
+            self._draw_options(ui, choices)
+            self._draw_ladder(ui, widgets.panel(ui, area))
 
     def _draw_modes(self, ui: Controls, area: FRect) -> None:
         widgets.heading(ui, area, "Mode")
-        for (mode, (sprite, pitch)), key in zip(_PITCHES.items(), "DRO", strict=True):
+        for (mode, (sprite, pitch)), key in zip(_PITCHES.items(), "BDRO", strict=True):
             choose = functools.partial(setattr, self, "mode", mode)
             card = widgets.card(
                 ui,
-                layout.top(area, 92, 8),
-                MODES[mode],
-                f"Play a {MODES[mode]}",
+                layout.top(area, 78, 6),
+                _TITLES[mode],
+                f"Play a {_TITLES[mode]}",
                 key,
                 choose,
                 mode == self.mode,
             )
             widgets.tile(ui, layout.left(card, card.h, 14), sprite)
-            ui.canvas.text(MODES[mode], layout.top(card, 32).midleft, theme.TITLE)
+            ui.canvas.text(_TITLES[mode], layout.top(card, 28).midleft, theme.TITLE)
             widgets.note(ui, card, pitch)
+
+    def _draw_options(self, ui: Controls, area: FRect) -> None:
         widgets.heading(ui, area, "Length")
         lengths = {n: f"{n} turns" for n in LENGTHS}
         choose_turns = functools.partial(setattr, self, "turns")
@@ -122,16 +153,20 @@ class Lobby:
         widgets.heading(ui, area, "Map")
         drawn = self.province.get("map", getattr(self.opponent[1].rules, "map", None))
         map_menu(
-            ui, layout.top(area, 32, 8), "P", drawn, functools.partial(setattr, self, "province")
+            ui,
+            layout.top(area, 32, 8),
+            "P",
+            Rules,
+            drawn,
+            functools.partial(setattr, self, "province"),
         )
         if self.mode == "coop":
-            widgets.heading(ui, area, "Legions that you command")
+            row = layout.top(area, 30)
+            ui.canvas.text("Legions that you command", layout.left(row, 210).midleft, theme.STRONG)
             counts = {n: str(n) for n in range(1, 5)}
             tip = "How many legions are yours"
             choose_count = functools.partial(setattr, self, "command")
-            widgets.choice(
-                ui, layout.top(area, 32), "Command", tip, "Y", counts, self.command, choose_count
-            )
+            widgets.choice(ui, row, "Command", tip, "Y", counts, self.command, choose_count)
 
     def _draw_ladder(self, ui: Controls, area: FRect) -> None:
         widgets.heading(
@@ -189,7 +224,7 @@ class Lobby:
                 self._begin(read_code(text))
 
         def guided() -> None:
-            self._begin(guided_challenge())
+            self._begin(guided_battle() if self.mode == BATTLE else guided_challenge())
 
         new = self.saves == {}
         start, learn = layout.right(bar, 150, 8), layout.right(bar, 170, 16)
@@ -234,6 +269,10 @@ class Lobby:
         ]
 
     def _start(self) -> None:
+        if self.mode == BATTLE:
+            self._shell.memory.set(mode=self.mode)
+            self._begin(self.battles.battle())
+            return
         name, agent = self.opponent
         values = {"turns": self.turns} | ({"command": self.command} if self.mode == "coop" else {})
         self._shell.memory.set(mode=self.mode, turns=self.turns, opponent=name)

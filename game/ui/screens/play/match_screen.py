@@ -46,6 +46,7 @@ _GOALS = {
 class MatchScreen:
     def __init__(self, shell: Shell, contest: "Contest", file: SaveFile, sounds: Sounds) -> None:
         self._shell, self.contest, self._file, self._sounds = shell, contest, file, sounds
+        self.save = contest.save
         self.player = PlayerInput(contest)
         self._view = LegionView()
         self.time, self.running, self.refusal = self._rest, False, ""

@@ -10,14 +10,16 @@ import pygame
 from pygame import FRect
 
 from game.agent import short_name
+from game.play.battles import ARMIES, Battle, BattleSave, make_battle
 from game.play.challenge import LADDER, MODES, Challenge, make_challenge
-from game.play.saves import Save, SaveFile, list_saves
+from game.play.saves import Save, SavedGame, SaveFile, list_saves
 from game.refusal import Refusal
 from game.storage.agents import open_built_in
 from game.training.config import random_seed
 from game.ui import layout
 from game.ui.controls import Controls, Question
 from game.ui.game_panel import COMPILING
+from game.ui.screens.play.battle.screen import BattleScreen
 from game.ui.screens.play.ending import Buttons, rival_name
 from game.ui.screens.play.lobby import Lobby
 from game.ui.screens.play.match_screen import MatchScreen
@@ -26,6 +28,7 @@ from game.ui.widgets import basic as widgets
 
 if TYPE_CHECKING:
     from game.play.contest import Contest
+    from game.play.fight import Fight
 
 _MOST_TAUGHT = 50  # Duels, the newest
 _TEACHING = (
@@ -34,15 +37,16 @@ _TEACHING = (
 )
 
 
-def _contest_of(save: Save) -> "Contest":
+def _game_of(save: SavedGame) -> "Contest | Fight":
     from game.play.contest import Contest  # slow to import, so not on the main thread
+    from game.play.fight import Fight
 
-    return Contest(save)
+    return Fight(save) if isinstance(save, BattleSave) else Contest(save)
 
 
 def _replays_of_duels() -> list[Any]:
     duels = [save for save in list_saves().values() if save.mode == "duel" and save.result]
-    return [_contest_of(save).replay() for save in duels[:_MOST_TAUGHT]]
+    return [_game_of(save).replay() for save in duels[:_MOST_TAUGHT]]
 
 
 class Play(Screen):
@@ -50,19 +54,18 @@ class Play(Screen):
         super().__init__(shell)
         self.lobby = Lobby(shell, self.begin, self.resume)
         self.sounds = shell.sounds
-        self.match: MatchScreen | None = None
+        self.match: MatchScreen | BattleScreen | None = None
         self._opening: SaveFile | None = None
 
     def enter(self, game: Any = None) -> None:
         """With a challenge, a saved game's path, or an opponent's name and agent."""
-        if isinstance(game, Challenge):
+        if isinstance(game, Challenge | Battle):
             self.begin(game)
         elif isinstance(game, Path):
             self.resume(game)
         elif game:
             self._to_lobby()
-            self.lobby.choose(*game)
-            self.lobby.province = {}  # the opponent comes with its own
+            self.lobby.meet(*game)
         elif not self.match:
             self._to_lobby()
 
@@ -76,16 +79,15 @@ class Play(Screen):
 
     def release(self, path: Path) -> None:
         match = self.match
-        if match and (match.path == path or match.contest.save.name == short_name(str(path))):
+        if match and (match.path == path or match.save.name == short_name(str(path))):
             self._to_lobby()
 
     def renamed(self, old: Path, new: Path) -> None:
-        name, agent = self.lobby.opponent
-        if name == str(old):
-            self.lobby.choose(str(new), agent)
+        self.lobby.renamed(old, new)
 
-    def begin(self, challenge: Challenge) -> None:
-        save = Save.of(challenge.named_truly())
+    def begin(self, game: Challenge | Battle) -> None:
+        game = game.named_truly()
+        save = BattleSave.of(game) if isinstance(game, Battle) else Save.of(game)
         self._open(SaveFile(), lambda: save)
 
     def resume(self, path: Path) -> None:
@@ -94,16 +96,20 @@ class Play(Screen):
             file = SaveFile(path)
             self._open(file, file.read)
 
-    def _open(self, file: SaveFile, read: Callable[[], Save]) -> None:
-        def receive(contest: Any) -> None:
-            if self._opening is file:
-                self.match = MatchScreen(self.shell, contest, file, self.sounds)
-                self._opening = None
+    def _open(self, file: SaveFile, read: Callable[[], SavedGame]) -> None:
+        def receive(game: Any) -> None:
+            if self._opening is not file:
+                return
+            self._opening = None
+            if isinstance(game.save, BattleSave):
+                self.match = BattleScreen(self.shell, game, file)
+            else:
+                self.match = MatchScreen(self.shell, game, file, self.sounds)
 
         self._to_lobby()
         self._opening = file
         self.shell.later(
-            lambda: _contest_of(read()), receive, lambda _: setattr(self, "_opening", None)
+            lambda: _game_of(read()), receive, lambda _: setattr(self, "_opening", None)
         )
 
     def draw(self, ui: Controls) -> None:
@@ -114,16 +120,42 @@ class Play(Screen):
             else:
                 self.lobby.draw(ui, area)
             return
-        challenge = self.match.contest.challenge
+        match = self.match
         back = ("Leave", lambda: self._leave(ui))
         tools = functools.partial(self._draw_tools, ui)
-        area = self.draw_frame(ui, MODES[challenge.mode], challenge.stance, back, tools)
-        self.match.draw(ui, area, self._endings(ui, self.match))
+        title = MODES.get(match.save.mode, "Battle")
+        area = self.draw_frame(ui, title, match.save.challenge.stance, back, tools)
+        if isinstance(match, BattleScreen):
+            match.draw(ui, area, self._battle_endings(match.fight))
+        else:
+            match.draw(ui, area, self._endings(ui, match))
 
     def _draw_tools(self, ui: Controls, bar: FRect) -> None:
         box = layout.right(bar, 130)
         tip = "Copy the code with which a friend plays this same game"
         widgets.button(ui, box, "Copy code", tip, "C", self._copy_code, icon="copy")
+
+    def _battle_endings(self, fight: "Fight") -> Buttons:
+        battle, result, names = fight.battle, fight.save.result, list(ARMIES)
+        won = bool(result and result.verdict == "won") and battle.side != "both"
+        climbs = battle.guided or (won and battle.name in names[:-1])
+
+        def go_on() -> None:
+            if climbs:
+                name = names[0 if battle.guided else names.index(battle.name) + 1]
+                self.lobby.battles.choose(name, army := open_built_in(name))
+                self.begin(make_battle(name, army, random_seed(), {"side": battle.side}))
+            else:
+                self.begin(dataclasses.replace(battle, seed=random_seed()))
+
+        def watch() -> None:
+            self.shell.go("watch", [(fight.name_of(0), fight.replay())])
+
+        return {
+            "Next opponent" if climbs else "New game": ("play", "Fight on a new map", "N", go_on),
+            "Rematch": ("again", "Fight this same battle again", "R", lambda: self.begin(battle)),
+            "Replay": ("eye", "Watch this battle again", "W", watch),
+        }
 
     def _endings(self, ui: Controls, match: MatchScreen) -> Buttons:
         contest, challenge = match.contest, match.contest.challenge
@@ -173,7 +205,7 @@ class Play(Screen):
 
     def _copy_code(self) -> None:
         assert self.match
-        code = self.match.contest.challenge.code
+        code = self.match.save.challenge.code
         try:
             pygame.scrap.put_text(code)
         except pygame.error as error:

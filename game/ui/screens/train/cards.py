@@ -11,7 +11,7 @@ from game.ui.widgets import basic as widgets
 from game.worlds.presets import PRESETS, Preset
 from game.worlds.registry import find_world
 
-_COLUMNS = 3
+_COLUMNS = 4
 
 
 def draw_cards(
@@ -44,15 +44,15 @@ def draw_cards(
         pick = functools.partial(choose, name)
         tip = f"On the command line: train --preset {name}"
         inside = widgets.card(ui, cell, preset.title, tip, str(number), pick, name == chosen)
-        _draw_card(ui, layout.inset(inside, 10), preset)
+        _draw_card(ui, layout.inset(inside, 6), preset)
 
 
 def _draw_card(ui: Controls, area: FRect, preset: Preset) -> None:
-    head = layout.top(area, 104, 16)
-    widgets.tile(ui, layout.left(head, 104, 16), preset.picture)
-    title = ui.canvas.paragraph(preset.title, (head.x, head.y + 14), head.w, theme.TITLE)
+    head = layout.top(area, 84, 14)
+    widgets.tile(ui, layout.left(head, 76, 12).inflate(0, -8), preset.picture)
+    title = ui.canvas.paragraph(preset.title, head.topleft, head.w, theme.TITLE._replace(size=23))
     ui.canvas.text(
-        preset.duration, (head.x, title.bottom + 14), theme.STRONG, theme.GOLD, width=head.w
+        preset.duration, (head.x, title.bottom + 13), theme.STRONG, theme.GOLD, width=head.w
     )
     method = find_world(preset.world).method(preset.method).title
     ui.canvas.text(f"Method: {method}", layout.bottom(area, 18).midleft, theme.SMALL, theme.MUTED)

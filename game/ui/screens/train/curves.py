@@ -52,6 +52,7 @@ class Curves:
         """`in_full` adds the validation score, and the earlier runs that are ticked."""
         better = "lower" if form.home.lower_is_better else "higher"
         name = "Reward missed" if current and current.progress.was_drilled else form.home.score_name
+        name = form.home.rating_name or name
         widgets.heading(ui, area, f"{name} by {form.entry.step} · {better} is better")
         colours = self._colours(form, current) if in_full else {}
         shown = [run for run in self.earlier if run.path in colours]
@@ -143,11 +144,18 @@ def _draw(
     # Earlier runs are cut to the part that is worth comparing with this one.
     longest = max([10] + [other.step for other, _ in others])
     steps = max(len(history), min(longest, 2 * len(history) + 50) if progress else longest)
+    compared = _VALIDATION if form.home.rating_name else _TEST
     curves = [
-        Curve("", colour, thinned(other.history[: 2 * steps], _TEST), 1.4)
+        Curve("", colour, thinned(other.history[: 2 * steps], compared), 1.4)
         for other, colour in others
     ]
-    if progress and progress.was_drilled:
+    if form.home.rating_name:
+        curves.append(
+            Curve(f"{form.entry.players}, mean", theme.FAINT, thinned(history, _POPULATION))
+        )
+        label = "champion, against fixed opponents"
+        curves.append(Curve(label, theme.GOLD, thinned(history, _VALIDATION), 2))
+    elif progress and progress.was_drilled:
         curves.append(Curve(form.home.score_name, theme.FAINT, thinned(history, _TEST)))
         missed = thinned(history, _VALIDATION)
         curves.append(Curve("% of your reward missed", theme.GOLD, missed, 2))

@@ -159,7 +159,8 @@ class Gallery:
     def _standing(self, tile: Tile) -> float:
         """Lower is better."""
         if tile.game:
-            return self._view.standing(tile.game, int(self._time))
+            figure = self._view.standing(tile.game, int(self._time))
+            return figure if self._view.standing_leader == "least" else -figure
         return math.inf if tile.member.fitness is None else -tile.member.fitness
 
     def _board_width(self, area: FRect, columns: int) -> float:
@@ -171,7 +172,9 @@ class Gallery:
         title = f"Members of {config.entry.step} {self.step:,}"
         text = f"{len(self.tiles)} of the {config.values().get('population')} {view.member}s"
         if view.standing_name:
-            text += f" play the same game. The least {view.standing_name} ranks first"
+            text += (
+                f" play the same game. The {view.standing_leader} {view.standing_name} ranks first"
+            )
         text += ". Click one to look closer."
         top = layout.top(area, 24)
         bottom = area
@@ -194,7 +197,8 @@ class Gallery:
         inside = layout.inset(box, 4)
         row = layout.top(inside, 22).inflate(-8, 0)
         if shown.game:
-            figure = f"{self._view.standing_name} {self._standing(shown):,.0f}"
+            standing = self._view.standing(shown.game, int(self._time))
+            figure = f"{self._view.standing_name} {standing:,}"
             board = FRect((0, 0), layout.fitted(inside, self._view.aspect).size)
             board.size = math.floor(board.w), math.floor(board.h)
             board.center = inside.center

@@ -4,7 +4,7 @@ import functools
 
 from pygame import FRect
 
-from game.play.challenge import PLAYED_WORLD, make_challenge
+from game.play.challenge import PLAYABLE, usual_game
 from game.training.config import random_seed
 from game.ui import layout, theme
 from game.ui.controls import Action, Controls
@@ -43,20 +43,18 @@ def draw_ways_on(
         assert run
         shell.go("keep", run.progress.published_champion)
 
-    def duel() -> None:
+    def play() -> None:
         assert run
-        shell.go(
-            "play", make_challenge("duel", run.path.name, run.progress.champion, random_seed(), {})
-        )
+        shell.go("play", usual_game(run.path.name, run.progress.champion, random_seed()))
 
     def watch() -> None:
         assert run
         shell.go("watch", [(str(run.path), run.progress.published_champion)])
 
     buttons = [("Watch", "eye", "Take the champion to the Watch screen", "C", watch, 96)]
-    if training.form.world == PLAYED_WORLD:
+    if verb := PLAYABLE.get(training.form.world):
         buttons += [
-            ("Duel", "unit", "Duel the champion; training goes on", "D", duel, 80),
+            (verb, "unit", f"{verb} the champion; training goes on", "D", play, 80),
             ("Name and keep", "flag", "Give the champion a name, and play it", "Enter", keep, 150),
         ]
     for name, icon, tip, key, act, width in reversed(buttons):

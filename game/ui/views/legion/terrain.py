@@ -55,21 +55,19 @@ def hexagon(centre: Point, side: float) -> list[Point]:
 
 def terrain(size: _Size, scale: float, rules: Rules, cities: Sequence[Cell]) -> Canvas:
     """The land, with its mountains and gates."""
-    return _terrain(size, scale, rules.radius, rules.map or Map(), tuple(cities))
+    return land(size, scale, rules.radius, rules.map or Map(), tuple(cities))
 
 
 @functools.lru_cache(maxsize=16)
-def _terrain(
-    size: _Size, scale: float, radius: int, drawn: Map, cities: tuple[Cell, ...]
-) -> Canvas:
+def land(size: _Size, scale: float, radius: int, drawn: Map, cities: tuple[Cell, ...]) -> Canvas:
     farms = _farms(size, scale, radius, cities)
     if not (drawn.mountains or drawn.gates):
         return farms
     canvas = Canvas(farms.surface.copy(), scale)
     board = HexLayout(FRect((0, 0), size), radius)
-    land = set(open_cells(radius, drawn.mountains))
+    walkable = set(open_cells(radius, drawn.mountains))
     mountains, gates = set(drawn.mountains), set(drawn.gates)
-    wild = [cell for cell in cells_within(radius) if cell not in land or cell in gates]
+    wild = [cell for cell in cells_within(radius) if cell not in walkable or cell in gates]
     for cell in wild:
         colour = _ROCK if cell in mountains else _TRODDEN if cell in gates else _FOREST
         _stamp(canvas, board, _tile(board.side * scale * 0.97, colour, None), cell)

@@ -49,7 +49,7 @@ def slain(game: Any, turn: int) -> set[Cell]:
 def legion_places(board: HexLayout, game: Any, time: float, calm: bool = False) -> list[Point]:
     turn, phase = moment(game, time)
     moves = zip(legions_before(game, turn), game.turns[turn].legions, strict=True)
-    return _walk(board, moves, eased(phase, *_LEGIONS), calm)
+    return walk(board, moves, eased(phase, *_LEGIONS), calm)
 
 
 def draw_units(canvas: Canvas, board: HexLayout, game: Any, time: float) -> None:
@@ -73,7 +73,7 @@ def draw_units(canvas: Canvas, board: HexLayout, game: Any, time: float) -> None
 
     survivors = [cell for cell in before if cell not in killed]
     moves = zip(survivors, now.barbarians, strict=False)
-    places = _walk(board, moves, eased(phase, *_WARBANDS), canvas.calm)
+    places = walk(board, moves, eased(phase, *_WARBANDS), canvas.calm)
     # An arrival shows faintly before its turn, since the legions' next moves already answer it.
     arrived = eased(phase, *_ARRIVAL)
     newcomer = 0.6 + 0.4 * arrived, 0.35 + 0.65 * arrived
@@ -89,19 +89,19 @@ def draw_units(canvas: Canvas, board: HexLayout, game: Any, time: float) -> None
         Figure(y, x, "legion", 1.12) for x, y in legion_places(board, game, time, canvas.calm)
     ]
     for y, x, sprite, size, opacity in sorted(figures):
-        canvas.sprite(sprite, (x, y - 0.06 * span), span * _stepped(size), None, opacity)
+        canvas.sprite(sprite, (x, y - 0.06 * span), span * stepped(size), None, opacity)
 
     for city in sacked:
         x, y = board.centre(city)
         for index, (across, up) in enumerate(((-0.52, 0.3), (0.5, 0.36), (0.02, 0.78))):
             flicker = 0 if canvas.calm else math.sin(math.tau * (time + index / 3))
-            size = _stepped(0.6 + 0.13 * flicker)
+            size = stepped(0.6 + 0.13 * flicker)
             canvas.sprite(
                 "flame", (x + across * span, y - (up + size / 2 - 0.25) * span), size * span
             )
     burst = (phase - _CLASH[0]) / (_CLASH[1] - _CLASH[0])
     for cell in killed if 0 < burst < 1 and not canvas.calm else ():
-        size = span * _stepped(0.7 + 0.9 * burst)
+        size = span * stepped(0.7 + 0.9 * burst)
         canvas.sprite("clash", board.centre(cell), size, None, 1 - eased(burst, 0.3, 1))
 
 
@@ -117,10 +117,10 @@ def draw_tokens(canvas: Canvas, board: HexLayout, game: Any, time: float) -> Non
             x, y = board.centre(city)
             canvas.sprite("flame", (x, y - board.span), board.span * 2)
     survivors = [cell for cell in warbands_before(game, turn) if cell not in killed]
-    for place in _walk(board, zip(survivors, now.barbarians, strict=False), phase, calm=True):
+    for place in walk(board, zip(survivors, now.barbarians, strict=False), phase, calm=True):
         canvas.sprite("warband-token", place, board.span * 0.9)
     moves = zip(legions_before(game, turn), now.legions, strict=True)
-    for place in _walk(board, moves, phase, calm=True):
+    for place in walk(board, moves, phase, calm=True):
         canvas.sprite("legion-token", place, board.span * 1.2)
 
 
@@ -131,7 +131,7 @@ def draw_step(canvas: Canvas, board: HexLayout, start: Cell, end: Cell, colour: 
         canvas.sprite("arrow", here.lerp(there, 0.66), board.side * 0.95, colour, angle=angle)
 
 
-def _walk(
+def walk(
     board: HexLayout, moves: Iterable[tuple[Cell, Cell]], share: float, calm: bool
 ) -> list[Point]:
     hop = 0 if calm else board.side * 0.16 * math.sin(math.pi * share)
@@ -145,5 +145,5 @@ def _walk(
     return places
 
 
-def _stepped(size: float) -> float:
+def stepped(size: float) -> float:
     return round(size * _SIZE_STEPS) / _SIZE_STEPS

@@ -1,0 +1,1 @@
+"""A battle that a person fights."""

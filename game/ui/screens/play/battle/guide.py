@@ -1,0 +1,59 @@
+"""What a battle's screen says: a first battle's lessons, or what matters most in this turn."""
+
+from typing import TYPE_CHECKING
+
+from game.ui.screens.play.battle.marks import Marks
+from game.worlds.hexes.grid import distance
+
+if TYPE_CHECKING:
+    from game.play.fight import Fight
+
+
+def advice(fight: "Fight", marks: Marks) -> str:
+    if fight.save.guided and (lesson := _lesson(fight, marks)):
+        return lesson
+    if marks.routs:
+        return _how_to_rout(fight, marks)
+    if marks.threats:
+        numbers = [str(fight.own_cells.index(cell) + 1) for cell in marks.threats]
+        whom = (
+            f"legion {numbers[0]}" if len(numbers) == 1 else f"legions {', '.join(sorted(numbers))}"
+        )
+        return f"The enemy could rout {whom} next turn. Point at a warning to see how."
+    if not marks.ready:
+        return "All have moved. End the turn, or click a legion to take its move back."
+    if fight.board.turn == 0 and fight.moves_left < len(marks.ready):
+        left = fight.moves_left
+        return f"Red's first turn is short: {left} more may move. Head for the cities."
+    if marks.selected is None:
+        return "Click a legion to move it. Those that you leave stay where they are."
+    return "Click a bright cell to step there, or a far one to march there over several turns."
+
+
+def _how_to_rout(fight: "Fight", marks: Marks) -> str:
+    plans = [(victim, rout) for victim, routs in marks.routs.items() for rout in routs]
+    victim, rout = min(plans, key=lambda plan: distance(plan[0], plan[1].helper))
+    attacker, helper = (fight.own_cells.index(cell) + 1 for cell in rout)
+    if distance(rout.helper, victim) == 1:
+        return f"Legion {attacker} can rout the marked enemy, with the help of legion {helper}."
+    return f"Step legion {helper} next to the marked enemy. Then legion {attacker} can rout it."
+
+
+def _lesson(fight: "Fight", marks: Marks) -> str:
+    board = fight.board
+    if board.turn == 0:
+        if marks.routs:
+            how = "Click a legion, and then the cell that it should step onto."
+            return f"Two beat one. {_how_to_rout(fight, marks)} {how}"
+        if any(board.away[1]):
+            return "Routed! That enemy misses two turns. Now press End turn, or Space."
+        return "That let the enemy get away. Press Undo, or U, to take your moves back."
+    if marks.routs or marks.threats:
+        return ""
+    if fight.side not in board.owners:
+        return "Cities win battles. Step into one, and it pays you 1 in each of your turns."
+    if board.warbands and board.turn < 5:
+        return "Warbands sack empty cities. One legion is enough to slay one, for 1 point."
+    if board.turn < 3:
+        return "A city stays yours after you leave. Click a far one, and a legion marches there."
+    return "Own more cities than the enemy, and keep your legions near enough to help each other."

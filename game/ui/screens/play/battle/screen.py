@@ -1,0 +1,289 @@
+"""A battle in progress: the board, the person's input, and the enemy's turn as it is played out."""
+
+import functools
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pygame import FRect
+
+from ai.brains import Script
+from game.play.battles import Move
+from game.play.library import replays_folder
+from game.play.saves import SaveFile
+from game.refusal import Refusal, in_words
+from game.storage.files import write_new_record
+from game.ui import layout, theme
+from game.ui.controls import AROUND, CENTRE, Control, Controls
+from game.ui.screens.play.battle import panels
+from game.ui.screens.play.battle.guide import advice
+from game.ui.screens.play.battle.marks import Marks
+from game.ui.screens.play.ending import Buttons
+from game.ui.shell import Shell
+from game.ui.views.battle import board as drawing
+from game.ui.views.legion.terrain import ASPECT
+from game.ui.widgets import basic as widgets
+from game.ui.widgets.voting import VotingSwitch
+from game.worlds.battle.settings import BLUE, RED
+from game.worlds.hexes.grid import Cell, neighbours
+
+if TYPE_CHECKING:
+    from game.play.fight import Fight
+
+# How long a step is shown, in seconds.
+_OWN_STEP, _ENEMY_STEP, _EVENT = 0.16, 0.3, 0.7
+_SOUNDS = ("rout", "sack", "capture", "clash", "tribute")  # the first that a step has is played
+_SIDE_WIDTH, _ENDING_WIDTH = 250, 360
+
+
+class BattleScreen:
+    """`time` counts the fight's boards. At 2.5, the step from board 2 to board 3 is half drawn."""
+
+    def __init__(self, shell: Shell, fight: "Fight", file: SaveFile) -> None:
+        self._shell, self.fight, self._file = shell, fight, file
+        self.save = fight.save
+        self.time = float(len(fight.boards) - 1)
+        self.selected: int | None = None
+        self.hint: Cell | None = None
+        self.refusal = ""
+        self.switch = VotingSwitch(self._act(lambda: fight.switch_voting(self.switch.voting)))
+        self.switch.follow(self.save.voting)
+        self._marks: Marks | None = None
+        self._passed: set[int] = set()  # legions that the person has told to stay
+        self._unsaved = self._is_thinking = False
+        self._heard = int(self.time)
+        self._select_next()
+
+    @property
+    def path(self) -> Path | None:
+        return self._file.path
+
+    @property
+    def settled(self) -> bool:
+        return self.time == len(self.fight.boards) - 1
+
+    @property
+    def marks(self) -> Marks:
+        self._marks = self._marks or Marks(self.fight, self.selected)
+        return self._marks
+
+    def update(self, seconds: float) -> None:
+        fight = self.fight
+        if not self.settled:
+            before, after = fight.boards[int(self.time) : int(self.time) + 2]
+            happened = drawing.events(before, after)
+            pace = _OWN_STEP if before.side in fight.battle.sides else _ENEMY_STEP
+            self.time = min(
+                self.time + seconds / (_EVENT if happened else pace), int(self.time) + 1
+            )
+            if self.time > self._heard + 0.45:
+                self._heard += 1
+                is_last = fight.is_over and after is fight.board
+                heard = [self.save.result.verdict] if is_last and self.save.result else []
+                for name in (heard + [name for name in _SOUNDS if name in happened])[:1]:
+                    self._shell.sounds.play(name)
+        if not (fight.is_over or fight.is_persons_turn or self._is_thinking):
+            self._is_thinking = True
+            self._shell.later(fight.think, self._play_enemy, self._enemy_failed)
+
+    def keep(self) -> None:
+        if self._unsaved:
+            if self._file.write(self.save):
+                self._shell.tell("Another window has played on in this game, so yours is a copy.")
+            self._unsaved = False
+
+    def draw(self, ui: Controls, area: FRect, endings: Buttons) -> None:
+        fight = self.fight
+        moment = drawing.moment_among(fight.boards, self.time)
+        is_over = fight.is_over and self.settled
+        if not is_over:
+            self._draw_bar(ui, widgets.panel(ui, layout.bottom(area, 56, theme.GAP)).inflate(0, 8))
+        left = layout.left(area, _SIDE_WIDTH, theme.GAP)
+        right = layout.right(area, _ENDING_WIDTH if is_over else _SIDE_WIDTH, theme.GAP)
+        for side, column in ((RED, left), (BLUE, left if is_over else right)):
+            box = layout.top(column, panels.ARMY_HEIGHT, theme.GAP)
+            panels.draw_army(ui, box, fight, moment.shown, side)
+        if is_over:
+            panels.draw_ending(ui, widgets.panel(ui, right), fight, endings)
+        else:
+            self._draw_words(ui, widgets.panel(ui, left), moment.shown.turn)
+            panels.draw_key(ui, widgets.panel(ui, right))
+        self._draw_board(ui, layout.fitted(area, ASPECT), moment)
+
+    def _draw_board(self, ui: Controls, stage: FRect, moment: drawing.Moment) -> None:
+        fight, canvas = self.fight, ui.canvas
+        hexes = drawing.draw_ground(canvas, stage, fight.map, moment.shown)
+        pointed, is_waiting = hexes.cell_at(ui.mouse), fight.is_persons_turn and self.settled
+        if is_waiting:
+            self.marks.draw_under(canvas, hexes, pointed)
+        drawing.draw_units(canvas, hexes, fight.map, moment)
+        if is_waiting:
+            self.marks.draw_over(canvas, hexes, pointed, self.hint)
+        if fight.is_over and self.settled:
+            return
+        click = self._order(self._click)
+        control = Control("Board", stage, click=lambda point: click(hexes.cell_at(point)))
+        control.right_click = self._order(self._undo)
+        ui.add(control)
+        step, select = self._order(self._step), self._order(self._select)
+        keys = {key: functools.partial(step, side) for side, key in enumerate(AROUND)}
+        ui.shortcut("Step: the keys around S, by their places", keys)
+        numbers = range(fight.rules.legions)
+        keys = {str((legion + 1) % 10): functools.partial(select, legion) for legion in numbers}
+        ui.shortcut("Select a legion, or take its move back", keys)
+
+    def _draw_words(self, ui: Controls, area: FRect, turn: int) -> None:
+        fight, turns = self.fight, self.fight.rules.turns
+        title = "Last round" if turn + 1 >= turns else f"Round {turn + 1} of {turns}"
+        ui.canvas.text(title, layout.top(area, 32, 4).midleft, theme.TITLE)
+        widgets.meter(ui, layout.top(area, 5, 14), turn / turns)
+        if self.refusal:
+            widgets.prose(ui, area, self.refusal, theme.EMBER)
+        elif self.hint:
+            widgets.prose(ui, area, "The ring is the hint. Press H again to follow it.", theme.GOLD)
+        elif self._is_enemy_shown:
+            widgets.prose(ui, area, "The enemy is moving. Click the board to skip.", theme.MUTED)
+        elif fight.is_persons_turn:
+            is_urgent = self.save.guided or self.marks.routs or self.marks.threats
+            whose = f"{fight.name_of(fight.side)} to move. " if self.save.side == "both" else ""
+            text = whose + advice(fight, self.marks)
+            widgets.prose(ui, area, text, theme.GOLD if is_urgent else theme.TEXT)
+
+    def _draw_bar(self, ui: Controls, bar: FRect) -> None:
+        is_own = self.fight.is_persons_turn and not self._is_enemy_shown
+        first = ("End turn", "forward", "End your turn", "Space", self._order(self._end_turn))
+        if not is_own:
+            first = ("Skip", "forward", "Skip the enemy's moves", "Space", self._skip)
+        name, icon, tip, key, act = first
+        widgets.button(ui, layout.left(bar, 130, 26), name, tip, key, act, icon=icon, primary=True)
+        for name, icon, tip, key, action in (
+            ("Stay", "shield", "Leave this legion where it is", CENTRE, self._stay),
+            ("Undo", "again", "Take back your last move; a right click does too", "U", self._undo),
+            ("Hint", "bulb", "Show the strongest network's move (assisted)", "H", self._ask_hint),
+        ):
+            live = self._order(action) if is_own else None
+            widgets.button(ui, layout.left(bar, 92, 6), name, tip, key, live, icon=icon)
+        sounds = self._shell.sounds
+        icon = "mute" if sounds.muted else "sound"
+        widgets.icon_button(
+            ui, layout.right(bar, 40, 8), icon, "Sound on or off", "M", sounds.toggle
+        )
+        if self.save.side != "both" and not isinstance(self.save.opponent.network, Script):
+            self.switch.draw(ui, [layout.right(bar, 136, 8)], enabled=is_own)
+            label = "Assisted. The enemy's" if self.save.assisted else "The enemy's"
+            ui.canvas.text(label, bar.midright, theme.SMALL, theme.MUTED, "midright")
+
+    @property
+    def _is_enemy_shown(self) -> bool:
+        """Whether any of the enemy's turn is still to be played or drawn."""
+        sides = self.fight.battle.sides
+        return any(board.side not in sides for board in self.fight.boards[int(self.time) :])
+
+    def _order(self, action: Callable[..., object]) -> Callable[..., None]:
+        """While the enemy's turn is shown, any input only skips to its end."""
+
+        def order(*details: object) -> None:
+            if self._is_enemy_shown or not self.fight.is_persons_turn:
+                self._skip()
+            else:
+                self._act(action)(*details)
+
+        return order
+
+    def _act(self, action: Callable[..., object]) -> Callable[..., None]:
+        def act(*details: object) -> None:
+            self._skip()
+            self.refusal, self._unsaved = "", True
+            try:
+                action(*details)
+            except Refusal as refusal:
+                self.refusal = str(refusal)
+            self._marks = None
+            self.time = min(self.time, len(self.fight.boards) - 1)
+            self._heard = int(self.time)
+            self._shell.sounds.play("refusal" if self.refusal else "order")
+
+        return act
+
+    def _skip(self) -> None:
+        self.time = self._heard = len(self.fight.boards) - 1
+
+    def _click(self, cell: Cell) -> None:
+        own = self.fight.own_cells
+        if cell not in own:
+            self._command(cell)
+        elif own.index(cell) == self.selected:
+            self._stay()
+        else:
+            self._select(own.index(cell))
+
+    def _select(self, legion: int) -> None:
+        if any(legion == mover for mover, _ in self.save.moves):
+            self.fight.take_back(legion)
+            self._skip()
+        self.fight.check_ready(legion)
+        self.selected, self.hint = legion, None
+
+    def _select_next(self) -> None:
+        """One that can rout or help comes first."""
+        fight, self.hint, self.selected = self.fight, None, None
+        if fight.is_persons_turn:
+            ready = [legion for legion in fight.ready if legion not in self._passed]
+            self.selected = next(iter(ready), None)
+            if victims := fight.routs():
+                victim, (rout, *_) = next(iter(victims.items()))
+                cell = rout.attacker if rout.helper in neighbours(victim) else rout.helper
+                if fight.own_cells.index(cell) in ready:
+                    self.selected = fight.own_cells.index(cell)
+
+    def _command(self, cell: Cell) -> None:
+        self.fight.command(self._legion, cell)
+        self._select_next()
+
+    def _step(self, side: int) -> None:
+        here = self.fight.own_cells[self._legion]
+        assert here
+        self._command(neighbours(here)[side])
+
+    def _stay(self) -> None:
+        self._passed.add(self._legion)
+        self._select_next()
+
+    def _undo(self) -> None:
+        if not self.save.moves:
+            raise Refusal("Nothing has moved in this turn yet.")
+        self._select(self.save.moves[-1][0])
+
+    def _ask_hint(self) -> None:
+        """Asking again follows it."""
+        if not self.hint:
+            self.hint = self.fight.hint(self._legion)
+        elif self.hint == self.fight.own_cells[self._legion]:
+            self._stay()
+        else:
+            self._command(self.hint)
+
+    @property
+    def _legion(self) -> int:
+        if self.selected is None:
+            is_done = not self.fight.ready
+            raise Refusal("All have moved. End the turn." if is_done else "First click a legion.")
+        return self.selected
+
+    def _end_turn(self, moves: list[Move] | None = None) -> None:
+        self.fight.end_turn(moves)
+        self._passed, self._marks, self._unsaved = set(), None, True
+        self._select_next()
+        self.keep()
+        if self.fight.is_over:
+            assert self.path
+            stem, replay = f"{self.path.stem}-replay", self.fight.replay()
+            self._shell.later(lambda: write_new_record(replays_folder(), stem, replay))
+
+    def _play_enemy(self, moves: list[Move]) -> None:
+        self._is_thinking = False
+        self._end_turn(moves)
+
+    def _enemy_failed(self, error: BaseException) -> None:
+        """A user's own code leads it. The game is saved, and can go on once that is mended."""
+        self.refusal = in_words(error)

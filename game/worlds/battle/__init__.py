@@ -1,0 +1,1 @@
+"""Battle: two armies fight over one province."""

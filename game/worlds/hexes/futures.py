@@ -1,0 +1,14 @@
+"""What both games' look-ahead concludes from the futures that it has imagined."""
+
+import math
+
+import numpy as np
+
+from ai.compiled import Array
+
+
+def clearly_best(costs: Array) -> int:
+    """Of [move, future]: the first move, unless another costs less by over a standard error."""
+    gains = costs[0] - costs
+    margins = gains.mean(axis=1) - gains.std(axis=1) / math.sqrt(max(gains.shape[1] - 1, 1))
+    return int(np.argmax(margins))
