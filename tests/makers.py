@@ -42,9 +42,12 @@ def tiny_config(world, method, **values):
     small |= {"noise": 0.1, "add_node": 0.5, "add_link": 0.5, "restart": 4}
     small |= (
         {"hidden": 4, "batch": 2, "turns": 4, "generations": 1}
-        if (world, method) == ("legion", "best")
+        if WORLDS[world].method(method).kind == "gradient"
         else {}
     )
+    small |= {"population": 16} if method == "es" else {}
+    small |= {"validation_games": 4} if world == "battle" or method == "es" else {}
+    small |= {"turns": 4} if world == "battle" else {}
     return make_config(world, method, {key: small[key] for key in small if key in known} | values)
 
 

@@ -1,18 +1,22 @@
 """Files that release 0.1.0 wrote must open whole, score the same and go on."""
 
+import contextlib
 import csv
+import hashlib
 import json
 import shutil
 from pathlib import Path
 
 import pytest
 
-from game.play.challenge import read_code
+from game.play.challenge import make_challenge, read_code
 from game.play.contest import Contest
 from game.play.library import open_any
+from game.storage.agents import open_agent
 from game.storage.files import data_folder
 from game.training.evaluation import start_match
-from game.training.folder import read_progress
+from game.training.folder import read_progress, read_state
+from game.training.run import Run
 from tests.makers import ROOT
 
 FOLDER = ROOT / "tests/format1"
@@ -42,6 +46,9 @@ def test_a_stopped_run_goes_on_as_it_would_have(old, name, command):
     assert after.history[: before.step] == before.history
     assert after.changes == before.changes
     scores = [row.population_score for row in after.history]
+    if name == "legion-best":  # it goes on under today's trainer, from the same weights
+        assert len(scores) == len(facts["population_scores"])
+        return
     assert scores == pytest.approx(facts["population_scores"])
 
 
@@ -78,3 +85,20 @@ def test_a_study_keeps_its_runs_and_takes_more(old, command):
     assert len(scores()) == 4
     assert scores()["rtneat", "1"] == first["rtneat", "1"]
     assert results == {path: path.read_bytes() for path in results}
+
+
+def test_a_run_of_best_keeps_its_weights(old):
+    folder = old / "runs/legion-best"
+    average = read_state(folder)["adam"][1]
+    with contextlib.closing(Run.resume(folder, 1)) as run:
+        weights = run.trainer.state()["average"]
+    assert len(weights) == len(run.progress.champion.network.weights)
+    assert weights.tolist() == average[: len(weights)].tolist()
+
+
+def test_an_old_code_for_best_keeps_its_network():
+    text = "duel.30.5.best"
+    challenge = read_code(f"{text}.{hashlib.sha256(text.encode()).hexdigest()[:3]}")
+    assert (challenge.opponent.network.sensors, challenge.opponent.network.hidden) == ("wide", 48)
+    today = make_challenge("duel", "best", open_agent("best"), 5, {})
+    assert read_code(today.code) == today

@@ -29,6 +29,13 @@ ARMIES = {  # by built-in name, weakest first
     "battle:best": "Invincibles",
     "battle:imperator": "Caesar",
 }
+TITLES = ARMIES | {
+    "battle:grab": "Grabbers",
+    "battle:sit": "Sitters",
+    "battle:march": "Marchers",
+    "battle:spread": "Spreaders",
+    "battle:idle": "Idlers",
+}
 ADVISER = "battle:best"  # gives the hints
 _CUSTOM = " (custom)"
 _SIDES = {"red": (RED,), "blue": (BLUE,), "both": (RED, BLUE)}
@@ -88,7 +95,7 @@ class Battle:
     @property
     def title(self) -> str:
         name, custom, _ = self.name.partition(_CUSTOM)
-        return "Recruits" if self.guided else ARMIES.get(name, name) + custom
+        return TITLES.get(name, name) + custom
 
     @property
     def stance(self) -> str:

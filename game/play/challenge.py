@@ -13,7 +13,7 @@ from ai.settings import Settings
 from game.agent import Agent, short_name
 from game.options import make_group
 from game.play import codes
-from game.play.battles import ARMIES, BATTLE, Battle, make_battle, read_battle_code
+from game.play.battles import BATTLE, TITLES, Battle, make_battle, read_battle_code
 from game.refusal import Refusal, unknown
 from game.storage import files
 from game.storage.agents import built_in_names, open_built_in
@@ -57,7 +57,7 @@ def ladder_scores(turns: int) -> dict[str, float]:
 
 def team_name(name: str) -> str:
     """What every screen calls the agent of a built-in name, a file or a run folder."""
-    return LADDER.get(name) or ARMIES.get(name) or short_name(name)
+    return LADDER.get(name) or TITLES.get(name) or short_name(name)
 
 
 class Share(Settings, frozen=True):

@@ -225,10 +225,8 @@ class GamePanel:
             )
         except Refusal as refusal:  # a user's own code draws it
             self._fail(refusal)
-        if banner:
-            draw_pennants(
-                ui.canvas, self.view.bearers(stage, self.game, time), stage.w / 26, banner
-            )
+        if banner and self.view.flies_pennants:
+            draw_pennants(ui.canvas, self.view.places(stage, self.game, time), stage.w / 26, banner)
         if self.has_inspector:
             ui.add(Control(name, stage, click=click))
         if edit and self._editor:

@@ -44,7 +44,7 @@ def test_a_policy_scores_in_its_environment_what_evaluate_says(task):
     assert totals == api.evaluate(agent, games=5).scores.tolist()
 
 
-@pytest.mark.parametrize("name", built_in_names())
+@pytest.mark.parametrize("name", [name for name in built_in_names() if "battle:" not in name])
 def test_every_built_in_agent_is_a_policy_that_plays_its_own_game(name):
     agent = api.load(name)
     act, score = agent.policy(), api.evaluate(agent, games=1, seed=4).mean

@@ -25,6 +25,7 @@ class View:
     sprite = "robot"  # in the Library
     agent = ""  # what the things that can be inspected are called
     voting_advice = ""  # for when an agent votes otherwise than it was trained to
+    flies_pennants = True  # whether each agent carries its team's banner
     inspects_all = False  # scripts and replays too
     member = "network"  # what a member of a population is called
     # A view that has `draw_miniature` and `standing` names the figure, and its tokens' sprites.
@@ -63,10 +64,6 @@ class View:
     def places(self, area: FRect, game: Any, time: float) -> list[Point]:
         """Where each agent is drawn."""
         return []
-
-    def bearers(self, area: FRect, game: Any, time: float) -> list[Point]:
-        """Of those places, the ones where the agent's banner flies."""
-        return self.places(area, game, time)
 
     def draw_marks(self, canvas: Canvas, area: FRect, game: Any) -> None:
         """The game so far, along a timeline."""

@@ -41,6 +41,7 @@ class BattleView(View):
     training_speed = 2
     sprite = "battle"
     agent = "legion"
+    flies_pennants = False  # their colours would be taken for a side's
     member = "team"
     standing_name = "lead"
     standing_leader = "largest"
@@ -101,10 +102,6 @@ class BattleView(View):
             for side, camp in enumerate(game.map.camps)
             for place in board.legion_places(hexes, moment, side, calm=False)
         ]
-
-    def bearers(self, area: FRect, game: Any, time: float) -> list[Point]:
-        hexes, moment = HexLayout(area, game.map.radius), board.moment_of(game, time)
-        return [place for place in board.legion_places(hexes, moment, RED, calm=False) if place]
 
     def draw_legend(self, ui: Controls, area: FRect) -> None:
         widgets.legend(ui, area, "The battle", _LEGEND)

@@ -210,12 +210,10 @@ class BattleScreen:
 
     def _click(self, cell: Cell) -> None:
         own = self.fight.own_cells
-        if cell not in own:
-            self._command(cell)
-        elif own.index(cell) == self.selected:
-            self._stay()
-        else:
+        if cell in own:
             self._select(own.index(cell))
+        else:
+            self._command(cell)
 
     def _select(self, legion: int) -> None:
         if any(legion == mover for mover, _ in self.save.moves):
