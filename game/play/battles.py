@@ -105,7 +105,8 @@ class Battle:
         """Only a shipped army under the usual rules may bear a name from the ladder."""
         name = short_name(self.name)
         if name in ARMIES:
-            played = [(a.network, a.voting, a.rules) for a in (open_built_in(name), self.opponent)]
+            real = open_built_in(name).changed({"turns": self.rules.turns})
+            played = [(a.network, a.voting, a.rules) for a in (real, self.opponent)]
             if played[0] != played[1]:
                 name += _CUSTOM
         return replace(self, name=name)

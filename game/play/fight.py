@@ -6,6 +6,8 @@ from typing import Any
 
 from ai.settings import Voting
 from game.play.battles import ADVISER, BattleSave, Move, Outcome
+from game.play.marches import route
+from game.play.recap import Recap, legions_in_words, recap_of
 from game.play.threats import Rout, possible_routs
 from game.refusal import Refusal
 from game.storage.agents import open_built_in
@@ -15,7 +17,7 @@ from game.worlds.battle.position import Commander, Position, make_commander
 from game.worlds.battle.replay import Board, Replay
 from game.worlds.battle.settings import RED, SIDE_NAMES
 from game.worlds.hexes.grid import STAY, Cell, distance, length, neighbours
-from game.worlds.hexes.maps import open_cells, steps_to
+from game.worlds.hexes.maps import open_cells
 
 _ALERT = 2  # steps from an enemy, within which a march halts
 _VERDICTS: dict[float, Any] = {1: "won", 0.5: "tied", 0: "lost"}
@@ -37,10 +39,14 @@ class Fight:
         adviser = open_built_in(ADVISER)
         self._adviser = make_commander(self.rules, adviser.voting, adviser.network)
         self._position.decide(self._adviser, 0)  # compile now, so that no hint holds up a frame
+        self._halted: list[int] = []  # the numbers of legions whose march has just halted
         self._begun = 1  # how many of the boards there were as this turn began
         for moves in save.played:
             self._close_turn(moves)
         self._replay_moves(save.moves)
+        for side, legion, goal in save.marches:
+            if legion >= self.rules.legions or goal not in self.land:
+                raise Refusal(f"that game is damaged: a march of {SIDE_NAMES[side]} leads nowhere")
         self._judge()
 
     @property
@@ -80,7 +86,8 @@ class Fight:
     @property
     def marches(self) -> dict[int, Cell]:
         """The goals of the side to move."""
-        return {legion: goal for side, legion, goal in self.save.marches if side == self.side}
+        marches = self.save.marches
+        return {legion: goal for side, legion, goal in marches if side == self.side}
 
     def name_of(self, side: int) -> str:
         if self.battle.side == "both":
@@ -122,13 +129,30 @@ class Fight:
         )
         return possible_routs(theirs, set(), ours, self.land)
 
-    def warband_steps(self) -> dict[Cell, Cell]:
-        """If no legion moves any more in this round."""
+    def forecast(self) -> tuple[dict[Cell, Cell], tuple[Cell, ...]]:
+        """Where warbands will step and arrive, if no legion moves any more in this round."""
         position = self._position
         position.load(self.board)
         for _ in range(2 - self.side):
             position.end_turn()
-        return dict(zip(self.board.warbands, position.board().warbands, strict=False))
+        now, then = self.board.warbands, position.board().warbands
+        return dict(zip(now, then, strict=False)), () if position.is_over else then[len(now) :]
+
+    def recap(self) -> Recap:
+        boards = self.boards[: self._begun]
+        own = [index for index, board in enumerate(boards[:-1]) if board.side == self.side]
+        recap = recap_of(boards[own[-1] if own else 0 :], self.side)
+        if self._halted:
+            recap.sentences.append(
+                f"The enemy is near, so {legions_in_words(self._halted)} halted."
+            )
+        return recap
+
+    def route(self, legion: int, goal: Cell) -> list[Cell]:
+        """Of a march, which routs nobody."""
+        taken = {cell for cells in self.board.legions for cell in cells if cell}
+        here = self.own_cells[legion]
+        return route(here, goal, self.land, taken) if here else []
 
     def command(self, legion: int, cell: Cell) -> None:
         """Step to a cell, or set out on a march to it."""
@@ -156,6 +180,9 @@ class Fight:
             short = f"Red moves first, so only {count} legions may move in its first turn."
             raise Refusal("That legion has moved." if self.moves_left else short)
 
+    def halt(self, legion: int) -> None:
+        self._set_goal(legion, None)
+
     def take_back(self, legion: int) -> None:
         """Later moves that needed this one are taken back too."""
         self._set_goal(legion, None)
@@ -178,13 +205,15 @@ class Fight:
 
     def end_turn(self, moves: list[Move] | None = None) -> None:
         """The person's turn, or with the moves that `think` gave, the enemy's."""
-        moves = self.save.moves if moves is None else moves
+        if moves is None:
+            self._march_on()
+            moves = self.save.moves
         self._close_turn(moves)
         self.save.played.append(moves)
         self.save.moves = []
         self._judge()
         if self.is_persons_turn:
-            self._march_on()
+            self._review_marches()
 
     def think(self) -> list[Move]:
         """The enemy's moves. Another thread may ask, while nothing else changes the fight."""
@@ -214,31 +243,28 @@ class Fight:
         self.save.marches = marches + ([(self.board.side, legion, goal)] if goal else [])
 
     def _set_out(self, legion: int, goal: Cell) -> None:
-        if not (step := self._next_step(legion, goal)):
+        if not (way := self.route(legion, goal)):
             raise Refusal("Its way there is blocked for now.")
         self._set_goal(legion, goal)
-        self._step(legion, step)
-
-    def _next_step(self, legion: int, goal: Cell) -> Cell | None:
-        """Of a march, which routs nobody. Among equal steps it takes the straightest."""
-        steps, enemies = steps_to(goal, self.land), self.board.legions[1 - self.side]
-        here = self._cell_of(legion)
-        onward = [
-            c for c in self.destinations(legion) if steps[c] < steps[here] and c not in enemies
-        ]
-        return min(onward, key=lambda cell: _squared_distance(cell, goal), default=None)
+        self._step(legion, way[0])
 
     def _march_on(self) -> None:
-        """A march ends at its goal, near an enemy, and when its legion is routed."""
-        enemies = [cell for cell in self.board.legions[1 - self.side] if cell]
+        """As a turn ends, for each legion that has not moved."""
         for legion, goal in sorted(self.marches.items()):
-            here = self.own_cells[legion] if legion < self.rules.legions else None
-            is_alert = not here or any(distance(here, enemy) <= _ALERT for enemy in enemies)
-            step = None if is_alert or goal not in self.land else self._next_step(legion, goal)
-            if step:
-                self._step(legion, step)
-            if step in (None, goal):
+            if legion in self.ready and (way := self.route(legion, goal)):
+                self._step(legion, way[0])
+
+    def _review_marches(self) -> None:
+        """As a turn begins. A march ends at its goal, near an enemy, and by a rout."""
+        enemies = [cell for cell in self.board.legions[1 - self.side] if cell]
+        self._halted = []
+        for legion, goal in self.marches.items():
+            here = self.own_cells[legion]
+            if here in (None, goal):
                 self._set_goal(legion, None)
+            elif here and any(distance(here, enemy) <= _ALERT for enemy in enemies):
+                self._set_goal(legion, None)
+                self._halted.append(legion + 1)
 
     def _step(self, legion: int, cell: Cell) -> None:
         move = legion, neighbours(self._cell_of(legion)).index(cell)
@@ -274,9 +300,3 @@ class Fight:
             board, side = self.board, self.battle.sides[0]
             verdict = _VERDICTS[board.share(side)]
             self.save.result = Outcome(verdict, board.points[side], board.points[1 - side])
-
-
-def _squared_distance(first: Cell, second: Cell) -> int:
-    """As the crow flies."""
-    q, r = first[0] - second[0], first[1] - second[1]
-    return q * q + q * r + r * r

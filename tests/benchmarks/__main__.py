@@ -22,6 +22,7 @@ LONG = (
     "drill",
     "first_start",
     "ladder",
+    "battle",
     "thresholds",
     "symmetry",
     "actor_critic",

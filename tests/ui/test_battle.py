@@ -31,6 +31,12 @@ def own_turn(user):
     return match
 
 
+def end_turn(user):
+    user.press("space")
+    if "again to pass" in user.play.match.refusal:
+        user.press("space")
+
+
 def click_cell(user, cell):
     radius = user.play.match.fight.rules.radius
     user.click_at(HexLayout(user.control("Board").area, radius).centre(cell))
@@ -51,7 +57,7 @@ def test_the_first_battle_teaches_a_rout_and_leads_to_the_ladder(user):
     assert "Routed!" in shown(user)
     assert match.fight.board.away[1] == (3, 0, 0)
     while not match.fight.is_over:
-        user.press("space")
+        end_turn(user)
         own_turn(user)
     user.click("Next opponent")
     user.until(lambda: user.play.match and user.play.match is not match)
@@ -76,16 +82,16 @@ def test_a_march_goes_on_by_itself_and_survives_leaving(user):
     match = begin(user, "battle:idle")
     goal = (0, 0)
     click_cell(user, goal)
-    user.press("space")
+    end_turn(user)
     own_turn(user)
-    assert distance(match.fight.board.legions[0][0], goal) <= 2
+    assert distance(match.fight.board.legions[0][0], goal) == 2
     user.press("escape")
     user.until(lambda: user.app.ui.find("Continue"))
     user.click("Continue")
     resumed = own_turn(user)
     assert resumed.fight.boards == match.fight.boards
-    for _ in range(2):
-        user.press("space")
+    for _ in range(3):
+        end_turn(user)
         own_turn(user)
     assert (resumed.fight.board.owners[0], resumed.fight.marches) == (0, {})
 
@@ -94,7 +100,7 @@ def test_a_whole_game_by_keys_is_kept_with_its_replay_and_its_record(user):
     match = begin(user, turns=24, side="blue")
     while not match.fight.is_over:
         user.press_place("a", "s")
-        user.press("space")
+        end_turn(user)
         own_turn(user)
     user.until(lambda: not user.app.shell.busy)
     result = match.save.result
@@ -112,7 +118,7 @@ def test_following_every_hint_wins_but_does_not_count(user):
     while not match.fight.is_over:
         while match.selected is not None:
             user.press("h", "h")
-        user.press("space")
+        end_turn(user)
         own_turn(user)
     assert (match.save.result.verdict, match.save.assisted) == ("won", True)
 
@@ -128,12 +134,12 @@ def test_a_danger_is_shown_before_and_after_the_move(user):
 
 def test_two_people_take_turns_and_the_enemy_can_be_skipped(user):
     match = begin(user, side="both")
-    user.press("space")
+    end_turn(user)
     own_turn(user)
     assert (match.fight.side, "Blue to move" in shown(user)) == (1, True)
     user.press("escape")
     match = begin(user)
-    user.press("space")
+    end_turn(user)
     user.until(lambda: match.fight.board.turn == 1)
     assert not match.settled
     user.press("space")
@@ -204,3 +210,19 @@ def test_an_army_is_drilled_on_a_painted_map_kept_and_fought(user):
     assert match.save.name == "First Legion"
     assert match.fight.rules.map == config.rules.map
     assert any(agent.banner and agent.drill for agent in list_agents().values())
+
+
+def test_a_stray_press_costs_no_turn_and_the_enemys_deeds_are_told(user):
+    drawn = Map(3, ((0, 3), (1, 1)), ((0, 0), (-3, 0)), enemies=((1, 0), (1, -1)))
+    match = begin(user, "battle:grab", map=drawn)
+    user.press("space")
+    assert (match.save.played, "again to pass" in shown(user)) == ([], True)
+    user.press("space")
+    own_turn(user)
+    assert "The enemy routed legion 1." in shown(user)
+    assert "back in round 4" in user.control("Red legion 1").tip
+    for _ in range(2):
+        assert not match.fight.own_cells[0]
+        end_turn(user)
+        own_turn(user)
+    assert (match.fight.board.turn + 1, "Legion 1 is back." in shown(user)) == (4, True)

@@ -28,7 +28,7 @@ _METHODS = {
     "es": replace(
         methods.TRUNCATION_ES,
         settings=(Senses, TruncationSettings, Drill),
-        defaults={"generations": 2048},
+        defaults={"generations": 2048, "hidden": 16, "mutation_size": 0.12},
         validation_games=400,
     ),
     "esp": replace(

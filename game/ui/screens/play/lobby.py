@@ -121,11 +121,12 @@ class Lobby:
 
     def _draw_modes(self, ui: Controls, area: FRect) -> None:
         widgets.heading(ui, area, "Mode")
+        height = area.h
         for (mode, (sprite, pitch)), key in zip(_PITCHES.items(), "BDRO", strict=True):
             choose = functools.partial(setattr, self, "mode", mode)
             card = widgets.card(
                 ui,
-                layout.top(area, 78, 6),
+                layout.top(area, min((height - 200) / len(_PITCHES), 84) - 6, 6),
                 _TITLES[mode],
                 f"Play a {_TITLES[mode]}",
                 key,

@@ -143,8 +143,10 @@ class Play(Screen):
         def go_on() -> None:
             if climbs:
                 name = names[0 if battle.guided else names.index(battle.name) + 1]
+                turns = self.lobby.battles.turns if battle.guided else battle.rules.turns
+                values = {"side": battle.side, "turns": turns}
                 self.lobby.battles.choose(name, army := open_built_in(name))
-                self.begin(make_battle(name, army, random_seed(), {"side": battle.side}))
+                self.begin(make_battle(name, army, random_seed(), values))
             else:
                 self.begin(dataclasses.replace(battle, seed=random_seed()))
 

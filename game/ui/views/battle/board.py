@@ -123,7 +123,7 @@ def _figures(hexes: HexLayout, moment: Moment, calm: bool) -> Iterator[Figure]:
             start, end = before.legions[side][legion], after.legions[side][legion]
             if place:
                 opacity = 1 if start and end else leaving if start else coming
-                yield Figure(place[1], place[0], sprite, 1, opacity)
+                yield Figure(place[1], place[0], sprite, 0.9, opacity)
     if before.side == after.side:
         moves = [(cell, cell) for cell in before.warbands]
         opacities = [1 if cell in after.warbands else leaving for cell in before.warbands]
@@ -133,7 +133,7 @@ def _figures(hexes: HexLayout, moment: Moment, calm: bool) -> Iterator[Figure]:
         opacities = [1] * len(before.warbands) + [coming] * len(newcomers)
     places = walk(hexes, moves, eased(phase, *_WALK), calm)
     for (x, y), opacity in zip(places, opacities, strict=False):
-        yield Figure(y, x, "warband-wild", 0.88, opacity)
+        yield Figure(y, x, "warband-wild", 0.8, opacity)
 
 
 def _draw_effects(canvas: Canvas, hexes: HexLayout, drawn: Map, moment: Moment) -> None:
@@ -151,17 +151,17 @@ def _draw_effects(canvas: Canvas, hexes: HexLayout, drawn: Map, moment: Moment) 
             canvas.circle(hexes.centre(cell), hexes.side * (1 + late), COLOURS[side], 5 - 4 * late)
         if happened:
             word = "Routed!" if "rout" in happened else "+1" if "clash" in happened else "Taken"
-            _draw_tag(canvas, hexes, cell, word, late)
+            draw_tag(canvas, hexes, cell, word, late)
     for city, owner in zip(drawn.cities or (), after.owners, strict=True):
         if (
             "tribute" in happened
             and owner is not None
             and after.points[owner] > before.points[owner]
         ):
-            _draw_tag(canvas, hexes, city, "+1", late)
+            draw_tag(canvas, hexes, city, "+1", late)
 
 
-def _draw_tag(canvas: Canvas, hexes: HexLayout, cell: Cell, text: str, age: float) -> None:
+def draw_tag(canvas: Canvas, hexes: HexLayout, cell: Cell, text: str, age: float = 0) -> None:
     x, y = hexes.centre(cell)
     tag = FRect(0, 0, canvas.measure(text, theme.STRONG)[0] + 14, 22)
     tag.center = x, y - hexes.span * (0.7 + (0 if canvas.calm else 0.35 * math.sqrt(age)))

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from game.play.recap import legions_in_words
 from game.ui.screens.play.battle.marks import Marks
 from game.worlds.hexes.grid import distance
 
@@ -12,16 +13,10 @@ if TYPE_CHECKING:
 def advice(fight: "Fight", marks: Marks) -> str:
     if fight.save.guided and (lesson := _lesson(fight, marks)):
         return lesson
-    if marks.routs:
-        return _how_to_rout(fight, marks)
-    if marks.threats:
-        numbers = [str(fight.own_cells.index(cell) + 1) for cell in marks.threats]
-        whom = (
-            f"legion {numbers[0]}" if len(numbers) == 1 else f"legions {', '.join(sorted(numbers))}"
-        )
-        return f"The enemy could rout {whom} next turn. Point at a warning to see how."
-    if not marks.ready:
-        return "All have moved. End the turn, or click a legion to take its move back."
+    if marks.routs or marks.threats:
+        return " ".join(filter(None, (_how_to_rout(fight, marks), _dangers(fight, marks))))
+    if not set(marks.ready) - fight.marches.keys():
+        return "All have their orders. End the turn, or click a legion to take its move back."
     if fight.board.turn == 0 and fight.moves_left < len(marks.ready):
         left = fight.moves_left
         return f"Red's first turn is short: {left} more may move. Head for the cities."
@@ -31,12 +26,21 @@ def advice(fight: "Fight", marks: Marks) -> str:
 
 
 def _how_to_rout(fight: "Fight", marks: Marks) -> str:
+    if not marks.routs:
+        return ""
     plans = [(victim, rout) for victim, routs in marks.routs.items() for rout in routs]
     victim, rout = min(plans, key=lambda plan: distance(plan[0], plan[1].helper))
     attacker, helper = (fight.own_cells.index(cell) + 1 for cell in rout)
     if distance(rout.helper, victim) == 1:
         return f"Legion {attacker} can rout the marked enemy, with the help of legion {helper}."
     return f"Step legion {helper} next to the marked enemy. Then legion {attacker} can rout it."
+
+
+def _dangers(fight: "Fight", marks: Marks) -> str:
+    if not marks.threats:
+        return ""
+    numbers = [fight.own_cells.index(cell) + 1 for cell in marks.threats]
+    return f"The enemy could rout {legions_in_words(numbers)} next turn."
 
 
 def _lesson(fight: "Fight", marks: Marks) -> str:
@@ -54,6 +58,8 @@ def _lesson(fight: "Fight", marks: Marks) -> str:
         return "Cities win battles. Step into one, and it pays you 1 in each of your turns."
     if board.warbands and board.turn < 5:
         return "Warbands sack empty cities. One legion is enough to slay one, for 1 point."
+    if board.turn == 3:
+        return "Neither a city nor a friend shields a legion. Keep out of reach of two enemies."
     if board.turn < 3:
         return "A city stays yours after you leave. Click a far one, and a legion marches there."
     return "Own more cities than the enemy, and keep your legions near enough to help each other."

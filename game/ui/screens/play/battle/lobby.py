@@ -14,7 +14,7 @@ from game.storage.agents import list_agents, open_built_in
 from game.training.config import random_seed
 from game.ui import layout, theme
 from game.ui.controls import Control, Controls, Item
-from game.ui.game_panel import caption, origin
+from game.ui.game_panel import caption
 from game.ui.shell import Shell
 from game.ui.widgets import basic as widgets
 from game.ui.widgets.banner import draw_banner
@@ -22,13 +22,14 @@ from game.ui.widgets.maps import map_menu
 from game.worlds.battle.settings import Rules
 
 _SIDES = {"red": "Red", "blue": "Blue", "both": "Two people"}
+_LENGTHS = {12: "A skirmish of 12 rounds", 24: "24 rounds"}
 _RATING = "An army that is rated 200 higher wins about three games in four"
 
 
 class BattleLobby:
     def __init__(self, shell: Shell) -> None:
         self._shell = shell
-        self.side = "red"
+        self.side, self.turns = "red", Rules().turns
         self.province: dict[str, Any] = {}  # the map, if one was chosen
         self._ladder = {name: open_built_in(name) for name in ARMIES}
         last = shell.memory.now.army
@@ -41,13 +42,21 @@ class BattleLobby:
     def battle(self) -> Battle:
         name, agent = self.opponent
         self._shell.memory.set(army=name)
-        return make_battle(name, agent, random_seed(), self.province | {"side": self.side})
+        return make_battle(
+            name, agent, random_seed(), self.province | {"side": self.side, "turns": self.turns}
+        )
 
     def draw_options(self, ui: Controls, area: FRect) -> None:
         widgets.heading(ui, area, "Your side")
         tip = "Red moves first. Two people take turns at this screen"
         choose = functools.partial(setattr, self, "side")
-        widgets.choice(ui, layout.top(area, 32, 8), "Side", tip, "L", _SIDES, self.side, choose)
+        widgets.choice(ui, layout.top(area, 32, 8), "Side", tip, "Y", _SIDES, self.side, choose)
+        widgets.heading(ui, area, "Length")
+        choose = functools.partial(setattr, self, "turns")
+        tip = "How long the battle is"
+        widgets.choice(
+            ui, layout.top(area, 32, 8), "Length", tip, "L", _LENGTHS, self.turns, choose
+        )
         widgets.heading(ui, area, "Map")
         drawn = self.province.get("map", getattr(self.opponent[1].rules, "map", None))
         choose = functools.partial(setattr, self, "province")
@@ -56,7 +65,7 @@ class BattleLobby:
     def draw_ladder(self, ui: Controls, area: FRect, saves: Iterable[object]) -> None:
         widgets.heading(ui, area, "The ladder · your record, and each army's rating")
         name, agent = self.opponent
-        records = _records(saves)
+        records = _records(saves, self.turns)
         own = layout.bottom(area, 36, 8)
         shown = "Another army, or one that you trained…"
         if name not in ARMIES:
@@ -99,15 +108,27 @@ def _draw_rung(ui: Controls, card: FRect, name: str, army: Agent, record: Counte
             _in_words(record), (card.right, card.centery - 10), theme.STRONG, ink, "midright"
         )
     canvas.text(ARMIES[name], (card.x, card.centery - 10), theme.FIGURE)
-    canvas.text(origin(army), (card.x, card.centery + 12), theme.SMALL, theme.MUTED, width=card.w)
+    canvas.text(
+        _how_made(army), (card.x, card.centery + 12), theme.SMALL, theme.MUTED, width=card.w
+    )
 
 
-def _records(saves: Iterable[object]) -> dict[str, Counter[str]]:
+def _how_made(army: Agent) -> str:
+    steps = f"{army.trained_for:,} {army.home.step_word(army.method)}s"
+    if army.voting.lookahead:
+        return "The army below, which now tries its moves in imagined futures first"
+    if army.method == "best":
+        return f"Not evolved, but trained by gradient learning, for {steps} of practice"
+    return f"Evolved by fighting its ancestors for {steps}"
+
+
+def _records(saves: Iterable[object], turns: int) -> dict[str, Counter[str]]:
     """By opponent: how the battles ended that a person fought alone, and without help."""
     records: dict[str, Counter[str]] = {}
     for save in saves:
-        is_fair = isinstance(save, BattleSave) and not (save.assisted or save.guided)
-        if is_fair and isinstance(save, BattleSave) and save.result and save.side != "both":
+        if not isinstance(save, BattleSave) or save.assisted or save.guided:
+            continue
+        if save.result and save.side != "both" and save.opponent.rules.turns == turns:
             records.setdefault(save.name, Counter())[save.result.verdict] += 1
     return records
 

@@ -6,6 +6,7 @@ from pygame import FRect
 
 from game.ui import layout, theme
 from game.ui.controls import Control, Controls
+from game.ui.screens.play.battle.marks import WILD
 from game.ui.screens.play.ending import VERDICTS, Buttons
 from game.ui.views.battle.board import INKS, SPRITES, TOKENS
 from game.ui.widgets import basic as widgets
@@ -17,11 +18,17 @@ from game.worlds.battle.settings import SIDE_NAMES
 if TYPE_CHECKING:
     from game.play.fight import Fight
 
-ARMY_HEIGHT = 196
+ARMY_HEIGHT = 190
 _KEY = (
-    ("swords", "You can rout this enemy in this turn. Yellow cells show how."),
-    ("warning", "The enemy could rout your legion here."),
-    ("arrow", "A warband will step this way, unless the board changes."),
+    ("swords", None, "You can rout this enemy now. Point at it to see how."),
+    (
+        "warning",
+        None,
+        "Two enemies could rout your legion here, even in a city. Point to see which.",
+    ),
+    ("arrow", WILD, "A warband will step this way. A faint one is about to arrive."),
+    ("flame", None, "A sacked city pays nobody."),
+    ("camp", None, "Routed legions return here."),
 )
 _RULES = (
     "A city pays 1 as each of its owner's turns begins, and once more at the end. "
@@ -53,20 +60,20 @@ def draw_army(ui: Controls, area: FRect, fight: "Fight", board: Board, side: int
         spot = cell.centerx, cell.y + 19
         canvas.sprite(SPRITES[side], spot, min(cell.w, 38), None, 0.25 if away else 1)
         if away:
-            when = "its next turn" if away == 1 else f"{away} of its turns"
-            tip = f"Legion {legion} is routed. It is back near its camp in {when}"
+            back = board.turn + away + (side <= board.side)
+            tip = f"Legion {legion} is routed. It misses two turns, and is back in round {back}"
             ui.add(Control(f"{SIDE_NAMES[side]} legion {legion}", cell.copy(), tip))
-            canvas.text(str(away), spot, theme.FIGURE, anchor="center")
+            canvas.text(str(back), spot, theme.FIGURE, anchor="center")
     if any(board.away[side]):
-        text = "Turns until the routed are back"
+        text = "The round in which it is back"
         canvas.text(text, (area.x, area.y - 8), theme.SMALL, theme.MUTED, width=area.w)
 
 
 def draw_key(ui: Controls, area: FRect) -> None:
     widgets.heading(ui, area, "On the board")
-    for sprite, meaning in _KEY:
-        row = layout.top(area, max(ui.canvas.measure(meaning, theme.SMALL, area.w - 36)[1], 26), 10)
-        ui.canvas.sprite(sprite, (layout.left(row, 26, 10).centerx, row.y + 13), 24)
+    for sprite, tint, meaning in _KEY:
+        row = layout.top(area, max(ui.canvas.measure(meaning, theme.SMALL, area.w - 36)[1], 22), 6)
+        ui.canvas.sprite(sprite, (layout.left(row, 26, 10).centerx, row.y + 12), 24, tint)
         widgets.note(ui, row, meaning, theme.TEXT)
     if area.h > ui.canvas.measure(_RULES, theme.SMALL, area.w)[1] + 28:
         widgets.heading(ui, area, "Points")

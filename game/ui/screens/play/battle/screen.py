@@ -50,7 +50,7 @@ class BattleScreen:
         self.switch.follow(self.save.voting)
         self._marks: Marks | None = None
         self._passed: set[int] = set()  # legions that the person has told to stay
-        self._unsaved = self._is_thinking = False
+        self._unsaved = self._is_thinking = self._was_warned = False
         self._heard = int(self.time)
         self._select_next()
 
@@ -145,13 +145,15 @@ class BattleScreen:
             widgets.prose(ui, area, "The enemy is moving. Click the board to skip.", theme.MUTED)
         elif fight.is_persons_turn:
             is_urgent = self.save.guided or self.marks.routs or self.marks.threats
+            if self.marks.recap.sentences and not self.save.moves:
+                widgets.note(ui, area, " ".join(self.marks.recap.sentences), theme.SKY)
             whose = f"{fight.name_of(fight.side)} to move. " if self.save.side == "both" else ""
             text = whose + advice(fight, self.marks)
             widgets.prose(ui, area, text, theme.GOLD if is_urgent else theme.TEXT)
 
     def _draw_bar(self, ui: Controls, bar: FRect) -> None:
         is_own = self.fight.is_persons_turn and not self._is_enemy_shown
-        first = ("End turn", "forward", "End your turn", "Space", self._order(self._end_turn))
+        first = ("End turn", "forward", "End your turn", "Space", self._order(self._ask_to_end))
         if not is_own:
             first = ("Skip", "forward", "Skip the enemy's moves", "Space", self._skip)
         name, icon, tip, key, act = first
@@ -169,9 +171,14 @@ class BattleScreen:
             ui, layout.right(bar, 40, 8), icon, "Sound on or off", "M", sounds.toggle
         )
         if self.save.side != "both" and not isinstance(self.save.opponent.network, Script):
-            self.switch.draw(ui, [layout.right(bar, 136, 8)], enabled=is_own)
-            label = "Assisted. The enemy's" if self.save.assisted else "The enemy's"
-            ui.canvas.text(label, bar.midright, theme.SMALL, theme.MUTED, "midright")
+            self.switch.draw(ui, [layout.right(bar, 136, 8)], enabled=True)
+            label = layout.right(bar, 130)
+            ui.canvas.text(
+                "The enemy's mind:", label.midright, theme.SMALL, theme.MUTED, "midright"
+            )
+        if self.save.assisted:
+            text = "Assisted, so it will not count in your record"
+            ui.canvas.text(text, (bar.x + 12, bar.centery), theme.SMALL, theme.MUTED, width=bar.w)
 
     @property
     def _is_enemy_shown(self) -> bool:
@@ -226,7 +233,8 @@ class BattleScreen:
         """One that can rout or help comes first."""
         fight, self.hint, self.selected = self.fight, None, None
         if fight.is_persons_turn:
-            ready = [legion for legion in fight.ready if legion not in self._passed]
+            busy = self._passed | fight.marches.keys()
+            ready = [legion for legion in fight.ready if legion not in busy]
             self.selected = next(iter(ready), None)
             if victims := fight.routs():
                 victim, (rout, *_) = next(iter(victims.items()))
@@ -244,6 +252,7 @@ class BattleScreen:
         self._command(neighbours(here)[side])
 
     def _stay(self) -> None:
+        self.fight.halt(self._legion)
         self._passed.add(self._legion)
         self._select_next()
 
@@ -267,6 +276,15 @@ class BattleScreen:
             is_done = not self.fight.ready
             raise Refusal("All have moved. End the turn." if is_done else "First click a legion.")
         return self.selected
+
+    def _ask_to_end(self) -> None:
+        """A turn in which nothing happens takes two presses, so that a stray one costs nothing."""
+        is_idle = self.fight.ready and not (self.save.moves or self.fight.marches or self._passed)
+        if is_idle and not self._was_warned:
+            self._was_warned = True
+            raise Refusal("No legion has moved. Press End turn again to pass.")
+        self._was_warned = False
+        self._end_turn()
 
     def _end_turn(self, moves: list[Move] | None = None) -> None:
         self.fight.end_turn(moves)

@@ -1,0 +1,96 @@
+"""Battle's armies against each other, and its speed. It writes the ladder's ratings."""
+
+import itertools
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+from scipy.optimize import minimize
+
+from game import api
+from game.play.battles import ARMIES
+from game.storage import files
+from game.training.evaluation import game_keys
+from tests.benchmarks.tools import header, result, row
+
+SEED, MAPS = 2027, 500  # each map is two games
+SCRIPTS = [f"battle:{name}" for name in ("grab", "sit", "march", "spread")]
+LOWEST_RATING = 800
+
+
+def share(name, rival):
+    return api.evaluate(name, MAPS, SEED, versus=rival).mean
+
+
+def reds_share(name):
+    """Between equals both games of a map are the same, so this takes a thousand maps."""
+    army = api.load(name)
+    army = army.against(name, army)
+    maps = 100 if army.voting.lookahead else 2 * MAPS
+    with ThreadPoolExecutor(2) as pool:
+        scores = pool.map(lambda key: army.match(key).replay().score, game_keys(SEED, maps))
+    return np.mean(list(scores)), maps
+
+
+def elo(shares):
+    """The likeliest ratings. Each pair gets one more draw, or a clean sweep would be infinite."""
+
+    def surprise(ratings):
+        total = 0
+        for (low, high), won in shares.items():
+            won = (2 * MAPS * won + 0.5) / (2 * MAPS + 1)
+            chance = 1 / (1 + 10 ** (ratings[low] - ratings[high]))
+            total -= won * np.log(chance) + (1 - won) * np.log(1 - chance)
+        return total
+
+    found = 400 * minimize(surprise, np.zeros(len(ARMIES))).x
+    return [round(rating - found[0] + LOWEST_RATING) for rating in found]
+
+
+def ladder():
+    names = list(ARMIES)
+    pairs = itertools.combinations(range(len(names)), 2)
+    # Look-ahead is slow, so the top rung meets only the one below it.
+    pairs = [(low, high) for low, high in pairs if high < len(names) - 1 or low == high - 1]
+    shares = {(low, high): share(names[high], names[low]) for low, high in pairs}
+    ratings = dict(zip(names, elo(shares), strict=True))
+    files.write_record(files.ASSETS / "agents" / "ratings.json", ratings)
+    header("Army", "Rating", "Beats the one below", "Red wins between equals", *SCRIPTS)
+    for place, name in enumerate(names):
+        below = f"{shares[place - 1, place]:.1%}" if place else ""
+        scripts = [] if place == len(names) - 1 else [f"{share(name, s):.1%}" for s in SCRIPTS]
+        row(name, str(ratings[name]), below, "{:.1%} of {:,}".format(*reds_share(name)), *scripts)
+
+
+def blind_spot():
+    """The evolved army goes on evolving for 200,000 games, against the frozen best alone."""
+    header("Seed", "Its share of the wins against battle:best afterwards")
+    for seed in (1, 2, 3):
+        with tempfile.TemporaryDirectory() as folder:
+            flags = ["--from", "battle:evolved", "--versus", "battle:best", "--seed", seed]
+            result("train", *flags, "--generations", 391, "--out", folder)
+            row(str(seed), f"{share(folder, 'battle:best'):.1%}")
+
+
+def speed():
+    header("Method", "Seconds on one core until it beats battle:grab, by seed", "Shares then")
+    for method in ("es", "esp"):
+        seconds, shares = [], []
+        for seed in range(11, 16):
+            with tempfile.TemporaryDirectory() as folder:
+                flags = ["--method", method, "--seed", seed, "--workers", 1, "--out", folder]
+                run = result("train", "battle", *flags, "--target", 15, "--seconds", 20)
+                seconds.append(f"{run['seconds']:.1f}")
+                shares.append(f"{share(folder, 'battle:grab'):.0%}")
+        row(method, ", ".join(seconds), ", ".join(shares))
+    header("Both armies", "Voting games a second on one core")
+    for name in ("battle:evolved", "battle:best"):
+        row(name, 2 * 2000 / api.evaluate(name, 2000, SEED, 1, versus=name).seconds)
+    thought = api.evaluate("battle:imperator", 10, SEED, 1, versus="battle:best").seconds
+    print(f"battle:imperator thinks for {1000 * thought / (10 * 2 * 24):.0f} ms a turn")
+
+
+def main():
+    ladder()
+    blind_spot()
+    speed()
