@@ -13,8 +13,10 @@ import pygame
 import pytest
 
 from game.agent import Agent
+from game.play.battles import BattleSave, make_battle
 from game.play.challenge import make_challenge, read_code
 from game.play.contest import Contest
+from game.play.fight import Fight
 from game.play.library import open_any
 from game.play.saves import Save
 from game.refusal import Refusal
@@ -26,6 +28,7 @@ from game.training.config import make_config
 from game.training.evaluation import evaluate, game_keys, start_match
 from game.training.run import Run
 from game.ui.canvas import Canvas
+from game.ui.screens.play.battle.marks import Marks
 from game.ui.views import view_of
 from game.worlds.registry import find_world
 from tests.makers import EVERY_METHOD, tiny_config
@@ -98,6 +101,15 @@ def a_saved_game(mode):
     return contest.save
 
 
+def a_saved_battle():
+    fight = Fight(BattleSave.of(make_battle("grab", open_agent("battle:grab"), 1, {"turns": 4})))
+    fight.command(0, (0, 0))
+    fight.end_turn()
+    fight.end_turn(fight.think())
+    fight.command(0, fight.destinations(0)[0])
+    return fight.save
+
+
 def use(opened):
     if isinstance(opened, Agent):
         evaluate(opened, game_keys(1, 1))
@@ -105,6 +117,10 @@ def use(opened):
         contest = Contest(opened)
         contest.attention()
         contest.end_turn()
+    elif isinstance(opened, BattleSave):
+        fight = Fight(opened)
+        Marks(fight, next(iter(fight.ready), None))
+        fight.end_turn(None if fight.is_persons_turn else fight.think())
     else:
         canvas, view = Canvas(pygame.Surface((120, 110)), 0.25), view_of(find_world(opened.world))
         view.draw(canvas, canvas.area, opened, opened.length - 0.5, None)
@@ -114,19 +130,21 @@ def use(opened):
 
 def short(name):
     values = {"legion": {"turns": 3}, "robots": {"ticks": 5}, "fruit": {"table_ticks": 2}}
+    values["battle"] = {"turns": 3, "versus": open_agent("battle:sit").as_opponent("sit")}
     return open_agent(name).changed(values[open_agent(name).world])
 
 
 SAMPLES = {
     **{
         name: lambda name=name: short(name)
-        for name in ("paper", "robots:rtneat-qwalr", "fruit:best")
+        for name in ("paper", "robots:rtneat-qwalr", "fruit:best", "battle:grab")
     },
     **{
         f"{name} replay": lambda name=name: start_match(short(name), 1).replay()
-        for name in ("idle", "robots:best", "fruit:best")
+        for name in ("idle", "robots:best", "fruit:best", "battle:grab")
     },
     **{mode: lambda mode=mode: a_saved_game(mode) for mode in ("duel", "raid")},
+    "battle": a_saved_battle,
 }
 
 

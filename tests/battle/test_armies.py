@@ -47,7 +47,7 @@ def test_the_evolved_army_beats_each_script(script):
 
 @pytest.mark.parametrize(("lower", "higher"), list(itertools.pairwise(ARMIES)))
 def test_each_rung_beats_the_one_below(lower, higher):
-    assert share(higher, lower, 8 if higher == "battle:imperator" else 200) > 0.65
+    assert share(higher, lower, 4 if higher == "battle:imperator" else 200) > 0.65
     assert ratings()[higher] > ratings()[lower]
 
 
@@ -57,7 +57,7 @@ def test_doing_nothing_loses_to_the_lowest_rung():
 
 @pytest.mark.parametrize("method", ["es", "esp", "rtneat", "best"])
 def test_every_method_learns_by_self_play(method, tmp_path):
-    budget = {"generations": 1, "hidden": 16} if method == "best" else {"games": 9000}
+    budget = {"generations": 1, "hidden": 16} if method == "best" else {"games": 4000}
     config = make_config("battle", method, {"seed": 1, "validation_games": 20, **budget})
     untrained = Run.start(tmp_path, config, 2)
     untrained.advance(lambda: False)

@@ -22,14 +22,14 @@ def test_idle_loses_nearly_all_and_the_script_little(command):
 
 @pytest.mark.parametrize("turns", LENGTHS)
 def test_the_ladders_scores_are_its_teams_own(command, turns):
-    """Look-ahead is slow, so it plays the shortest games only."""
+    """Look-ahead is too slow for this; `python -m tests.benchmarks ladder` measures it."""
     for name, score in ladder_scores(turns).items():
-        if turns == LENGTHS[0] or not open_agent(name).voting.lookahead:
+        if not open_agent(name).voting.lookahead:
             assert command("evaluate", name, "--turns", turns)["mean"] == score
     assert ladder_scores(200)["imperator"] == open_agent("imperator").test_score
 
 
-@pytest.mark.parametrize("name", [name for name in CHAMPIONS if name != "imperator"])
+@pytest.mark.parametrize("name", [name for name in CHAMPIONS if "imperator" not in name])
 def test_a_shipped_champion_scores_what_its_file_says(command, name):
     assert command("evaluate", name)["mean"] == open_agent(name).test_score
 

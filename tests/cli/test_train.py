@@ -61,7 +61,7 @@ def test_a_config_from_notepad_reads_like_flags_and_flags_override_it(command):
         (["--population", 10**9], "100,000"),
         (["--fear", "nan"], "fear must be"),
         (["--populaton", 5], "did you mean '--population'"),
-        (["--method", "esq"], "did you mean 'esp'"),
+        (["--method", "espp"], "did you mean 'esp'"),
         (["--config", "absent.toml"], "cannot read absent.toml"),
         (["--config", "typo.toml"], "did you mean 'radius'"),
         (["--config", "bare.toml"], "is not TOML"),

@@ -97,7 +97,6 @@ def test_our_own_teams_move_the_same_however_the_board_is_turned(name):
 
 
 def test_the_gradient_is_that_of_the_drawn_actions_and_their_entropy():
-    """Decisions are skipped at random, so this holds for the sum over many games."""
     rules, hidden, count = Rules(radius=3, turns=5), 4, sum(neuron_sizes(INPUTS, 4, 7))
     weights = (np.random.default_rng(1).integers(-60, 61, count) / 256).astype(np.float32)
     shape = Layered(INPUTS, hidden, 7, (0,) * count, activation="rectified", sensors="wide")
@@ -107,7 +106,13 @@ def test_the_gradient_is_that_of_the_drawn_actions_and_their_entropy():
         np.zeros((CRITIC_FEATURES,) * 2, np.float32),
     )
     out, rollout = Gradients(np.zeros_like(weights), critic.copy(), gram), player.rollout
-    directions = np.random.default_rng(2).normal(0, 1e-6, (12, count))
+    player(Parameters(weights, critic), 3, Hyperparameters(0.9, 0.8, 0.3), out)
+    advantages, moves = rollout.advantages[:24], (np.arange(24), rollout.actions[:24])
+    # A decision is kept by chance, and then counts for all those like it that were skipped.
+    sizes = abs(advantages) * (1 - rollout.probabilities[moves]) / abs(advantages).mean()
+    draws = [oracle.draw(oracle.draw(oracle.draw(3, 3), -1), n) / 2**64 for n in range(24)]
+    counts = (draws <= sizes.clip(0.05, 1)) / sizes.clip(0.05, 1)
+    assert 0 in counts
 
     def objective(flat):
         first, second = flat[: hidden * (INPUTS + 1)].reshape(hidden, -1), flat[-35:].reshape(7, -1)
@@ -117,17 +122,11 @@ def test_the_gradient_is_that_of_the_drawn_actions_and_their_entropy():
             units = np.maximum(sums, 0)
             totals[:, actions] += 1 / (1 + np.exp(-(units @ second[:, :-1].T + second[:, -1])))
         logs = 2 * totals - np.log(np.exp(2 * totals).sum(axis=1, keepdims=True))
-        drawn = logs[np.arange(24), rollout.actions[:24]]
-        return rollout.advantages[:24] @ drawn - 3 * (np.exp(logs) * logs).sum()
+        return counts @ (advantages * logs[moves] - 0.3 * (np.exp(logs) * logs).sum(axis=1))
 
-    found = expected = 0
-    for key in range(100):
-        player(Parameters(weights, critic), key, Hyperparameters(0.9, 0.8, 3.0), out)
-        found += directions @ out.actor
-        expected += (
-            np.array([objective(weights + n) - objective(weights - n) for n in directions]) / 2
-        )
-    assert np.linalg.norm(found - expected) < 0.15 * np.linalg.norm(expected)
+    nudges = np.eye(count) * 1e-6
+    slopes = np.array([objective(weights + n) - objective(weights - n) for n in nudges]) / 2e-6
+    assert np.linalg.norm(out.actor - slopes) < 0.08 * np.linalg.norm(slopes)
     decay = 0.98 * 0.96  # for each of five moves
     returns = [
         sum(r * decay**n for n, r in enumerate(rollout.rewards[move:24])) for move in range(24)

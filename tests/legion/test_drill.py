@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from game import api
 from game.training.evaluation import VALIDATION, game_keys
 from game.training.folder import read_progress
-from game.worlds.legion.provinces import mixture
+from game.worlds.legion.provinces import mixture, turmoil
 from game.worlds.legion.settings import Provinces
 from game.worlds.legion.task import LegionTask
 from game.worlds.presets import PRESETS
@@ -97,8 +97,9 @@ def test_mixed_provinces_choose_the_champion_and_leave_a_given_rule_fixed(tmp_pa
     assert {rules.cities for rules in provinces} == set(range(1, 7))
     assert any(rules.mountains for rules in provinces)
     scores = [
-        replace(champion, rules=provinces[key % len(provinces)]).match(key).replay().score
+        replace(champion, rules=rules).match(key).replay().score / turmoil(rules)
         for key in game_keys(1, 20, VALIDATION)
+        for rules in [provinces[key % len(provinces)]]
     ]
     assert champion.validation_score == pytest.approx(sum(scores) / 20)
     assert champion.test_score == api.evaluate(champion).mean

@@ -132,9 +132,10 @@ def test_a_code_finds_its_map_in_the_library(file):
 
 
 def test_the_shipped_maps_can_be_played():
-    assert [api.evaluate("paper", 2, map=drawn).mean < 50 for drawn in list_maps().values()] == [
-        True
-    ] * 2
+    maps = [drawn for drawn in list_maps().values() if not drawn.is_for_battle]
+    assert [api.evaluate("paper", 2, map=drawn).mean < 50 for drawn in maps] == [True] * 2
+    (drawn,) = set(list_maps().values()).difference(maps)
+    assert api.evaluate("battle:best", 10, map=drawn).mean > 0.8
 
 
 @settings(max_examples=40)

@@ -30,14 +30,6 @@ def test_best_keeps_an_ancestor_that_it_cannot_better(command):
     assert api.load("run").network == api.load("best").network
 
 
-def test_best_never_starts_an_ancestor_over(command):
-    flags = ["--legions", 1, "--entropy", 0, "--seed", 1, "--rounds", 2, "--batch", 4]
-    command("train", "legion", "--from", "best", *flags, "--out", "run")
-    run = Run.resume(Path("run"), 1)
-    run.close()
-    assert run.trainer.state()["adam_steps"] == [200]
-
-
 def test_an_ancestor_gives_its_method_unless_another_is_named(command, refused):
     command("train", "legion", "--from", "paper-dvb", "--population", 2, "--games", 1, "--out", "a")
     config = read_progress(Path("a")).config

@@ -76,6 +76,7 @@ def test_a_player_who_always_follows_the_hint_ties(user, name):
 def test_a_duel_by_mouse_climbs_the_ladder(user, monkeypatch):
     monkeypatch.setattr("game.ui.screens.play.lobby.random_seed", lambda: 11)
     user.click("Play")
+    user.click("Duel")
     user.click("Start")
     table_of(user)
     assert finish(user, garrison_and_hunt(user)).verdict == "won"
@@ -199,6 +200,7 @@ def test_a_code_gives_a_friend_the_same_game(user, refused):
 
 def test_the_guided_game_is_won_by_doing_as_it_says(user):
     user.click("Play")
+    user.click("Duel")
     user.click("Learn to play")
     table_of(user)
     assert finish(user, garrison_and_hunt(user)).verdict == "won"

@@ -22,12 +22,12 @@ def watch(user, name, **rules):
 
 
 def test_home_shows_a_team_that_evolved(user):
-    assert user.home._panel.agent.method == "esp"
+    assert user.home._panel.agent.method == "es"
 
 
 def test_a_champion_is_described_in_its_methods_words():
     assert "trained for 100 generations" in describe(open_agent("paper-gen100"))
-    assert "300 rounds" in describe(open_agent("best"))
+    assert "450 rounds" in describe(open_agent("best"))
     assert "tables that repeat" in describe(open_agent("fruit:rtneat"))
 
 
@@ -46,6 +46,7 @@ def test_a_rung_is_beaten_only_at_the_length_that_was_played(user):
     (save,) = list_saves().values()
     save.result = save.result._replace(verdict="won")
     lobby = user.play.lobby
+    lobby.mode = "duel"
     lobby.saves = {"any": save}
     assert not lobby.beaten("best")
     lobby.turns = 2

@@ -120,8 +120,8 @@ def test_a_drill_is_painted_kept_shared_played_and_repeated(user, command, monke
     user.click("Name and keep")
     user.fill(Name="Wolves")
     user.click("azure")
-    user.until(lambda: user.keep.scores)
-    assert user.keep.scores["best"] == api.evaluate("best", turns=30).mean
+    user.until(lambda: user.keep.trial)
+    assert ("Immortals", f"{api.evaluate('best', turns=30).mean:.2f}") in user.keep.trial.ladder
     user.click("Share")
     user.until(lambda: "Wolves.json" in user.message)
     team = api.load(tmp_path / "out/Wolves.json")
@@ -145,8 +145,8 @@ def test_watch_and_play_take_a_map_and_one_can_be_dropped(user, tmp_path):
     user.choose("Team", "Recruits")
     assert user.watch.panels[0].agent.rules.mountains == ((0, 0),)
     user.press("escape", "p")
-    user.choose("Map", "Two passes")
     user.click("Raid")
+    user.choose("Map", "Two passes")
     user.click("Start")
     user.until(lambda: user.play.match)
     assert user.play.match.contest.gates == [(-4, -4), (-8, 0), (-8, 4)]

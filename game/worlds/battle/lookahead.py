@@ -23,6 +23,7 @@ from game.worlds.hexes.grid import ACTIONS
 HORIZON = 5  # rounds
 BREADTH = 4  # moves that are tried
 LEFTOVER = 4  # the rounds for which a city is taken to stay with its owner, after a future's end
+MARGIN = 1  # standard errors, by which another move must do better
 _MISSED_TURN = 0.5  # points
 _FUTURES_AT_ONCE = 50  # in one call, which cannot be cancelled
 _MAP = ("cities", "city_at", "ground", "paths")
@@ -50,7 +51,7 @@ def improve(planner: Planner, field: Field, game: Game, key: int, legion: int, u
         _imagine(field, game, scratch, planner.army, dream, legion, tried, first, last, leads)
     planner.leads[:] = np.nan
     planner.leads[tried] = leads.mean(axis=1)
-    return int(tried[clearly_best(-leads)])
+    return int(tried[clearly_best(-leads, MARGIN)])
 
 
 @kernel

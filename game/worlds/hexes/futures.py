@@ -7,8 +7,10 @@ import numpy as np
 from ai.compiled import Array
 
 
-def clearly_best(costs: Array) -> int:
-    """Of [move, future]: the first move, unless another costs less by over a standard error."""
+def clearly_best(costs: Array, errors: float) -> int:
+    """Of [move, future]: the first move, unless another costs less by so many standard errors."""
     gains = costs[0] - costs
-    margins = gains.mean(axis=1) - gains.std(axis=1) / math.sqrt(max(gains.shape[1] - 1, 1))
+    margins = gains.mean(axis=1) - errors * gains.std(axis=1) / math.sqrt(
+        max(gains.shape[1] - 1, 1)
+    )
     return int(np.argmax(margins))

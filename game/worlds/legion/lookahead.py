@@ -23,6 +23,7 @@ from game.worlds.legion.warbands import arrive
 HORIZON = 8  # turns
 BREADTH = 4  # moves that a network tries; a script, which ranks none, tries all
 LEFTOVER = 4  # the turns for which a warband that outlives a future is taken to pillage on
+MARGIN = 1.5  # standard errors, by which another move must do better
 _LEGIONS_AT_ONCE = 100  # times the futures of one call, which cannot be cancelled
 
 
@@ -44,7 +45,7 @@ def make_planner(rules: Rules, team: Team, imaginer: Team, futures: int) -> Plan
 def improve(
     planner: Planner, province: Province, game: Game, key: int, turn: int, legion: int, usual: int
 ) -> int:
-    """The team's `usual` action, unless another does better by more than a standard error."""
+    """The team's `usual` action, unless another does better by more than the margin."""
     totals = getattr(planner.team, "totals", None)
     ranked = range(ACTIONS) if totals is None else np.argsort(-totals[:ACTIONS], kind="stable")
     targets = game.occupant[game.legions[legion] + province.steps].tolist()
@@ -64,7 +65,7 @@ def improve(
     outcomes = planner.outcomes[: len(tried)]
     planner.costs[:] = np.nan
     planner.costs[tried] = outcomes.mean(axis=1)
-    return int(tried[clearly_best(outcomes)])
+    return int(tried[clearly_best(outcomes, MARGIN)])
 
 
 @kernel
