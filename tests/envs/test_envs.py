@@ -98,7 +98,11 @@ def test_a_vector_of_legion_games_equals_single_ones():
 
 @pytest.mark.parametrize(
     "code",
-    re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text("utf-8"), re.S),
+    re.findall(
+        r"```python\n(.*?)```",
+        "".join((ROOT / f"docs/{page}.md").read_text("utf-8") for page in ("python", "battle")),
+        re.S,
+    ),
     ids=range(6),
 )
 def test_the_documented_examples_run(code):
