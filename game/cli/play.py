@@ -5,6 +5,7 @@ from typing import Any
 
 from ai.settings import Voting
 from game.cli.flags import AGENT_HELP, Parser, settings_given, take
+from game.options import options_of
 from game.play.battles import ARMIES, BATTLE, Battle, Seat, make_battle
 from game.play.challenge import LADDER, MODES, Challenge, Share, make_challenge, read_code
 from game.refusal import Refusal, unknown
@@ -54,6 +55,6 @@ def _challenge(mode: str, opponent: str | None, values: dict[str, Any]) -> Chall
         return make_challenge(mode, name, open_agent(name), seed, values)
     name = opponent or next(iter(ARMIES))
     battle = make_battle(name, open_agent(name, WORLDS[BATTLE]), seed, values)
-    if opponent and battle.side == "both":
-        raise Refusal("two people need no opponent; leave out --opponent or --side")
+    if battle.side == "both" and (opponent or values.keys() & options_of(Voting)):
+        raise Refusal("two people have no opponent; leave out --side, or --opponent and its voting")
     return battle

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 if TYPE_CHECKING:
     from ai.compiled import Array
 
-_WIDE_INPUTS = 188
+_PAPER_INPUTS, _WIDE_INPUTS = 39, 188
 
 
 def upgraded_agent(fields: Mapping[str, Any]) -> Mapping[str, Any]:
@@ -67,7 +67,7 @@ def upgraded_state(state: "dict[str, Array]", rules: Any) -> "dict[str, Array]":
 def _without_adam(state: "dict[str, Array]") -> "dict[str, Array]":
     """Legion's `best` had a critic on its hidden units, whose weights followed the network's."""
     weights, average = state["adam"][:2]
-    inputs = next(count for count in (_WIDE_INPUTS, 39) if (len(weights) - 10) % (count + 9) == 0)
+    inputs = _WIDE_INPUTS if (len(weights) - 10) % (_WIDE_INPUTS + 9) == 0 else _PAPER_INPUTS
     hidden = (len(weights) - 10) // (inputs + 9)
     size = len(weights) - hidden - 3
     return {

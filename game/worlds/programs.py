@@ -29,7 +29,7 @@ class Program:
         if script.name not in _ALLOWED:
             raise Refusal(
                 f"this needs the agent {script.name}, which runs only if you name it; "
-                f"start with: play duel --opponent {script.name}"
+                f"start with: play duel --opponent {script.name}, or for an army, play battle"
             )
         self._path, self.name = _ALLOWED[script.name], script.name
         self._module = load_module(self._path, read_code(self._path))

@@ -14,6 +14,7 @@ from game.training.config import make_config
 from game.training.evaluation import game_keys
 from game.training.folder import read_progress, read_state
 from game.training.run import Run
+from tests.benchmarks.battle import share_of_first_orders
 from tests.makers import finish
 
 SCRIPTS = [f"battle:{name}" for name in ("grab", "sit", "march", "spread")]
@@ -145,3 +146,22 @@ def test_the_inspector_shows_the_moves_that_were_made():
         own = [board.legions[side] for board in boards if board.side == side]
         for decision, start, end in zip(decisions, own[0], own[-1], strict=True):
             assert (start != end) == bool(decision and decision.move != 6)
+
+
+def test_a_policy_that_looks_ahead_follows_the_board_to_another_map():
+    odd = {"camps": [[-5, 0], [4, 1]], "mountains": [[5, 0], [0, 1]], "gates": [[0, 5]]}
+    odd["enemies"] = [[4, 1], [3, 1], [3, 2], [4, 0], [4, -1]]
+    army = api.load("battle:imperator").changed({"map": odd, "turns": 4})
+    act = army.policy()
+    for drawn in (None, odd):
+        env = BattleEnv(map=drawn, turns=4)
+        env.reset(seed=1)
+        for legion in env.agent_iter():
+            _, _, is_over, _, info = env.last()
+            env.step(None if is_over else act(None, info) if "red" in legion else 6)
+        match = army.changed({"map": drawn}).against("idle", api.load("battle:idle"))
+        assert env.points == match.match(game_keys(1, 1)[0]).replay().turns[-1][-1].points
+
+
+def test_orders_in_the_first_turn_alone_lose_to_the_lowest_rung():
+    assert share_of_first_orders(20) < 0.35

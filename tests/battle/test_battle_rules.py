@@ -232,6 +232,7 @@ def test_look_ahead_never_sees_where_warbands_will_arrive():
     [
         ({"radius": 11}, "at most 10"),
         ({"mountains": [[0, 0]]}, "list its cities"),
+        ({"legions": []}, "legions is empty"),
         ({"cities": []}, "from 1 to 16"),
         ({"legions": [[0, 0]]}, "both armies start on"),
         ({"legions": [[1, 0]], "enemies": [[2, 0], [3, 0]]}, "equally many"),

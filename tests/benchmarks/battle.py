@@ -1,5 +1,6 @@
 """Battle's armies against each other, and its speed. It writes the ladder's ratings."""
 
+import contextlib
 import itertools
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
@@ -8,9 +9,12 @@ import numpy as np
 from scipy.optimize import minimize
 
 from game import api
-from game.play.battles import ARMIES
+from game.play.battles import ARMIES, BattleSave, make_battle
+from game.play.fight import Fight
+from game.refusal import Refusal
 from game.storage import files
 from game.training.evaluation import game_keys
+from game.worlds.hexes.grid import distance
 from tests.benchmarks.tools import header, result, row
 
 SEED, MAPS = 2027, 500  # each map is two games
@@ -30,6 +34,24 @@ def reds_share(name):
     with ThreadPoolExecutor(2) as pool:
         scores = pool.map(lambda key: army.match(key).replay().score, game_keys(SEED, maps))
     return np.mean(list(scores)), maps
+
+
+def share_of_first_orders(maps):
+    """Against the lowest rung: each legion that may is sent to a city, and nobody gets more."""
+    name, shares = next(iter(ARMIES)), []
+    army = api.load(name)
+    for seed, side in itertools.product(range(maps), ("red", "blue")):
+        fight = Fight(BattleSave.of(make_battle(name, army, seed, {"side": side})))
+        cities = list(fight.map.cities)
+        while not fight.is_over:
+            for legion in fight.ready if fight.is_persons_turn and not fight.board.turn else ():
+                city = min(cities, key=lambda cell: distance(cell, fight.own_cells[legion]))
+                with contextlib.suppress(Refusal):
+                    fight.command(legion, city)
+                    cities.remove(city)
+            fight.end_turn(None if fight.is_persons_turn else fight.think())
+        shares.append(fight.board.share(fight.battle.sides[0]))
+    return np.mean(shares)
 
 
 def elo(shares):
@@ -92,5 +114,6 @@ def speed():
 
 def main():
     ladder()
+    print(f"Orders in the first turn alone win {share_of_first_orders(MAPS):.1%}")
     blind_spot()
     speed()

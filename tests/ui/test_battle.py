@@ -1,4 +1,5 @@
 import json
+import threading
 
 import pygame
 import pytest
@@ -226,3 +227,14 @@ def test_a_stray_press_costs_no_turn_and_the_enemys_deeds_are_told(user):
         end_turn(user)
         own_turn(user)
     assert (match.fight.board.turn + 1, "Legion 1 is back." in shown(user)) == (4, True)
+
+
+def test_leaving_while_the_enemy_thinks_leaves_the_saved_game_alone(user, monkeypatch):
+    match, may_answer, think = begin(user), threading.Event(), Fight.think
+    monkeypatch.setattr(Fight, "think", lambda fight: may_answer.wait() and think(fight))
+    end_turn(user)
+    user.press("escape")
+    saved = match.path.read_bytes()
+    may_answer.set()
+    user.until(lambda: not user.app.shell.busy)
+    assert (match.path.read_bytes(), len(list_saves())) == (saved, 1)

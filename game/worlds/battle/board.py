@@ -8,7 +8,7 @@ import numpy as np
 from ai.compiled import Array, aligned_zeros, inlined
 from ai.mlp import SIGNAL_BITS
 from game.worlds.battle.settings import APART, MOUNTAIN_PAIRS, REACHES, Rules, set_up_of, twin
-from game.worlds.hexes.grid import DIRECTIONS, SIDES, Cell, distance, length
+from game.worlds.hexes.grid import DIRECTIONS, SIDES, Cell, cells_within, distance, length
 from game.worlds.hexes.maps import Map
 from game.worlds.hexes.sights import FAR_BITS, NEAR_BIT, SIGHT, TERM_BITS, Rings, Squares
 
@@ -114,7 +114,7 @@ def _field_of(drawn: Map | None) -> Field:
 
 
 def make_game(rules: Rules) -> Game:
-    size, cells = squares_of(rules.radius).count, len(rules.set_up.land)
+    size, cells = squares_of(rules.radius).count, len(cells_within(rules.radius))
     return Game(
         cities=aligned_zeros(rules.cities, np.int64),
         city_at=aligned_zeros(size, np.int8),

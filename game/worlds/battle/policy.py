@@ -15,7 +15,7 @@ from game.worlds.battle.position import Position, ProgramArmy, make_commander
 from game.worlds.battle.replay import Board, Replay
 from game.worlds.battle.sensors import BARRED, MAX_READING, ONE, SIGHT_AT
 from game.worlds.battle.settings import RED, Rules, twin
-from game.worlds.hexes.grid import SIDES, STAY
+from game.worlds.hexes.grid import SIDES, STAY, Cell
 from game.worlds.hexes.maps import Map, open_cells
 
 _vote, _settle = exposed(armies.vote), exposed(armies.settle)
@@ -69,7 +69,7 @@ def _act_on(army: Army, observation: Any, info: Info) -> int:
 
 
 def _read(listed: Info) -> tuple[Rules, Board]:
-    """Raises ValueError unless it is a position. The enemy's camp is taken to be the twin."""
+    """Raises ValueError unless it is a position."""
 
     def by_side(ours: Any, theirs: Any) -> tuple[Any, Any]:
         return (ours, theirs) if side == RED else (theirs, ours)
@@ -88,9 +88,11 @@ def _read(listed: Info) -> tuple[Rules, Board]:
     board = msgspec.convert(fields, Board)
     drawn = msgspec.convert({name: listed[name] for name in ("radius", "cities", "mountains")}, Map)
     land, count = open_cells(listed["radius"], drawn.mountains), len(board.legions[RED])
-    camp = msgspec.convert(listed["camp"], tuple[int, int])
+    ours = msgspec.convert(listed["camp"], Cell)
+    theirs = msgspec.convert(listed.get("enemy_camp", twin(ours)), Cell)
+    gates = msgspec.convert(listed.get("gates", ()), tuple[Cell, ...])
     drawn = msgspec.structs.replace(
-        drawn, camps=by_side(camp, twin(camp)), legions=land[:count], enemies=land[-count:]
+        drawn, gates=gates, camps=by_side(ours, theirs), legions=land[:count], enemies=land[-count:]
     )
     Replay(map=drawn, names=("", ""), start=board, turns=[[board]])  # which checks it
     return Rules(listed["turns"], drawn), board

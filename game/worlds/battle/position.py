@@ -177,6 +177,8 @@ class Position:
             "legion": legion,
             "side": side,
             "camp": list(drawn.camps[side]),
+            "enemy_camp": list(drawn.camps[1 - side]),
+            "gates": _listed(drawn.gates),
             "enemies": _listed(board.legions[1 - side]),
             "owners": [owners[owner] for owner in board.owners],
             "score": board.points[side],

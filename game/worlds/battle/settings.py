@@ -72,6 +72,7 @@ def set_up_of(drawn: Map | None) -> SetUp:
     radius = drawn.radius or RADIUS
     if radius > MAX_RADIUS:
         raise ValueError(f"a map for battle has a radius of at most {MAX_RADIUS}")
+    drawn.check(radius)
     camps = drawn.camps or ((-radius, 0), (radius, 0))
     edge = -radius
     usual = ((edge + 2, 0), (edge + 1, 0), (edge + 1, -1), (edge, 1), (edge, 0))

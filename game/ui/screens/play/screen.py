@@ -215,15 +215,17 @@ class Play(Screen):
         self.shell.tell(f"Copied {code}")
 
     def _leave(self, ui: Controls) -> None:
-        def abandon() -> None:
-            self.match = None
-
         try:
             self._to_lobby()
         except Refusal as refusal:
-            ui.question = Question(f"The game is not saved: {refusal}", "Leave anyway", abandon)
+            ui.question = Question(f"The game is not saved: {refusal}", "Leave anyway", self._drop)
 
     def _to_lobby(self) -> None:
         self.close()
-        self.match = self._opening = None
+        self._drop()
         self.lobby.refresh()
+
+    def _drop(self) -> None:
+        if isinstance(self.match, BattleScreen):
+            self.match.is_left = True
+        self.match = self._opening = None

@@ -46,6 +46,7 @@ class BattleScreen:
         self.selected: int | None = None
         self.hint: Cell | None = None
         self.refusal = ""
+        self.is_left = False
         self.switch = VotingSwitch(self._act(lambda: fight.switch_voting(self.switch.voting)))
         self.switch.follow(self.save.voting)
         self._marks: Marks | None = None
@@ -298,7 +299,8 @@ class BattleScreen:
 
     def _play_enemy(self, moves: list[Move]) -> None:
         self._is_thinking = False
-        self._end_turn(moves)
+        if not self.is_left:  # or it would write over the game that has been opened since
+            self._end_turn(moves)
 
     def _enemy_failed(self, error: BaseException) -> None:
         """A user's own code leads it. The game is saved, and can go on once that is mended."""
