@@ -265,9 +265,7 @@ class TruncationSettings(Settings, frozen=True):
         if self.population % HEAT:
             raise ValueError(f"population must be a multiple of {HEAT} in this method")
         if round(HEAT * self.parent_share) == HEAT:
-            raise ValueError(
-                "with that parent_share all children win, so none evolve; lower it"
-            )
+            raise ValueError("with that parent_share all children win, so none evolve; lower it")
 
 
 class GradientSettings(Settings, frozen=True):

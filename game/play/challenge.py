@@ -32,7 +32,6 @@ LADDER = {  # by built-in name, weakest first
     "paper-gen100": "Regulars",
     "paper-dvb": "Veterans",
     "paper": "Praetorians",
-    "evolved": "Evocati",
     "best": "Immortals",
     "imperator": "Imperator",
 }

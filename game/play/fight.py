@@ -38,7 +38,11 @@ class Fight:
         self._enemies: dict[Voting, Commander] = {}
         adviser = open_built_in(ADVISER)
         self._adviser = make_commander(self.rules, adviser.voting, adviser.network)
-        self._position.decide(self._adviser, 0)  # compile now, so that no hint holds up a frame
+        # Compile now, on the thread that makes the fight, so that no hint or turn waits for it.
+        self._position.decide(self._adviser, 0)
+        if save.voting.lookahead:
+            planner = make_commander(self.rules, Voting(lookahead=1), adviser.network)
+            self._position.decide(planner, 0)
         self._halted: list[int] = []  # the numbers of legions whose march has just halted
         self._begun = 1  # how many of the boards there were as this turn began
         for moves in save.played:
@@ -149,7 +153,6 @@ class Fight:
         return recap
 
     def route(self, legion: int, goal: Cell) -> list[Cell]:
-        """Of a march, which routs nobody."""
         taken = {cell for cells in self.board.legions for cell in cells if cell}
         here = self.own_cells[legion]
         return route(here, goal, self.land, taken) if here else []
@@ -164,7 +167,8 @@ class Fight:
                 "That is outside the province." if is_outside else "Nothing can go there."
             )
         if distance(here, cell) > 1:
-            self._set_out(legion, cell)
+            self._set_goal(legion, cell)
+            self._march(legion, cell)
         elif cell in self.destinations(legion):
             self._set_goal(legion, None)
             self._step(legion, cell)
@@ -242,17 +246,17 @@ class Fight:
         marches = [march for march in self.save.marches if march[:2] != (self.side, legion)]
         self.save.marches = marches + ([(self.board.side, legion, goal)] if goal else [])
 
-    def _set_out(self, legion: int, goal: Cell) -> None:
-        if not (way := self.route(legion, goal)):
-            raise Refusal("Its way there is blocked for now.")
-        self._set_goal(legion, goal)
-        self._step(legion, way[0])
+    def _march(self, legion: int, goal: Cell) -> None:
+        """One step. A march waits while a legion is in its way, and routs nobody."""
+        for step in self.route(legion, goal)[:1]:
+            if not any(step in cells for cells in self.board.legions):
+                self._step(legion, step)
 
     def _march_on(self) -> None:
         """As a turn ends, for each legion that has not moved."""
         for legion, goal in sorted(self.marches.items()):
-            if legion in self.ready and (way := self.route(legion, goal)):
-                self._step(legion, way[0])
+            if legion in self.ready:
+                self._march(legion, goal)
 
     def _review_marches(self) -> None:
         """As a turn begins. A march ends at its goal, near an enemy, and by a rout."""

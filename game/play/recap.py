@@ -16,6 +16,7 @@ class Recap(NamedTuple):
 def recap_of(boards: Sequence[Board], side: int) -> Recap:
     """`boards` run from the end of the side's last turn to the start of this one."""
     routed, fallen, returned, taken, sacked = [], [], [], 0, 0
+    slain = 0
     for before, after in itertools.pairwise(boards):
         cells = zip(before.legions[side], after.legions[side], strict=True)
         for number, (start, end) in enumerate(cells, 1):
@@ -24,6 +25,7 @@ def recap_of(boards: Sequence[Board], side: int) -> Recap:
                 fallen.append(start)
             elif end and not start:
                 returned.append(number)
+        slain += before.side != side and len(after.warbands) < len(before.warbands)
         for old, new in zip(before.owners, after.owners, strict=True):
             taken += new == 1 - side != old
             sacked += old == side and new is None
@@ -32,6 +34,8 @@ def recap_of(boards: Sequence[Board], side: int) -> Recap:
         sentences.append(f"The enemy routed {legions_in_words(routed)}.")
     if taken:
         sentences.append(f"The enemy took {_cities(taken)}.")
+    if slain:
+        sentences.append(f"The enemy slew {'a warband' if slain == 1 else f'{slain} warbands'}.")
     if sacked:
         sentences.append(f"You lost {_cities(sacked)} to warbands.")
     if returned:

@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import tempfile
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -107,7 +108,10 @@ def speed():
         row(method, ", ".join(seconds), ", ".join(shares))
     header("Both armies", "Voting games a second on one core")
     for name in ("battle:evolved", "battle:best"):
-        row(name, 2 * 2000 / api.evaluate(name, 2000, SEED, 1, versus=name).seconds)
+        api.evaluate(name, 1, versus=name)
+        began = time.process_time()
+        api.evaluate(name, 5000, SEED, 1, versus=name)
+        row(name, 2 * 5000 / (time.process_time() - began))
     thought = api.evaluate("battle:imperator", 10, SEED, 1, versus="battle:best").seconds
     print(f"battle:imperator thinks for {1000 * thought / (10 * 2 * 24):.0f} ms a turn")
 

@@ -238,3 +238,10 @@ def test_leaving_while_the_enemy_thinks_leaves_the_saved_game_alone(user, monkey
     may_answer.set()
     user.until(lambda: not user.app.shell.busy)
     assert (match.path.read_bytes(), len(list_saves())) == (saved, 1)
+
+
+def test_finish_plays_the_rest_without_orders(user):
+    match = begin(user)
+    user.press("f", "y")
+    user.until(lambda: "Defeat" in shown(user))
+    assert match.save.played[::2] == [[]] * 24

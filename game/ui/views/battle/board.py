@@ -90,9 +90,9 @@ def draw_units(canvas: Canvas, hexes: HexLayout, drawn: Map, moment: Moment) -> 
     for city, owner in cities:
         x, y = hexes.centre(city)
         if owner is not None:
-            canvas.sprite(TOKENS[owner], (x, y - 0.66 * span), span * 0.36)
+            canvas.sprite(TOKENS[owner], (x + 0.3 * span, y + 0.3 * span), span * 0.32)
         elif city in shown.warbands:
-            canvas.sprite("flame", (x + 0.4 * span, y - 0.5 * span), span * 0.5)
+            canvas.sprite("flame", (x + 0.28 * span, y - 0.25 * span), span * 0.5)
     if moment.before is not moment.after:
         _draw_effects(canvas, hexes, drawn, moment)
 

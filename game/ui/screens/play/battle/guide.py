@@ -14,7 +14,12 @@ def advice(fight: "Fight", marks: Marks) -> str:
     if fight.save.guided and (lesson := _lesson(fight, marks)):
         return lesson
     if marks.routs or marks.threats:
-        return " ".join(filter(None, (_how_to_rout(fight, marks), _dangers(fight, marks))))
+        chance = "You can rout an enemy. Point at it to see how." if marks.routs else ""
+        if fight.save.guided:
+            chance = _how_to_rout(fight, marks)
+        return " ".join(filter(None, (chance, _dangers(fight, marks))))
+    if not fight.moves_left and len(fight.save.moves) < fight.rules.legions:
+        return "Red moves first, so no more may move in its first turn. End the turn."
     if not set(marks.ready) - fight.marches.keys():
         return "All have their orders. End the turn, or click a legion to take its move back."
     if fight.board.turn == 0 and fight.moves_left < len(marks.ready):
@@ -50,7 +55,7 @@ def _lesson(fight: "Fight", marks: Marks) -> str:
             how = "Click a legion, and then the cell that it should step onto."
             return f"Two beat one. {_how_to_rout(fight, marks)} {how}"
         if any(board.away[1]):
-            return "Routed! That enemy misses two turns. Now press End turn, or Space."
+            return "Routed! It misses two turns. This first turn has only two moves, so end it now."
         return "That let the enemy get away. Press Undo, or U, to take your moves back."
     if marks.routs or marks.threats:
         return ""

@@ -65,7 +65,7 @@ class BattleLobby:
     def draw_ladder(self, ui: Controls, area: FRect, saves: Iterable[object]) -> None:
         widgets.heading(ui, area, "The ladder · your record, and each army's rating")
         name, agent = self.opponent
-        records = _records(saves, self.turns)
+        records = _records(saves)
         own = layout.bottom(area, 36, 8)
         shown = "Another army, or one that you trained…"
         if name not in ARMIES:
@@ -122,13 +122,13 @@ def _how_made(army: Agent) -> str:
     return f"Evolved by fighting its ancestors for {steps}"
 
 
-def _records(saves: Iterable[object], turns: int) -> dict[str, Counter[str]]:
+def _records(saves: Iterable[object]) -> dict[str, Counter[str]]:
     """By opponent: how the battles ended that a person fought alone, and without help."""
     records: dict[str, Counter[str]] = {}
     for save in saves:
         if not isinstance(save, BattleSave) or save.assisted or save.guided:
             continue
-        if save.result and save.side != "both" and save.opponent.rules.turns == turns:
+        if save.result and save.side != "both":
             records.setdefault(save.name, Counter())[save.result.verdict] += 1
     return records
 

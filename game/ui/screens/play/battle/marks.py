@@ -16,7 +16,7 @@ from game.worlds.hexes.grid import Cell, distance
 if TYPE_CHECKING:
     from game.play.fight import Fight
 
-WILD = (150, 104, 40)
+_WILD = (90, 56, 16)
 _GOOD, _RISK, _HINT = (255, 214, 0), (255, 130, 40), (96, 40, 170)
 
 
@@ -55,7 +55,12 @@ class Marks:
 
     def draw_over(self, canvas: Canvas, hexes: HexLayout, pointed: Cell, hint: Cell | None) -> None:
         for start, end in self.warband_steps.items():
-            draw_step(canvas, hexes, start, end, WILD)
+            if start != end and end in (self._fight.map.cities or ()):
+                corners = hexes.corners(end)
+                canvas.line([*corners, corners[0]], _WILD, 5)
+            draw_step(canvas, hexes, start, end, theme.NIGHT)
+        for cell in self.destinations.keys() & self._fight.board.warbands:
+            draw_tag(canvas, hexes, cell, "+1")
         self._draw_what_is_pointed_at(canvas, hexes, pointed)
         risky = [cell for cell, dangers in self.destinations.items() if dangers]
         for cells, sprite in (([*self.threats, *risky], "warning"), (self.routs, "swords")):
@@ -70,8 +75,12 @@ class Marks:
 
     def _leads_to_rout(self, cell: Cell) -> bool:
         """Whether the selected legion routs an enemy there, or lets a friend do so."""
-        helped = [v for v, routs in self.routs.items() if any(r.helper == self.here for r in routs)]
-        return cell in self.routs or any(distance(cell, victim) == 1 for victim in helped)
+        return cell in self.routs or any(
+            distance(cell, victim) == 1 < distance(rout.helper, victim)
+            and rout.attacker != self.here
+            for victim, routs in self.routs.items()
+            for rout in routs
+        )
 
     def _draw_what_is_pointed_at(self, canvas: Canvas, hexes: HexLayout, pointed: Cell) -> None:
         """The two legions of a rout, or the way of a march."""
@@ -82,8 +91,6 @@ class Marks:
                 rout = min(routs, key=lambda each: distance(each.helper, pointed))
                 for cell in rout:
                     _draw_link(canvas, hexes, cell, pointed, colour)
-        if pointed in self.destinations and pointed in fight.board.warbands:
-            draw_tag(canvas, hexes, pointed, "Slay it: +1")
         is_far = self.here and pointed in fight.land and distance(self.here, pointed) > 1
         is_goal = is_far and pointed not in (*fight.own_cells, *self.routs)
         if self.selected is not None and is_goal and (way := fight.route(self.selected, pointed)):

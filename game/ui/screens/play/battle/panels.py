@@ -6,7 +6,6 @@ from pygame import FRect
 
 from game.ui import layout, theme
 from game.ui.controls import Control, Controls
-from game.ui.screens.play.battle.marks import WILD
 from game.ui.screens.play.ending import VERDICTS, Buttons
 from game.ui.views.battle.board import INKS, SPRITES, TOKENS
 from game.ui.widgets import basic as widgets
@@ -20,13 +19,13 @@ if TYPE_CHECKING:
 
 ARMY_HEIGHT = 190
 _KEY = (
-    ("swords", None, "You can rout this enemy now. Point at it to see how."),
+    ("swords", None, "You can rout this enemy now. Yellow cells lead to that."),
     (
         "warning",
         None,
         "Two enemies could rout your legion here, even in a city. Point to see which.",
     ),
-    ("arrow", WILD, "A warband will step this way. A faint one is about to arrive."),
+    ("arrow", theme.MUTED, "As things stand, a warband steps this way, and a faint one arrives."),
     ("flame", None, "A sacked city pays nobody."),
     ("camp", None, "Routed legions return here."),
 )
@@ -61,10 +60,12 @@ def draw_army(ui: Controls, area: FRect, fight: "Fight", board: Board, side: int
         canvas.sprite(SPRITES[side], spot, min(cell.w, 38), None, 0.25 if away else 1)
         if away:
             back = board.turn + away + (side <= board.side)
-            tip = f"Legion {legion} is routed. It misses two turns, and is back in round {back}"
+            is_in_time = back <= fight.rules.turns
+            fate = f"is back in round {back}" if is_in_time else "the battle ends first"
+            tip = f"Legion {legion} is routed. It misses two turns, and {fate}"
             ui.add(Control(f"{SIDE_NAMES[side]} legion {legion}", cell.copy(), tip))
-            canvas.text(str(back), spot, theme.FIGURE, anchor="center")
-    if any(board.away[side]):
+            canvas.text(str(back) if is_in_time else "–", spot, theme.FIGURE, anchor="center")
+    if any(board.away[side]) and board.turn < fight.rules.turns:
         text = "The round in which it is back"
         canvas.text(text, (area.x, area.y - 8), theme.SMALL, theme.MUTED, width=area.w)
 

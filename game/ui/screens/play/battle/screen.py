@@ -14,7 +14,7 @@ from game.play.saves import SaveFile
 from game.refusal import Refusal, in_words
 from game.storage.files import write_new_record
 from game.ui import layout, theme
-from game.ui.controls import AROUND, CENTRE, Control, Controls
+from game.ui.controls import AROUND, CENTRE, Control, Controls, Question
 from game.ui.screens.play.battle import panels
 from game.ui.screens.play.battle.guide import advice
 from game.ui.screens.play.battle.marks import Marks
@@ -34,6 +34,10 @@ if TYPE_CHECKING:
 _OWN_STEP, _ENEMY_STEP, _EVENT = 0.16, 0.3, 0.7
 _SOUNDS = ("rout", "sack", "capture", "clash", "tribute")  # the first that a step has is played
 _SIDE_WIDTH, _ENDING_WIDTH = 250, 360
+_FINISHING = (
+    "Finish the battle without you? Your legions get no more orders, while the enemy plays on. "
+    "The result counts in your record."
+)
 
 
 class BattleScreen:
@@ -51,7 +55,7 @@ class BattleScreen:
         self.switch.follow(self.save.voting)
         self._marks: Marks | None = None
         self._passed: set[int] = set()  # legions that the person has told to stay
-        self._unsaved = self._is_thinking = self._was_warned = False
+        self._unsaved = self._is_thinking = self._was_warned = self._is_finishing = False
         self._heard = int(self.time)
         self._select_next()
 
@@ -70,6 +74,10 @@ class BattleScreen:
 
     def update(self, seconds: float) -> None:
         fight = self.fight
+        if self._is_finishing:
+            if fight.is_persons_turn:
+                self._end_turn()
+            self._skip()
         if not self.settled:
             before, after = fight.boards[int(self.time) : int(self.time) + 2]
             happened = drawing.events(before, after)
@@ -166,6 +174,9 @@ class BattleScreen:
         ):
             live = self._order(action) if is_own else None
             widgets.button(ui, layout.left(bar, 92, 6), name, tip, key, live, icon=icon)
+        finish = functools.partial(self._ask_to_finish, ui)
+        tip = "Give no more orders, and see the result at once"
+        widgets.button(ui, layout.left(bar, 92, 6), "Finish", tip, "F", finish, icon="flag")
         sounds = self._shell.sounds
         icon = "mute" if sounds.muted else "sound"
         widgets.icon_button(
@@ -231,13 +242,13 @@ class BattleScreen:
         self.selected, self.hint = legion, None
 
     def _select_next(self) -> None:
-        """One that can rout or help comes first."""
+        """In the first battle, one that can rout or help comes first."""
         fight, self.hint, self.selected = self.fight, None, None
         if fight.is_persons_turn:
             busy = self._passed | fight.marches.keys()
             ready = [legion for legion in fight.ready if legion not in busy]
             self.selected = next(iter(ready), None)
-            if victims := fight.routs():
+            if self.save.guided and (victims := fight.routs()):
                 victim, (rout, *_) = next(iter(victims.items()))
                 cell = rout.attacker if rout.helper in neighbours(victim) else rout.helper
                 if fight.own_cells.index(cell) in ready:
@@ -279,13 +290,17 @@ class BattleScreen:
         return self.selected
 
     def _ask_to_end(self) -> None:
-        """A turn in which nothing happens takes two presses, so that a stray one costs nothing."""
+        """An idle turn takes two presses, unless the last one was such too."""
         is_idle = self.fight.ready and not (self.save.moves or self.fight.marches or self._passed)
         if is_idle and not self._was_warned:
             self._was_warned = True
             raise Refusal("No legion has moved. Press End turn again to pass.")
-        self._was_warned = False
+        self._was_warned = bool(is_idle)
         self._end_turn()
+
+    def _ask_to_finish(self, ui: Controls) -> None:
+        finish = functools.partial(setattr, self, "_is_finishing", True)
+        ui.question = Question(_FINISHING, "Finish it", finish, "Play on")
 
     def _end_turn(self, moves: list[Move] | None = None) -> None:
         self.fight.end_turn(moves)
