@@ -22,6 +22,7 @@ LONG = (
     "drill",
     "first_start",
     "ladder",
+    "passing",
     "provinces",
     "battle",
     "thresholds",

@@ -13,6 +13,8 @@ TRAININGS = {  # the last says whether it is at watching speed
     "Legion, the first preset": ("legion", "esp", PRESETS["drill"].values, False),
     "Legion, ESP": ("legion", "esp", {}, False),
     "Legion, rtNEAT": ("legion", "rtneat", {}, False),
+    "Battle, the preset": ("battle", "es", PRESETS["army"].values, False),
+    "Battle, best": ("battle", "best", {}, False),
     "20 robots": ("robots", "rtneat-qwalr", LONG, False),
     "200 robots": ("robots", "rtneat-qwalr", LONG | {"population": 200}, False),
     "Acrobot, best": ("gym:Acrobot-v1", "best", {}, False),
