@@ -13,11 +13,16 @@ from ai.brains import MAX_WEIGHT, Brain, Layered, weights_for
 from ai.compiled import Array, kernel
 from ai.method import Method
 from ai.mlp import as_played
+from ai.population import Individual, Lineage
 from ai.rng import centred_uniform, fold_in, fold_in_each
 from ai.settings import HEAT, SettingGroups, TruncationSettings
 from ai.task import Spaces, Task, Variants
 
 _LONGEST_GAP = 64  # generations between two candidates
+_LINEAGE = Lineage(
+    "Like all of its generation, it is the one parent with a random change to every weight. "
+    "That parent is the average of the last generation's winners."
+)
 
 
 class TruncationEs(Method):
@@ -54,6 +59,9 @@ class TruncationEs(Method):
         if self.generation % min(2 ** (self.generation // 16).bit_length(), _LONGEST_GAP):
             return None
         return Variants(self._shape, as_played(self._average)[None]).network(0)
+
+    def members(self, count: int) -> list[Individual]:
+        return [each._replace(lineage=lambda: _LINEAGE) for each in super().members(count)]
 
     def state(self) -> dict[str, Array]:
         return {"parent": self._parent, "average": self._average}

@@ -38,14 +38,18 @@ class Parser(argparse.ArgumentParser):
 
     def add_settings(self, title: str, groups: Iterable[type[Settings]]) -> None:
         section = self.add_argument_group(title)
+        groups = list(groups)
         for name, option in options_of(*groups).items():
+            # Worlds may give one setting different choices.
+            namesakes = [options_of(group)[name] for group in groups if name in options_of(group)]
+            choices = dict.fromkeys(choice for each in namesakes for choice in each.choices)
             flag = "--" + name.replace("_", "-")
             if flag not in self._option_string_actions:
                 section.add_argument(
                     flag,
                     dest=_SETTING + name,
                     default=argparse.SUPPRESS,
-                    metavar=_placeholder(option),
+                    metavar="|".join(choices) or _placeholder(option),
                     help=option.description + _default_of(option),
                 )
 
@@ -82,8 +86,6 @@ class Parser(argparse.ArgumentParser):
 def _placeholder(option: Option) -> str:
     if option.record:
         return "AGENT" if option.name == "versus" else "FILE.json"
-    if option.choices:
-        return "|".join(option.choices)
     if option.counts:
         return "X,…"
     return "N" if option.whole else "X"

@@ -171,7 +171,7 @@ class Rules(world.Rules, frozen=True):
 
 class Senses(Settings, frozen=True):
     sensors: Annotated[
-        Literal["near", "wide"], Meta(description="what each step meets, or nearby cells too")
+        Literal["near", "wide"], Meta(description="the set of sensors, from few to many")
     ] = "near"
 
 

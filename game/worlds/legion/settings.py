@@ -151,7 +151,7 @@ def _set_by(drawn: Map) -> dict[str, int]:
 class Senses(Settings, frozen=True):
     sensors: Annotated[
         Literal["paper", "near", "wide", "keen"],
-        Meta(description="the paper's 39 sensors, or ever more kinds and cells"),
+        Meta(description="the set of sensors, from few to many"),
     ] = "paper"
 
 
