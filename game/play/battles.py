@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 from msgspec import Meta, Struct
 
 from ai.settings import Settings, Voting
-from game.agent import Agent, short_name
+from game.agent import Agent
 from game.options import make_group
 from game.play import codes
 from game.refusal import Refusal
@@ -37,7 +37,6 @@ TITLES = ARMIES | {
     "battle:idle": "Idlers",
 }
 ADVISER = "battle:best"  # gives the hints
-_CUSTOM = " (custom)"
 _SIDES = {"red": (RED,), "blue": (BLUE,), "both": (RED, BLUE)}
 _CODE = re.compile(
     r"(battle\.(red|blue|both)(\d{1,3})(?:m([0-9a-f]{6}))?(?:l(\d{1,4}))?\.(\d{1,16})"
@@ -94,7 +93,7 @@ class Battle:
 
     @property
     def title(self) -> str:
-        name, custom, _ = self.name.partition(_CUSTOM)
+        name, custom, _ = self.name.partition(codes.CUSTOM)
         return TITLES.get(name, name) + custom
 
     @property
@@ -102,14 +101,7 @@ class Battle:
         return "for two people" if self.side == "both" else f"against {self.title}"
 
     def named_truly(self) -> "Battle":
-        """Only a shipped army under the usual rules may bear a name from the ladder."""
-        name = short_name(self.name)
-        if name in ARMIES:
-            real = open_built_in(name).changed({"turns": self.rules.turns})
-            played = [(a.network, a.voting, a.rules) for a in (real, self.opponent)]
-            if played[0] != played[1]:
-                name += _CUSTOM
-        return replace(self, name=name)
+        return replace(self, name=codes.true_name(self.name, self.opponent, ARMIES))
 
     @property
     def code(self) -> str:

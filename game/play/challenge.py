@@ -35,7 +35,6 @@ LADDER = {  # by built-in name, weakest first
     "best": "Immortals",
     "imperator": "Imperator",
 }
-_CUSTOM = " (custom)"
 # In a code, these names mean the network that first bore them. Today's go by their fingerprint.
 _FIRST_BEARERS = {"best": "best-v1", "imperator": "best-v1"}
 _GUIDED_SEED = 3182  # legion 1 starts near the city, and legion 2 beside the first warband
@@ -91,7 +90,7 @@ class Challenge:
 
     @property
     def title(self) -> str:
-        name, custom, _ = self.name.partition(_CUSTOM)
+        name, custom, _ = self.name.partition(codes.CUSTOM)
         return LADDER.get(name, name.removesuffix(".json")) + custom
 
     @property
@@ -104,14 +103,9 @@ class Challenge:
         return {"duel": self.rules.legions, "raid": 0}.get(self.mode, self.command)
 
     def named_truly(self) -> "Challenge":
-        """Only a shipped team under the usual rules may bear a name from the ladder."""
-        name = short_name(self.name)
-        if name in LADDER and not self.guided:
-            real = open_built_in(name).changed({"turns": self.rules.turns})
-            played = [(a.network, a.voting, a.rules) for a in (real, self.opponent)]
-            if played[0] != played[1]:
-                name += _CUSTOM
-        return replace(self, name=name)
+        return replace(
+            self, name=codes.true_name(self.name, self.opponent, () if self.guided else LADDER)
+        )
 
     @property
     def code(self) -> str:

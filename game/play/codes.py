@@ -4,18 +4,31 @@ import hashlib
 import itertools
 import re
 import unicodedata
+from collections.abc import Container
 from typing import Any
 
 import msgspec
 
 from ai.brains import Graph, Layered, Network, is_file
 from ai.settings import Voting
-from game.agent import Agent
+from game.agent import Agent, short_name
 from game.options import options_of
 from game.refusal import Refusal
-from game.storage.agents import list_agents
+from game.storage.agents import list_agents, open_built_in
 from game.storage.maps import list_maps
 from game.worlds.hexes.maps import Map
+
+CUSTOM = " (custom)"
+
+
+def true_name(name: str, opponent: Agent, ladder: Container[str]) -> str:
+    """Only a shipped team under the usual rules, at any length, may bear a name from the ladder."""
+    name = short_name(name)
+    if name not in ladder:
+        return name
+    real = open_built_in(name).changed({"turns": opponent.rules.length})
+    played = [(agent.network, agent.voting, agent.rules) for agent in (real, opponent)]
+    return name if played[0] == played[1] else name + CUSTOM
 
 
 def cleaned(typed: str) -> str:

@@ -1,5 +1,6 @@
 """What the program asks of a world. Each imports its compiled code only when that is needed."""
 
+import itertools
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from typing import (
@@ -105,6 +106,15 @@ class Match(Protocol[OwnRules]):
 
     def recording(self) -> Callable[[], Replay]:
         """The same as a function, which another thread may call while this game goes on."""
+
+
+def played_again(start: Callable[[Voting], Match[Any]], votings: Sequence[Voting]) -> Replay:
+    """A match from its `start` to its end, with each turn's voting."""
+    match = start(votings[0])
+    for turn, (before, voting) in enumerate(itertools.pairwise(votings), 1):
+        if voting != before:
+            match.revise(match.rules, voting, turn)
+    return match.replay()
 
 
 class Measures(NamedTuple):

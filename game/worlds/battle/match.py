@@ -1,13 +1,13 @@
 """One battle, move by move and recorded. The agent is Red, and the rules' opponent is Blue."""
 
 import functools
-import itertools
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from ai.brains import Brain, Script
 from ai.cancellation import check
 from ai.settings import Voting
+from game.worlds import world
 from game.worlds.battle.armies import MLP, make_army
 from game.worlds.battle.lookahead import Planner
 from game.worlds.battle.position import Commander, Position, make_commander
@@ -101,18 +101,11 @@ class Match:
         self.play_to(self.rules.turns)
         return Replay(map=self.map, names=self.names, start=self.start, turns=list(self.turns))
 
-    def recording(self) -> Callable[[], Replay]:
+    def recording(self) -> Callable[[], world.Replay]:
         """A function that plays this game again to its end, apart from this object."""
         votings = [*self.votings, self.voting]
-        return functools.partial(_play_again, self.rules, votings, self.brain, self._position.key)
+        start = functools.partial(Match, self.rules, brain=self.brain, key=self._position.key)
+        return functools.partial(world.played_again, start, votings)
 
     def _start_of(self, turn: int) -> Board:
         return self.turns[turn - 1][-1] if turn else self.start
-
-
-def _play_again(rules: Rules, votings: list[Voting], brain: Brain, key: int) -> Replay:
-    match = Match(rules, votings[0], brain, key)
-    for turn, (before, voting) in enumerate(itertools.pairwise(votings), 1):
-        if voting != before:
-            match.revise(rules, voting, turn)
-    return match.replay()

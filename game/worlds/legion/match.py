@@ -1,12 +1,12 @@
 """One game, turn by turn and recorded, through the same kernels that training loops over."""
 
 import functools
-import itertools
 from collections.abc import Callable
 
 from ai.brains import Brain, Network, Script
 from ai.cancellation import check
 from ai.settings import Voting
+from game.worlds import world
 from game.worlds.hexes.decisions import Decision
 from game.worlds.hexes.grid import Cell
 from game.worlds.legion.decisions import Explainer
@@ -86,18 +86,11 @@ class Match:
         self.play_to(self.rules.turns)
         return replay_of(self.rules, self.cities, self.legions, self.turns)
 
-    def recording(self) -> Callable[[], Replay]:
+    def recording(self) -> Callable[[], world.Replay]:
         """A function that plays this game again to its end, apart from this object."""
         votings = [*self.votings, self.voting]
-        return functools.partial(_play_again, self.rules, votings, self.brain, self._key)
+        start = functools.partial(Match, self.rules, brain=self.brain, key=self._key)
+        return functools.partial(world.played_again, start, votings)
 
     def _start_of(self, turn: int) -> tuple[list[Cell], list[Cell]]:
         return units_at(self.legions, self.turns, turn)
-
-
-def _play_again(rules: Rules, votings: list[Voting], brain: Brain, key: int) -> Replay:
-    match = Match(rules, votings[0], brain, key)
-    for turn, (before, voting) in enumerate(itertools.pairwise(votings), 1):
-        if voting != before:
-            match.revise(rules, voting, turn)
-    return match.replay()
