@@ -19,15 +19,18 @@ def _raid_alert(contest: "Contest") -> str:
         return f"Click {contest.gate_word}: your warbands will arrive there."
     if contest.gates and contest.now.arrival != save.gate:
         return "Your gate is blocked, so the next warband arrives beside it."
-    sacked = {len(set(contest.cities).intersection(turn.barbarians)) for turn in save.played[-2:]}
-    return "You have taken or lost a city." if len(sacked) > 1 else ""
+    held = [set(contest.cities).intersection(turn.barbarians) for turn in save.played[-2:]]
+    before, now = [set(), set(), *held][-2:]
+    if now - before:
+        return f"You have sacked a city. It pays {contest.rules.city_pillage} in every turn."
+    return "The legions have retaken a city from you." if before - now else ""
 
 
 def _defence_alert(contest: "Contest") -> str:
     cities = set(contest.cities)
     now = contest.now
-    if any(end in cities and end != start for start, end in contest.preview.warbands.items()):
-        return "A warband is about to enter a city."
+    if contest.threatened:
+        return "A city falls if you end the turn now. Enter it, or slay the warband at its gates."
     if idle := contest.idle_units:
         return f"Legion {now.legions.index(idle[0]) + 1} has no orders."
     for here, (kind, _, since) in contest.orders.items():

@@ -1,6 +1,5 @@
 """What fixes a battle that a person fights, its code, and its saved game."""
 
-import functools
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -13,9 +12,8 @@ from game.agent import Agent
 from game.options import make_group
 from game.play import codes
 from game.refusal import Refusal
-from game.storage import files
 from game.storage.agents import open_built_in
-from game.training.config import MAX_SEED, Seed
+from game.training.config import MAX_SEED, Seed, random_seed
 from game.worlds.battle.settings import BLUE, MAX_LEGIONS, MAX_TURNS, RED, SIDE_NAMES, Rules
 from game.worlds.hexes.grid import Cell
 from game.worlds.hexes.maps import Map
@@ -62,13 +60,6 @@ class Seat(Settings, frozen=True):
     side: Annotated[Sides, Meta(description="your army in Battle; both is for two people")] = "red"
 
 
-@functools.cache
-def ratings() -> dict[str, int]:
-    """Elo ratings of the ladder's armies, from games between all of them."""
-    stored = files.read_fields(files.ASSETS / "agents" / "ratings.json")
-    return {name: stored[name] for name in ARMIES}
-
-
 @dataclass(frozen=True)
 class Battle:
     seed: int
@@ -76,6 +67,7 @@ class Battle:
     opponent: Agent  # under the rules of this game
     side: Sides = "red"
     guided: bool = False
+    mission: str = ""
 
     def __post_init__(self) -> None:
         if self.opponent.world != BATTLE:
@@ -101,7 +93,11 @@ class Battle:
         return "for two people" if self.side == "both" else f"against {self.title}"
 
     def named_truly(self) -> "Battle":
-        return replace(self, name=codes.true_name(self.name, self.opponent, ARMIES))
+        ladder = () if self.mission else ARMIES
+        return replace(self, name=codes.true_name(self.name, self.opponent, ladder))
+
+    def in_new_province(self) -> "Battle":
+        return replace(self, seed=random_seed())
 
     @property
     def code(self) -> str:
@@ -157,6 +153,7 @@ class BattleSave(Struct, kw_only=True, forbid_unknown_fields=True):
     opponent: Any
     side: Sides
     guided: bool = False
+    mission: str = ""
     played: Annotated[list[Moves], Meta(max_length=2 * MAX_TURNS)] = []  # by turn, of both sides
     moves: Moves = []  # of the turn under way
     marches: list[tuple[Literal[0, 1], Legion, Cell]] = []  # a side, a legion and its goal
@@ -170,7 +167,7 @@ class BattleSave(Struct, kw_only=True, forbid_unknown_fields=True):
 
     @property
     def challenge(self) -> Battle:
-        return Battle(self.seed, self.name, self.opponent, self.side, self.guided)
+        return Battle(self.seed, self.name, self.opponent, self.side, self.guided, self.mission)
 
     def check(self) -> None:
         """Raises Refusal unless its parts fit together. Its moves are checked as it is played."""
@@ -187,4 +184,4 @@ class BattleSave(Struct, kw_only=True, forbid_unknown_fields=True):
             standing = f"{whom}{verdict}, {own} to {enemy}" + (
                 ", assisted" if self.assisted else ""
             )
-        return f"Battle {self.challenge.stance}: {standing}"
+        return f"{'Mission' if self.mission else 'Battle'} {self.challenge.stance}: {standing}"

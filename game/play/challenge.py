@@ -1,9 +1,8 @@
 """What fixes a game between a person and a team, and the code that passes it to a friend."""
 
-import functools
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Annotated
 
 import msgspec
@@ -15,9 +14,8 @@ from game.options import make_group
 from game.play import codes
 from game.play.battles import BATTLE, TITLES, Battle, make_battle, read_battle_code
 from game.refusal import Refusal, unknown
-from game.storage import files
 from game.storage.agents import built_in_names, open_built_in
-from game.training.config import Seed
+from game.training.config import Seed, random_seed
 from game.worlds.legion.settings import FEAR_STEPS, MAX_LEGIONS, Rules
 
 PLAYED_WORLD = "legion"  # that of Duel, Raid and Co-op
@@ -35,9 +33,15 @@ LADDER = {  # by built-in name, weakest first
     "best": "Immortals",
     "imperator": "Imperator",
 }
+_NAMES = LADDER | {"evolved": "Home Guard"}
 # In a code, these names mean the network that first bore them. Today's go by their fingerprint.
 _FIRST_BEARERS = {"best": "best-v1", "imperator": "best-v1"}
-_GUIDED_SEED = 3182  # legion 1 starts near the city, and legion 2 beside the first warband
+_GUIDED = {  # by mode: a seed, and the rules
+    # Legion 1 starts near the city, and legion 2 beside the first warband.
+    "duel": (3182, {"radius": 4, "cities": 1, "legions": 2, "turns": 12}),
+    "raid": (3182, {"radius": 4, "cities": 2, "legions": 2, "turns": 10}),
+    "coop": (3182, {"radius": 4, "cities": 1, "legions": 3, "turns": 10}),
+}
 _NUMBERS_IN_CODES = ("radius", "cities", "legions", "fear", "arrivals", "city_pillage")
 _CODE = re.compile(
     rf"(({'|'.join(MODES)})(\d{{0,3}})\.(\d{{1,4}})((?:x\d{{1,4}}){{4,6}})?"
@@ -46,16 +50,9 @@ _CODE = re.compile(
 )
 
 
-@functools.cache
-def ladder_scores(turns: int) -> dict[str, float]:
-    """Each rung's test score at one of the `LENGTHS`. They are stored, since look-ahead is slow."""
-    stored = files.read_fields(files.ASSETS / "agents" / "ladder.json")
-    return {name: stored[name][str(turns)] for name in LADDER}
-
-
 def team_name(name: str) -> str:
     """What every screen calls the agent of a built-in name, a file or a run folder."""
-    return LADDER.get(name) or TITLES.get(name) or short_name(name)
+    return _NAMES.get(name) or TITLES.get(name) or short_name(name)
 
 
 class Share(Settings, frozen=True):
@@ -72,6 +69,8 @@ class Challenge:
     opponent: Agent  # under the rules of this game
     command: int = Share().command
     guided: bool = False
+    mission: str = ""
+    is_drawn: bool = field(default=False, compare=False)  # if so, a fairer seed may take its place
 
     def __post_init__(self) -> None:
         if self.mode not in MODES:
@@ -91,7 +90,7 @@ class Challenge:
     @property
     def title(self) -> str:
         name, custom, _ = self.name.partition(codes.CUSTOM)
-        return LADDER.get(name, name.removesuffix(".json")) + custom
+        return _NAMES.get(name, name.removesuffix(".json")) + custom
 
     @property
     def stance(self) -> str:
@@ -103,9 +102,11 @@ class Challenge:
         return {"duel": self.rules.legions, "raid": 0}.get(self.mode, self.command)
 
     def named_truly(self) -> "Challenge":
-        return replace(
-            self, name=codes.true_name(self.name, self.opponent, () if self.guided else LADDER)
-        )
+        ladder = () if self.guided or self.mission else LADDER
+        return replace(self, name=codes.true_name(self.name, self.opponent, ladder))
+
+    def in_new_province(self) -> "Challenge":
+        return replace(self, seed=random_seed(), is_drawn=True)
 
     @property
     def code(self) -> str:
@@ -131,9 +132,9 @@ class Challenge:
 
 
 def make_challenge(
-    mode: str, name: str, opponent: Agent, seed: int, values: Mapping[str, object]
+    mode: str, name: str, opponent: Agent, seed: int | None, values: Mapping[str, object]
 ) -> Challenge:
-    """`values` may change the rules and voting, and the legions to command."""
+    """`values` may change the rules, voting and legions to command. With no seed, one is drawn."""
     if "command" in values and mode != "coop":
         raise Refusal("command has no effect outside coop; leave it out")
     rest = {key: value for key, value in values.items() if key != "command"}
@@ -141,20 +142,21 @@ def make_challenge(
         opponent = opponent.as_asked({"turns": LENGTHS[0], **rest})
     if isinstance(opponent.rules, Rules):
         values = {"command": min(Share().command, opponent.rules.legions), **values}
-    return Challenge(mode, seed, name, opponent, make_group(Share, values).command)
+    challenge = Challenge(mode, seed or 0, name, opponent, make_group(Share, values).command)
+    return challenge.in_new_province() if seed is None else challenge
 
 
-def guided_challenge() -> Challenge:
+def guided_challenge(mode: str = "duel") -> Challenge:
     name = next(iter(LADDER))
-    opponent = open_built_in(name).changed({"radius": 4, "cities": 1, "legions": 2, "turns": 12})
-    return Challenge("duel", _GUIDED_SEED, name, opponent, guided=True)
+    seed, rules = _GUIDED[mode]
+    return Challenge(mode, seed, name, open_built_in(name).changed(rules), 1, guided=True)
 
 
-def usual_game(name: str, opponent: Agent, seed: int) -> Challenge | Battle:
-    """The first mode in which a team can be played against."""
+def usual_game(name: str, opponent: Agent) -> Challenge | Battle:
+    """A new one, in the first mode in which a team can be played against."""
     if opponent.world == BATTLE:
-        return make_battle(name, opponent, seed, {})
-    return make_challenge("duel", name, opponent, seed, {})
+        return make_battle(name, opponent, random_seed(), {})
+    return make_challenge("duel", name, opponent, None, {})
 
 
 def read_code(typed: str) -> Challenge | Battle:

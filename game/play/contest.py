@@ -22,6 +22,8 @@ from game.worlds.legion.position import Position, make_team
 from game.worlds.legion.replay import Replay, Turn, replay_of, turn_of, units_at
 from game.worlds.legion.teams import Team
 
+_TURNS_SHOWN = 2  # of a mission's arrivals
+
 
 class Contest:
     """Can be drawn as a replay is, with the turn to come as a last turn in which nobody moves."""
@@ -31,7 +33,8 @@ class Contest:
         self.rules = self.challenge.rules
         self.raid = save.mode == "raid"
         self.length = self.rules.turns
-        key = int(game_keys(save.seed, 1)[0])
+        self.shows_arrivals = bool(save.mission) and not self.raid
+        key = self.key = int(game_keys(save.seed, 1)[0])
         self._position = Position(self.rules, key)
         self._teams: dict[Voting, Team] = {}
         self.cities, self.legions = self._position.cities, self._position.legions
@@ -69,6 +72,12 @@ class Contest:
         return [] if self.raid else [cell for cell in self.own_units if cell not in self.orders]
 
     @property
+    def threatened(self) -> dict[Cell, Cell]:
+        """The cities that warbands enter if the turn ends now, each with where its one stands."""
+        moves = self.preview.warbands.items()
+        return {end: start for start, end in moves if end in self.cities and end != start}
+
+    @property
     def shown_steps(self) -> dict[Cell, Cell]:
         """The legions' steps, but for those left to the network, which would be free hints."""
         hidden = {cell for cell, order in self.orders.items() if order.kind == "network"}
@@ -89,6 +98,15 @@ class Contest:
             )
         else:
             self.give(unit, Order("go", cell))
+
+    def guard(self, unit: Cell) -> None:
+        """Its own city, or else the nearest one that no other legion holds or heads for."""
+        others = {order.cell or at for at, order in self.orders.items() if at != unit}
+        others |= set(self.now.legions) - {unit}
+        free = [city for city in self.cities if city == unit or city not in others]
+        if not free:
+            raise Refusal("No city needs another guard. Send this legion hunting.")
+        self.give(unit, Order("guard", self._position.by_distance(free, unit)[0]))
 
     def give(self, unit: Cell, order: Order | None) -> None:
         if unit not in self.own_units:
@@ -145,12 +163,15 @@ class Contest:
             raise Refusal("There is no turn to take back.")
         last = save.played.pop()
         save.votings.pop()
+        save.assisted |= not save.mission  # whose every turn could be played again anyway
         if save.plans:
-            save.orders, save.gate = save.plans.pop()
+            self.take_up(save.plans.pop())
         else:
             moves = moves_between(self._start_of_turn(last.arrivals), last)
-            save.orders, save.gate = carried_back(Plan(save.orders, save.gate), moves)
-        save.assisted = True
+            self.take_up(carried_back(Plan(save.orders, save.gate), moves))
+
+    def take_up(self, plan: Plan) -> None:
+        self.save.orders, self.save.gate = plan
         self._refresh()
 
     def attention(self) -> str:
@@ -191,11 +212,20 @@ class Contest:
         position = self._position
         after = Turn(None, position.legions, position.warbands, pillage)
         self.preview: Moves = moves_between(self.now, after)
+        self.coming = self._coming() if self.shows_arrivals else []
         if save.mode == "duel":
             self.rival.revise(self.rules, self.voting, self.turn)
             self.rival.play_to(self.turn + 1)
         if self.turn == self.length:
             save.result = judge(save.played, self.rival.turns, more_is_better=self.raid)
+
+    def _coming(self) -> list[list[Cell]]:
+        """The next turns' arrivals, after the preview, and if the legions then stand still."""
+        coming = []
+        for turn in range(self.turn + 1, min(self.turn + 1 + _TURNS_SHOWN, self.length)):
+            coming.append(self._position.arrive(turn))
+            move_legions(self._position, [HOLD] * self.rules.legions, self._team, turn)
+        return coming
 
     def _arrivals(self) -> list[Cell]:
         legions, warbands = units_at(self.legions, self.save.played, self.turn)

@@ -29,7 +29,7 @@ class Fight:
     def __init__(self, save: BattleSave) -> None:
         self.save, self.battle = save, save.challenge
         self.rules = self.battle.rules
-        key = int(game_keys(save.seed, 1)[0])
+        key = self.key = int(game_keys(save.seed, 1)[0])
         self._position = Position(self.rules, key)
         self._thinking = Position(self.rules, key)  # the enemy's thread has this one
         self.map = self._position.map
@@ -44,7 +44,7 @@ class Fight:
             planner = make_commander(self.rules, Voting(lookahead=1), adviser.network)
             self._position.decide(planner, 0)
         self._halted: list[int] = []  # the numbers of legions whose march has just halted
-        self._begun = 1  # how many of the boards there were as this turn began
+        self.beginnings = [0]  # by turn: which of the boards it began with
         for moves in save.played:
             self._close_turn(moves)
         self._replay_moves(save.moves)
@@ -237,6 +237,11 @@ class Fight:
         names = self.name_of(RED), self.name_of(1 - RED)
         return Replay(map=self.map, names=names, start=self.boards[0], turns=turns)
 
+    @property
+    def _begun(self) -> int:
+        """How many boards there were as this turn began."""
+        return self.beginnings[-1] + 1
+
     def _cell_of(self, legion: int) -> Cell:
         if not (cell := self.own_cells[legion]):
             raise Refusal("That legion is routed, and not yet back.")
@@ -284,7 +289,7 @@ class Fight:
         del self.boards[self._begun :]
         self._position.load(self.board)
         self.boards += boards_of_turn(self._position, self._made(moves))
-        self._begun = len(self.boards)
+        self.beginnings.append(len(self.boards) - 1)
 
     def _made(self, moves: list[Move]) -> Iterator[Move]:
         """Makes them one by one, from the start of the turn."""

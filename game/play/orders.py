@@ -33,12 +33,21 @@ def move_legions(position: Position, orders: list[Order], team: Team, turn: int)
         action = STAY
         if kind == "network":
             action = position.decide(team, turn, legion)
+        elif kind == "guard" and goal and (prey := _safe_prey(position.warbands, here, goal)):
+            action = neighbours(here).index(prey)
         elif goal in neighbours(here):
             action = neighbours(here).index(goal)
         elif goal and goal != here:
             action = position.march(legion, goal)
         pillage = position.play_move(legion, action)
     return pillage
+
+
+def _safe_prey(warbands: list[Cell], here: Cell, post: Cell) -> Cell | None:
+    """The one warband at a post's gates. With a second there, that would walk in behind."""
+    near = set(warbands).intersection([post, *neighbours(post)])
+    prey = near.pop() if len(near) == 1 else None
+    return prey if prey in neighbours(here) else None
 
 
 def warband_choices(orders: Mapping[Cell, Order], position: Position) -> dict[Cell, list[Cell]]:
@@ -72,7 +81,7 @@ def carried_over(
             continue
         if order.kind == "hunt" and order.cell in moves.warbands:
             kept.append((here, order._replace(cell=moves.warbands[order.cell])))
-        elif order.kind != "hunt" and order.cell != here:
+        elif order.kind == "guard" or (order.kind != "hunt" and order.cell != here):
             kept.append((here, order))
         elif here in garrisons:
             kept.append((here, HOLD))

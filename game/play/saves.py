@@ -25,9 +25,9 @@ _BY_TURN = ("played", "plans", "votings")
 
 
 class Order(NamedTuple):
-    """What a unit does until it is told otherwise. `cell` is where to go, or where the prey is."""
+    """What a unit does until it is told otherwise. `cell` is its goal, its prey or its post."""
 
-    kind: Literal["hold", "go", "hunt", "network"]
+    kind: Literal["hold", "go", "hunt", "guard", "network"]
     cell: Cell | None = None
     since: int = 0  # the turn in which it was given
 
@@ -53,6 +53,7 @@ class Save(Struct, kw_only=True, forbid_unknown_fields=True):
     opponent: Any
     command: Annotated[int, Meta(ge=1, le=MAX_LEGIONS)]
     guided: bool = False
+    mission: str = ""
     played: Annotated[list[Turn], Meta(max_length=MAX_TURNS)] = []
     votings: list[Voting] = []  # the opponent's in each turn, the one to come included
     orders: list[tuple[Cell, Order]] = []  # by the unit's cell
@@ -63,11 +64,13 @@ class Save(Struct, kw_only=True, forbid_unknown_fields=True):
 
     @classmethod
     def of(cls, challenge: Challenge) -> "Save":
-        return cls(**vars(challenge), votings=[challenge.opponent.voting])
+        fields = {name: value for name, value in vars(challenge).items() if name != "is_drawn"}
+        return cls(**fields, votings=[challenge.opponent.voting])
 
     @property
     def challenge(self) -> Challenge:
-        return Challenge(self.mode, self.seed, self.name, self.opponent, self.command, self.guided)
+        game = self.mode, self.seed, self.name, self.opponent, self.command
+        return Challenge(*game, self.guided, self.mission)
 
     @property
     def standing(self) -> str:
@@ -88,7 +91,8 @@ class Save(Struct, kw_only=True, forbid_unknown_fields=True):
             raise Refusal("its result does not fit its turns")
 
     def __str__(self) -> str:
-        return f"{MODES[self.mode]} {self.challenge.stance}: {self.standing}"
+        kind = "Mission" if self.mission else MODES[self.mode]
+        return f"{kind} {self.challenge.stance}: {self.standing}"
 
 
 SavedGame = Save | BattleSave

@@ -42,8 +42,19 @@ def showcase(world: World[Any]) -> str:
 
 def list_agents() -> dict[str, Agent]:
     """The built-in agents, then the user's, newest first."""
-    agents = {name: open_built_in(name) for name in built_in_names()}
-    for name in map(str, [*list_runs(), *saved_agents_folder().glob("*.json")]):
+    built_in = {name: open_built_in(name) for name in built_in_names()}
+    return built_in | _open_all(list_runs()) | list_kept()
+
+
+def list_kept() -> dict[str, Agent]:
+    """Those that the user has saved or taken in, apart from their runs."""
+    return _open_all(files.newest_first(saved_agents_folder().glob("*.json")))
+
+
+def _open_all(paths: list[Path]) -> dict[str, Agent]:
+    """The Library shows those that are damaged."""
+    agents = {}
+    for name in map(str, paths):
         with contextlib.suppress(Refusal):
             agents[name] = open_agent(name)
     return agents

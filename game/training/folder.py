@@ -210,3 +210,16 @@ def _history_table(progress: Progress) -> str:
             [index + 1, *row[:-1], len(row.species) or "", "; ".join(notes.get(index, ()))]
         )
     return table.getvalue()
+
+
+class NoFolder(RunFolder):
+    """For a run that is never saved."""
+
+    def __init__(self) -> None:
+        self.path, self.history_held = Path(), False
+
+    def save(self, progress: Progress, state: "Mapping[str, Array]", champions: Archive) -> None:
+        pass
+
+    def release(self) -> None:
+        pass

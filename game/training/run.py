@@ -20,7 +20,14 @@ from game.training import evaluation
 from game.training.archive import Archive
 from game.training.config import TEST_GAMES, RunConfig
 from game.training.evaluator import Evaluator
-from game.training.folder import RunFolder, damaged, read_champions, read_progress, read_state
+from game.training.folder import (
+    NoFolder,
+    RunFolder,
+    damaged,
+    read_champions,
+    read_progress,
+    read_state,
+)
 from game.training.pool import Pool
 from game.training.progress import BEFORE_VALIDATION, Change, Origin, Outcome, Progress, Row
 from game.training.trainers.generational import GenerationalTrainer
@@ -68,7 +75,7 @@ class Run:
     @classmethod
     def start(
         cls,
-        path: Path,
+        path: Path | None,
         config: RunConfig,
         workers: int,
         ancestor: Brain | None = None,
@@ -77,8 +84,11 @@ class Run:
         planned: Sequence[Change] = (),
         apart: bool = False,
     ) -> "Run":
-        """`examples` are as a world gives them, and `apart` is as for an `Evaluator`."""
-        with _claim(path, new=True) as folder:
+        """`examples` are as a world gives them, and `apart` is as for an `Evaluator`.
+
+        A run with no path is never saved.
+        """
+        with _claim(path, new=True) if path else contextlib.nullcontext(NoFolder()) as folder:
             run = cls(folder, config, workers, ancestor, apart)
             try:
                 first = run.trainer.begin(ancestor)

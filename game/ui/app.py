@@ -19,11 +19,14 @@ from game.ui import theme, warm_up
 from game.ui.canvas import Canvas, picture
 from game.ui.controls import Controls
 from game.ui.preferences import TEXT_SIZES
+from game.ui.screens.campaign.drill import Drill
+from game.ui.screens.campaign.screen import Campaign
 from game.ui.screens.home import Home
 from game.ui.screens.keep import Keep
 from game.ui.screens.learn.screen import Learn
 from game.ui.screens.library import Library
 from game.ui.screens.play.screen import Play
+from game.ui.screens.redrill import Redrill
 from game.ui.screens.settings import Settings
 from game.ui.screens.train.screen import Train
 from game.ui.screens.watch import Watch
@@ -34,6 +37,7 @@ from game.worlds.hexes.maps import Map
 SIZE, MIN_SIZE = (1280, 720), (1024, 640)
 FRAME_RATE = 60
 _KEY_REPEAT = (400, 35)  # milliseconds until the first, and between two
+_OF_PLAY = (Campaign, Drill, Redrill)  # screens that are reached from Play
 _BARS = 90  # the height that a title bar and a task bar take
 
 
@@ -44,7 +48,7 @@ class App:
         self.window = _open_window(self.shell.memory.now.window or SIZE)
         self._is_full_screen = False
         self.screens = self.shell.screens
-        for screen in (Home, Learn, Watch, Train, Keep, Play, Library, Settings):
+        for screen in (Home, Learn, Watch, Train, Keep, Play, Library, Settings, *_OF_PLAY):
             self.screens[screen.__name__.lower()] = screen(self.shell)
         self._events: deque[pygame.Event] = deque()
 

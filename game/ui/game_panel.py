@@ -13,6 +13,7 @@ from game.agent import Agent, Banner
 from game.options import revised
 from game.play.challenge import team_name
 from game.refusal import Refusal, in_words
+from game.storage.agents import open_built_in
 from game.ui import layout, theme
 from game.ui.canvas import Canvas, Point
 from game.ui.controls import Action, Control, Controls
@@ -55,7 +56,7 @@ def _voting_in_words(agent: Agent) -> str:
 
 def describe(shown: Any) -> str:
     if not isinstance(shown, Agent):
-        return "A replay. It has no network to look inside."
+        return "A replay: a game as it was played."
     if isinstance(shown.network, Script):
         return "Written by hand, not learned. It has no network."
     text = f"{origin(shown)}."
@@ -119,9 +120,12 @@ class GamePanel:
         self._editor = self.view if isinstance(self.view, Editable) else None
         self.game: Any = None if self.agent else shown
         self.inspectable = self.view.inspects_all and not self.agent
+        self._is_reviewed = bool(self.world.reviewer) and isinstance(shown, self.world.replay)
         if self.agent:
             start = functools.partial(start_match, shown, seed)
             shell.later(start, self._receive, self._fail, slot=slot)
+        elif self._is_reviewed:
+            shell.later(self._review, self._receive_review, slot=slot)
 
     @property
     def has_network(self) -> bool:
@@ -145,7 +149,8 @@ class GamePanel:
 
     @property
     def has_inspector(self) -> bool:
-        return bool(self.view.agent) and (self.has_network or self.view.inspects_all)
+        has_insides = self.has_network or self.view.inspects_all or self._is_reviewed
+        return bool(self.view.agent) and has_insides
 
     @property
     def count(self) -> int:
@@ -156,14 +161,14 @@ class GamePanel:
         """Play on from a step with other voting, rewards or bushes."""
         if self.agent:
             self.agent = self.shown = self.agent.changed(values)
-        if hasattr(self.game, "revise"):
+        if hasattr(self.game, "revise") and not self._is_reviewed:
             played = revised(self.game.rules, self.game.voting, values)
             if played != (self.game.rules, self.game.voting):
                 self.game.revise(*played, min(step, self.game.tick))
 
     def recording(self) -> Callable[[], Any]:
         """A function that gives the whole game as a replay. Any thread may call it."""
-        game = self.game
+        game = self.shown if self._is_reviewed else self.game
         return game.recording() if self.agent else lambda: game
 
     def prepare(self, time: float) -> float:
@@ -254,6 +259,16 @@ class GamePanel:
     def _fail(self, error: BaseException) -> None:
         self.failure = in_words(error)
         self.inspectable = False
+
+    def _review(self) -> Any:
+        reviewer = open_built_in(self.world.reviewer)
+        assert not isinstance(reviewer.network, Script)
+        game = self.world.review(self.shown, reviewer.voting, reviewer.network)
+        self.view.prepare_inspector(game)
+        return game
+
+    def _receive_review(self, game: Any) -> None:
+        self.game, self.inspectable = game, True
 
     def _receive(self, game: Any) -> None:
         assert self.agent

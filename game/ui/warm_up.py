@@ -73,13 +73,20 @@ def _train(world: str, method: str) -> None:
 
 def _play() -> None:
     from game.play.battles import BattleSave, guided_battle
-    from game.play.challenge import guided_challenge
+    from game.play.challenge import Challenge, guided_challenge
+    from game.play.coach.battle import BattleCoach
+    from game.play.coach.legion import LegionCoach
     from game.play.contest import Contest
+    from game.play.fairness import is_fair
     from game.play.fight import Fight
+    from game.play.missions import campaign
     from game.play.saves import Save
 
-    Fight(BattleSave.of(guided_battle()))
-    Contest(Save.of(guided_challenge()))
+    for challenge in (campaign()[0].game(), guided_challenge()):
+        assert isinstance(challenge, Challenge)
+        LegionCoach(Contest(Save.of(challenge)))
+        is_fair(challenge.rules, 0)
+    BattleCoach(Fight(BattleSave.of(guided_battle())))
 
 
 def _look_ahead() -> None:

@@ -147,6 +147,7 @@ class World(ABC, Generic[OwnRules]):
     # Whether its rules have `versus`. Without one, a run meets its own earlier candidates.
     has_opponents: ClassVar[bool] = False
     rating_name: ClassVar[str] = ""  # if validation has a unit of its own, which curves then show
+    reviewer: ClassVar[str] = ""  # the built-in agent with which its replays are inspected
     has_milestones: ClassVar[bool] = False
     validation_games: ClassVar[int] = 10
     scores_first_guess: ClassVar[bool] = True  # whether the untrained network is a candidate
@@ -240,6 +241,10 @@ class World(ABC, Generic[OwnRules]):
     def settings_of(self, network: Network) -> dict[str, object]:
         """Those that a run must have to go on from this network."""
         return {"hidden": network.units}
+
+    def review(self, replay: Any, voting: Voting, brain: Network) -> Match[OwnRules]:
+        """A replay as a match, in which this network can be asked. For a world with a reviewer."""
+        raise NotImplementedError
 
     def examples(self, replays: Sequence[Replay]) -> "Array":
         """Moves to imitate: each is a row of sensors, then the action."""

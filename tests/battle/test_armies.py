@@ -9,7 +9,8 @@ from pettingzoo.test import api_test
 
 from game import api
 from game.envs import BattleEnv
-from game.play.battles import ARMIES, ratings
+from game.play.battles import ARMIES
+from game.play.ladder import ratings
 from game.training.config import make_config
 from game.training.evaluation import game_keys
 from game.training.folder import read_progress, read_state

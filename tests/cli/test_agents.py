@@ -8,7 +8,8 @@ import pytest
 from PIL import Image
 from scipy import stats
 
-from game.play.challenge import LENGTHS, ladder_scores
+from game.play.challenge import LENGTHS
+from game.play.ladder import ladder_scores
 from game.storage.agents import built_in_names, open_agent
 from tests.makers import ROOT
 

@@ -20,7 +20,7 @@ _DOORS = (
     ("Learn", "bulb", "E", "Five short lessons on how it all works"),
     ("Watch", "eye", "W", "See trained agents at work, and look inside their heads"),
     ("Train", "curve", "T", "Evolve legions or robots of your own, and coach them"),
-    ("Play", "unit", "P", "Fight evolved armies, or duel and raid trained teams"),
+    ("Play", "unit", "P", "Hold the frontier in a campaign, or fight evolved armies"),
     ("Library", "books", "L", "Your teams, runs, maps, replays and games"),
 )
 _STILL_TURN = 40.0  # that is shown to a user who wants less motion

@@ -148,7 +148,7 @@ class Keep(Screen):
         return self.path
 
     def _play(self) -> None:
-        self.shell.go("play", usual_game(str(self._keep()), self.agent, random_seed()))
+        self.shell.go("play", usual_game(str(self._keep()), self.agent))
 
     def _share(self) -> None:
         entry = library.Entry("agent", self.name, self._keep())

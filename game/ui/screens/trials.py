@@ -3,10 +3,9 @@
 from typing import NamedTuple
 
 from game.agent import Agent
-from game.options import values_of
 from game.play.battles import ARMIES, BATTLE
-from game.play.challenge import LADDER, LENGTHS, ladder_scores
-from game.storage.agents import open_built_in
+from game.play.challenge import LADDER, LENGTHS
+from game.play.ladder import ladder_pillage, mean_pillage, shares_of
 from game.ui.views.battle import yard
 from game.ui.views.legion.style_card import measure_style
 from game.worlds.battle import settings as battle
@@ -34,8 +33,6 @@ def trial_of(agent: Agent) -> Trial:
 
 def _legion_trial(agent: Agent) -> Trial:
     """All teams on the ladder play the same games, whatever this one was drilled in."""
-    from game.training.evaluation import test_score  # slow to import
-
     assert isinstance(agent.rules, Rules)
     style = measure_style(agent)
     traits = [
@@ -56,17 +53,15 @@ def _legion_trial(agent: Agent) -> Trial:
             "How far a legion is from the nearest other one",
         ),
     ]
-    usual = values_of(Rules(turns=LENGTHS[0])) | {"map": None}
-    scores: list[tuple[str | None, float]] = [(None, test_score(agent.changed(usual)))]
-    scores += [(LADDER[name], score) for name, score in ladder_scores(LENGTHS[0]).items()]
-    ladder = [(name, f"{score:.2f}") for name, score in sorted(scores, key=lambda pair: pair[1])]
-    note = f"Test score in random provinces, over {LENGTHS[0]} turns. Lower is stronger."
+    turns = LENGTHS[0]
+    losses: list[tuple[str | None, float]] = [(None, mean_pillage(agent, turns))]
+    losses += [(LADDER[name], pillage) for name, pillage in ladder_pillage(turns).items()]
+    ladder = [(name, f"{lost:,.0f}") for name, lost in sorted(losses, key=lambda pair: pair[1])]
+    note = f"The pillage that it loses in {turns} turns, in random provinces. Less is stronger."
     return Trial(traits, note, ladder)
 
 
 def _battle_trial(agent: Agent) -> Trial:
-    from game.training.evaluation import test_score  # slow to import
-
     assert isinstance(agent.rules, battle.Rules)
     style = yard.measure_style(agent)
     traits = [
@@ -77,11 +72,7 @@ def _battle_trial(agent: Agent) -> Trial:
         Trait("Routed", f"{style.routed:.1f} a game", style.routed / _FULL_ROUTS, "Legions lost"),
         Trait("Together", f"{style.together:.0%}", style.together, "Legions beside a friend"),
     ]
-    usual = agent.changed(values_of(battle.Rules()) | {"map": None})
-    rungs = [(name, open_built_in(name)) for name in reversed(ARMIES)]
     ladder: list[tuple[str | None, str]] = [
-        (ARMIES[name], f"{test_score(usual.against(name, army)):.0%}")
-        for name, army in rungs
-        if not army.voting.lookahead
+        (ARMIES[name], f"{share:.0%}") for name, share in reversed(shares_of(agent).items())
     ]
     return Trial(traits, "Its share of the wins against each army, on random maps.", ladder)

@@ -11,6 +11,7 @@ from game.ui import layout, theme
 from game.ui.canvas import Canvas, Point
 from game.ui.controls import Control, Controls
 from game.ui.theme import GOLD, MUTED, NIGHT, PANEL, RAISED, TEXT, mix
+from game.ui.widgets import basic as widgets
 from game.ui.widgets.network import draw_network
 from game.worlds.hexes.grid import ACTION_NAMES, ACTIONS, SIDES, STAY
 
@@ -62,6 +63,27 @@ class VotePanel:
         keys = {"O": lambda: setattr(self, "_view", self._view + 1)}
         tip = "Each view's vote. Pick one to light up the network as it sees the board"
         ui.add(Control("Votes", table, tip, keys, point_at, point_at))
+
+
+def draw_verdict(ui: Controls, area: FRect, name: str, decision: "Decision", costs: str) -> None:
+    """A legion's move, and how that relates to the vote. `costs` names what look-ahead imagines."""
+    ui.canvas.text(
+        f"{name} {_in_words(decision.move)}", layout.top(area, 26, 8).midleft, theme.FIGURE
+    )
+    agrees = decision.move == decision.action
+    if decision.is_advice:
+        advice = "agrees" if agrees else f"instead {_in_words(decision.action)}"
+        text = f"This is a replay. Asked in its place, the strongest network {advice}, as below."
+    elif decision.costs is not None:
+        verdict = "agrees with" if agrees else "changes"
+        text = f"Look-ahead {verdict} the vote. The board shows each move's imagined {costs}."
+    else:
+        return
+    widgets.note(ui, layout.top(area, 38, 4), text, GOLD)
+
+
+def _in_words(action: int) -> str:
+    return "stays" if action == STAY else f"marches {ACTION_NAMES[action]}"
 
 
 def draw_costs(canvas: Canvas, here: Point, reach: float, decision: "Decision") -> None:

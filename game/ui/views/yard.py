@@ -73,6 +73,11 @@ class Yard(ABC):
             self._measured, self._is_measuring = champion, True
             self._shell.later(functools.partial(self.measure, champion), receive)
 
+    def figure_of(self, setting: str) -> str:
+        """How the champion does at what a slider rewards."""
+        figure = next(text for measure, _, text in self.sliders if setting == f"fitness_{measure}")
+        return figure.format(**self.style._asdict())
+
     def draw(self, ui: Controls, area: FRect, values: Mapping[str, Any], edit: Edit) -> None:
         tip = "Choose what is rewarded, or paint the province"
         choose = self._set_tab
@@ -138,12 +143,12 @@ class Yard(ABC):
             widgets.button(ui, cell, name, tip, str(number), choose, primary=drill == preset)
         widgets.note(ui, area, "Slide right to reward it, and left to punish it.")
         gap = min(max((area.h - 44) / len(self.sliders) - 50, 0), 12)
-        for measure, name, figure in self.sliders:
+        for measure, name, _ in self.sliders:
             setting = f"fitness_{measure}"
             row = layout.top(area, 22)
             ui.canvas.text(name, row.midleft, theme.STRONG)
             if self.style:
-                text = figure.format(**self.style._asdict())
+                text = self.figure_of(setting)
                 ui.canvas.text(text, row.midright, theme.SMALL, theme.SKY, "midright")
             widgets.slider(
                 ui,

@@ -41,17 +41,25 @@ def improve(planner: Planner, field: Field, game: Game, key: int, legion: int, u
     totals = planner.army.totals[:ACTIONS]
     ranked = [int(a) for a in np.argsort(-totals, kind="stable") if totals[a] > NO_ACTION]
     tried = np.array(list(dict.fromkeys((usual, *ranked)))[:BREADTH])
-    scratch = planner.scratch._replace(**{name: getattr(game, name) for name in _MAP})
     turn = 2 * int(game.clock[ROUND]) + int(game.clock[SIDE])
     dream = fold_in(fold_in(fold_in(key, IMAGINED_DRAWS), turn), legion)
+    leads = try_moves(planner, field, game, dream, legion, tried)
+    planner.leads[:] = np.nan
+    planner.leads[tried] = leads.mean(axis=1)
+    return int(tried[clearly_best(-leads, MARGIN)])
+
+
+def try_moves(
+    planner: Planner, field: Field, game: Game, dream: int, legion: int, tried: Array
+) -> Array:
+    """[action that is tried, future]: the lead. `dream` fixes the futures."""
+    scratch = planner.scratch._replace(**{name: getattr(game, name) for name in _MAP})
     leads = np.zeros((len(tried), planner.futures))
     for first in range(0, planner.futures, _FUTURES_AT_ONCE):
         check()
         last = min(first + _FUTURES_AT_ONCE, planner.futures)
         _imagine(field, game, scratch, planner.army, dream, legion, tried, first, last, leads)
-    planner.leads[:] = np.nan
-    planner.leads[tried] = leads.mean(axis=1)
-    return int(tried[clearly_best(-leads, MARGIN)])
+    return leads
 
 
 @kernel

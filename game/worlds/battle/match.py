@@ -4,7 +4,9 @@ import functools
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from ai.brains import Brain, Script
+from msgspec import structs
+
+from ai.brains import Brain, Network, Script
 from ai.cancellation import check
 from ai.settings import Voting
 from game.worlds import world
@@ -15,6 +17,7 @@ from game.worlds.battle.replay import Board, Replay
 from game.worlds.battle.sensors import reading_views
 from game.worlds.battle.settings import RED, Rules
 from game.worlds.hexes.decisions import Decision, last_decision
+from game.worlds.hexes.grid import action_between, distance
 
 
 def boards_of_turn(position: Position, moves: Iterable[object]) -> list[Board]:
@@ -75,15 +78,22 @@ class Match:
     def decision(self, turn: int, side: int, legion: int) -> Decision | None:
         """A network's decision, taken again. A legion that may not move has none."""
         self.play_to(turn + 1)
-        brain, position = self.brain_of(side), self._position
-        voting = self.votings[turn] if side == RED else self.rules.opponent.voting
-        own = [
-            board for board in (self._start_of(turn), *self.turns[turn][:-1]) if board.side == side
-        ]
+        own = self._boards_of(turn, side)
         # Legions move by number, so this one decides on the last board where none from it on has.
         unmoved = own[0].legions[side][legion:]
-        position.load([board for board in own if board.legions[side][legion:] == unmoved][-1])
-        if isinstance(brain, Script) or legion not in position.in_order():
+        board = [board for board in own if board.legions[side][legion:] == unmoved][-1]
+        return self._decision_on(board, legion)
+
+    def _boards_of(self, turn: int, side: int) -> list[Board]:
+        boards = self._start_of(turn), *self.turns[turn][:-1]
+        return [board for board in boards if board.side == side]
+
+    def _decision_on(self, board: Board, legion: int) -> Decision | None:
+        side, position = board.side, self._position
+        brain = self.brain_of(side)
+        voting = self.votings[board.turn] if side == RED else self.rules.opponent.voting
+        position.load(board)
+        if isinstance(brain, Script) or not self._may_move(board, legion):
             return None
         army = make_army(voting, brain)
         action = position.decide(army, legion)
@@ -107,5 +117,33 @@ class Match:
         start = functools.partial(Match, self.rules, brain=self.brain, key=self._position.key)
         return functools.partial(world.played_again, start, votings)
 
+    def _may_move(self, board: Board, legion: int) -> bool:
+        return legion in self._position.in_order()
+
     def _start_of(self, turn: int) -> Board:
         return self.turns[turn - 1][-1] if turn else self.start
+
+
+class Review(Match):
+    """A recorded battle, with an army that says how it would have decided for either side."""
+
+    def __init__(self, replay: Replay, voting: Voting, brain: Network) -> None:
+        rules = Rules(replay.length, replay.map, world.Opponent(brain, voting))
+        super().__init__(rules, voting, brain, 0)
+        self.names, self.start, self.turns = replay.names, replay.start, list(replay.turns)
+        self.votings = [voting] * replay.length
+
+    def decision(self, turn: int, side: int, legion: int) -> Decision | None:
+        """People move their legions in any order."""
+        own = self._boards_of(turn, side)
+        if not own:
+            return None
+        start, end = own[0].legions[side][legion], own[-1].legions[side][legion]
+        board = [board for board in own if board.legions[side][legion] == start][-1]
+        decision = self._decision_on(structs.replace(board, turn=turn), legion)
+        if not (decision and start and end and distance(start, end) <= 1):
+            return None
+        return replace(decision, move=action_between(start, end), is_advice=True)
+
+    def _may_move(self, board: Board, legion: int) -> bool:
+        return board.legions[board.side][legion] is not None

@@ -63,6 +63,7 @@ class BattleWorld(world.World[Rules]):
     has_milestones = True
     has_opponents = True
     looks_ahead = True
+    reviewer = "battle:best"
 
     def own_methods(self) -> dict[str, methods.MethodEntry]:
         return _METHODS
@@ -79,6 +80,11 @@ class BattleWorld(world.World[Rules]):
         from game.worlds.battle.match import Match
 
         return Match(rules, voting, brain, key)
+
+    def review(self, replay: Replay, voting: Voting, brain: Network) -> world.Match[Rules]:
+        from game.worlds.battle.match import Review
+
+        return Review(replay, voting, brain)
 
     def policy(self, rules: Rules, voting: Voting, brain: Brain) -> "Policy":
         from game.worlds.battle.policy import BattlePolicy

@@ -27,6 +27,7 @@ class Decision:
     totals: Array  # by action; below 0 for one that is not allowed
     move: int  # which differs from the network's action where look-ahead overrules that
     costs: Array | None  # by action, with look-ahead: the imagined outcome, or NaN
+    is_advice: bool = False  # in a replay, where the move was made by someone else
 
 
 def last_decision(

@@ -10,7 +10,5 @@ from ai.compiled import Array
 def clearly_best(costs: Array, errors: float) -> int:
     """Of [move, future]: the first move, unless another costs less by so many standard errors."""
     gains = costs[0] - costs
-    margins = gains.mean(axis=1) - errors * gains.std(axis=1) / math.sqrt(
-        max(gains.shape[1] - 1, 1)
-    )
-    return int(np.argmax(margins))
+    standard_errors = gains.std(axis=1) / math.sqrt(max(gains.shape[1] - 1, 1))
+    return int(np.argmax(gains.mean(axis=1) - errors * standard_errors))

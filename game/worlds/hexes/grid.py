@@ -31,6 +31,15 @@ def neighbours(cell: Cell) -> list[Cell]:
     return [(cell[0] + q, cell[1] + r) for q, r in DIRECTIONS]
 
 
+def after(cell: Cell, action: int) -> Cell:
+    return cell if action == STAY else neighbours(cell)[action]
+
+
+def action_between(start: Cell, end: Cell) -> int:
+    """They are at most one step apart."""
+    return STAY if start == end else neighbours(start).index(end)
+
+
 def turned(cell: Cell, sides: Any) -> Cell:
     """A cell is q steps east and r steps south-east, wherever a view takes those two sides."""
     east, south_east = DIRECTIONS[sides[0]], DIRECTIONS[sides[-1]]

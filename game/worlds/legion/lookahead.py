@@ -53,19 +53,32 @@ def improve(
     distinct = list(dict.fromkeys(STAY if a in blocked else int(a) for a in (usual, *ranked)))
     tried = np.array(distinct if totals is None else distinct[:BREADTH])
 
+    dream = fold_in(fold_in(fold_in(key, IMAGINED_DRAWS), turn), legion)
+    outcomes = try_moves(planner, province, game, dream, turn, legion, tried)
+    planner.costs[:] = np.nan
+    planner.costs[tried] = outcomes.mean(axis=1)
+    return int(tried[clearly_best(outcomes, MARGIN)])
+
+
+def try_moves(
+    planner: Planner,
+    province: Province,
+    game: Game,
+    dream: int,
+    turn: int,
+    legion: int,
+    tried: Array,
+) -> Array:
+    """[action that is tried, future]: the pillage. `dream` fixes the futures."""
     fixed = {name: getattr(game, name) for name in ("cities", "is_city", "city_sight", "city_pull")}
     records = province, game, planner.scratch._replace(**fixed), planner.imaginer
-    dream = fold_in(fold_in(fold_in(key, IMAGINED_DRAWS), turn), legion)
+    is_script = not hasattr(planner.team, "totals")
     futures, stride = planner.outcomes.shape[1], -(-_LEGIONS_AT_ONCE // len(game.legions))
     for first in range(0, futures, stride):
         check()
         some = first, min(first + stride, futures)
-        _imagine(*records, dream, turn, legion, totals is None, tried, some, planner.outcomes)
-
-    outcomes = planner.outcomes[: len(tried)]
-    planner.costs[:] = np.nan
-    planner.costs[tried] = outcomes.mean(axis=1)
-    return int(tried[clearly_best(outcomes, MARGIN)])
+        _imagine(*records, dream, turn, legion, is_script, tried, some, planner.outcomes)
+    return planner.outcomes[: len(tried)].copy()
 
 
 @kernel

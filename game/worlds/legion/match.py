@@ -2,13 +2,14 @@
 
 import functools
 from collections.abc import Callable
+from dataclasses import replace
 
 from ai.brains import Brain, Network, Script
 from ai.cancellation import check
 from ai.settings import Voting
 from game.worlds import world
 from game.worlds.hexes.decisions import Decision
-from game.worlds.hexes.grid import Cell
+from game.worlds.hexes.grid import STAY, Cell, action_between, distance
 from game.worlds.legion.decisions import Explainer
 from game.worlds.legion.position import Position, make_team
 from game.worlds.legion.replay import Replay, Turn, replay_of, turn_of, units_at
@@ -94,3 +95,18 @@ class Match:
 
     def _start_of(self, turn: int) -> tuple[list[Cell], list[Cell]]:
         return units_at(self.legions, self.turns, turn)
+
+
+class Review(Match):
+    """A recorded game, with a team that says how it would have decided."""
+
+    def __init__(self, replay: Replay, voting: Voting, brain: Network) -> None:
+        super().__init__(replay.rules, voting, brain, 0)
+        self.cities, self.legions, self.turns = replay.cities, replay.legions, list(replay.turns)
+        self.votings = [voting] * replay.length
+        self._position.move_cities(self.cities)
+
+    def decision(self, turn: int, legion: int) -> Decision:
+        start, end = self._start_of(turn)[0][legion], self.turns[turn].legions[legion]
+        made = action_between(start, end) if distance(start, end) <= 1 else STAY
+        return replace(super().decision(turn, legion), move=made, is_advice=True)

@@ -20,6 +20,7 @@ from game.worlds.legion.board import (
     to_squares,
 )
 from game.worlds.legion.lookahead import Planner, improve, make_planner
+from game.worlds.legion.search import WIDTH, Line, best_line
 from game.worlds.legion.sensor_sets import SensorSet, make_sensors
 from game.worlds.legion.settings import Rules
 from game.worlds.legion.teams import GivenAction, Team, make_network_team
@@ -143,6 +144,13 @@ class Position:
             usual = self.decide(team.team, turn, legion)
             return improve(team, *self.records, self._key, turn, legion, usual)
         return _decide(self._province, self._game, team, self._key, turn, legion)
+
+    def best_line(self, turn: int, given: Sequence[int] = (), width: int = WIDTH) -> Line:
+        """From the start of a turn, after its arrival. The search knows the real arrivals."""
+        units = self.legions, self.warbands
+        line = best_line(*self.records, self._key, turn, given, width)
+        self.place(*units)
+        return line
 
     def march(self, legion: int, goal: Cell) -> int:
         """The action that takes a legion toward a cell."""

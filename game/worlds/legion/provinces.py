@@ -16,6 +16,7 @@ _CHOICES = {
     "cities": range(1, 7),
     "legions": range(2, 11),
 }
+_SHORT_GAME = 30  # turns
 _RIDGE = 4  # cells
 _CELLS_A_RIDGE = 45
 
@@ -37,12 +38,14 @@ def turmoil(rules: Rules) -> float:
 
 
 def _varied(rules: Rules, settings: Provinces, key: int) -> Rules:
-    """Each rule changes in two of three, and one in four has mountains. Units must still fit."""
+    """Each count changes in two of three. One in four has mountains, and one in four is short."""
     values = {
         name: choices[fold_in(key, stream) % len(choices)]
         for stream, (name, choices) in enumerate(_CHOICES.items())
         if settings.mixes(name) and fold_in(key, -4 - stream) % 3
     }
+    if settings.mixes("turns") and fold_in(key, -1) % 4 == 0:
+        values["turns"] = min(rules.turns, _SHORT_GAME)
     with contextlib.suppress(ValueError):
         rules = structs.replace(rules, **values)
         if settings.mixes("map") and not rules.map and fold_in(key, -2) % 4 == 0:

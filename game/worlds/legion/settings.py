@@ -16,7 +16,7 @@ FEAR_STEPS = 100  # warbands rank directions in whole numbers
 MAX_ARRIVALS = 10
 MAX_CITY_PILLAGE = 1000
 HUNTERS = 2  # legions that a team needs beside its garrisons
-MIXED_RULES = ("radius", "cities", "legions", "map")
+MIXED_RULES = ("radius", "cities", "legions", "map", "turns")
 
 # Our own sets of sensors have six slices of each kind, and its cells out to a distance.
 KINDS_SENSED = (
@@ -138,6 +138,9 @@ class Rules(world.Rules, frozen=True):
         """A percentage of the most pillage, for a number or an array. Lower is better."""
         return 100 * pillage / self.most_pillage
 
+    def pillage(self, score: float) -> float:
+        return score * self.most_pillage / 100
+
 
 def _set_by(drawn: Map) -> dict[str, int]:
     counts = {
@@ -191,6 +194,7 @@ class Provinces(Settings, frozen=True):
     mix_cities: Annotated[Switch, _varies("their number of cities")] = "on"
     mix_legions: Annotated[Switch, _varies("their number of legions")] = "on"
     mix_map: Annotated[Switch, _varies("their mountains")] = "on"
+    mix_turns: Annotated[Switch, _varies("the length of their games")] = "on"
 
     def mixes(self, rule: str) -> bool:
         return self.provinces == "mixed" and getattr(self, f"mix_{rule}") == "on"

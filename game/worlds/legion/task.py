@@ -65,12 +65,12 @@ class LegionTask(GradientTask):
         return SteppedGame(self._rules)
 
     def rollout_player(self, shape: Layered) -> RolloutPlayer:
-        provinces = [replace(rules, turns=self.rollout_length) for rules in self._mixture]
+        provinces = [replace(each, turns=min(each.turns, _ROLLOUT_TURNS)) for each in self._mixture]
         return RolloutPlayer(provinces, self.voting, shape, self._drill)
 
     def evaluate(self, networks: Networks, keys: Array) -> Results:
         if len(self._mixture) > 1 and len(keys):
-            return full_length(self._play_mixture(networks, keys), self.length)
+            return self._play_mixture(networks, keys)
         is_drilled = self._drill != Drill()
         pillage, tallies = self._play_all(networks, keys, measured=is_drilled)
         if is_drilled:
@@ -87,18 +87,18 @@ class LegionTask(GradientTask):
     def fitness(self, returns: Array) -> Array:
         return 100 - self.score(returns)  # the share of the pillage that was prevented
 
-    def _play_mixture(self, networks: Networks, keys: Array) -> Array:
+    def _play_mixture(self, networks: Networks, keys: Array) -> Results:
         """Each key picks a province. A return gives that province's score, over its turmoil."""
-        returns, first = np.zeros(len(keys)), 0
+        returns, ticks, first = np.zeros(len(keys)), np.zeros(len(keys), np.int64), 0
         for index, run in itertools.groupby((keys % len(self._mixture)).tolist()):
             rules, some = self._mixture[index], slice(first, first + len(list(run)))
             if rules not in self._parts:
                 self._parts[rules] = LegionTask(rules, self.voting)
                 self._parts[rules].train_with(SettingGroups([self._drill]))
-            own = self._parts[rules].evaluate(some_of(networks, some), keys[some]).returns
+            own, ticks[some] = self._parts[rules].evaluate(some_of(networks, some), keys[some])
             returns[some] = own * (self._rules.most_pillage / rules.most_pillage / turmoil(rules))
             first = some.stop
-        return returns
+        return Results(returns, ticks)
 
     def _play_all(self, networks: Networks, keys: Array, *, measured: bool) -> tuple[Array, Array]:
         """Each game's pillage, and if it is `measured`, its tally."""

@@ -68,6 +68,7 @@ class LegionWorld(world.World[Rules]):
     logarithmic = True
     has_milestones = True
     looks_ahead = True
+    reviewer = "best"
 
     def own_methods(self) -> dict[str, MethodEntry]:
         return _METHODS
@@ -80,7 +81,8 @@ class LegionWorld(world.World[Rules]):
         if make_group(Provinces, given).provinces == "same":
             return {}
         drawn = options_of(Rules)["map"].read(given.get("map"))
-        return {f"mix_{rule}": "off" for rule in MIXED_RULES if drawn or rule in given}
+        fixed = {*given, *(_PROVINCE if drawn else ())}
+        return {f"mix_{rule}": "off" for rule in MIXED_RULES if rule in fixed}
 
     def task(self, rules: Rules, voting: Voting) -> "Task":
         from game.worlds.legion.task import LegionTask
@@ -91,6 +93,11 @@ class LegionWorld(world.World[Rules]):
         from game.worlds.legion.match import Match
 
         return Match(rules, voting, brain, key)
+
+    def review(self, replay: Replay, voting: Voting, brain: Network) -> world.Match[Rules]:
+        from game.worlds.legion.match import Review
+
+        return Review(replay, voting, brain)
 
     def policy(self, rules: Rules, voting: Voting, brain: Brain) -> "Policy":
         from game.worlds.legion.policy import LegionPolicy

@@ -1,5 +1,7 @@
 """A person's board: the selection, legal moves, orders, and each warband's likely step."""
 
+import math
+from time import perf_counter
 from typing import TYPE_CHECKING
 
 from pygame import FRect, Vector2
@@ -14,8 +16,8 @@ from game.worlds.hexes.grid import Cell, length, neighbours
 if TYPE_CHECKING:
     from game.play.contest import Contest
 
-_OWN, _FOE, _HINT = (150, 24, 28), (24, 52, 110), (96, 40, 170)
-_BADGES = {"hold": "icons/shield", "network": "icons/network"}
+OWN, _FOE, HINT = (150, 24, 28), (24, 52, 110), (96, 40, 170)
+_BADGES = {"hold": "icons/shield", "guard": "icons/guard", "network": "icons/network"}
 
 
 def draw_board(
@@ -47,15 +49,20 @@ def draw_board(
                 board,
                 contest.preview.legions.get(here, here),
                 order.cell,
-                _FOE if contest.raid else _OWN,
+                _FOE if contest.raid else OWN,
             )
+    _draw_coming(canvas, board, contest)
+    for city in contest.threatened:
+        _draw_alarm(canvas, board, city)
     units.draw_units(canvas, board, contest, time)
-    for moves, colour in ((contest.preview.warbands, _FOE), (contest.shown_steps, _OWN)):
+    for moves, colour in ((contest.preview.warbands, _FOE), (contest.shown_steps, OWN)):
         for start, end in moves.items():
-            danger = colour == _FOE and end in contest.cities
-            units.draw_step(canvas, board, start, end, theme.EMBER if danger else colour)
+            units.draw_step(canvas, board, start, end, colour)
+    for city, start in contest.threatened.items():
+        draw_bold_step(canvas, board, start, city, theme.NIGHT, theme.TEXT)
+        _draw_warning(canvas, board, city, "Yours!" if contest.raid else "It falls!")
     if hint and selected:
-        canvas.circle(board.centre(hint), board.side * 0.95, _HINT, 4)
+        canvas.circle(board.centre(hint), board.side * 0.95, HINT, 4)
     _draw_badges(canvas, board, contest, selected)
 
 
@@ -79,20 +86,69 @@ def draw_route(canvas: Canvas, board: HexLayout, start: Cell, goal: Cell, colour
 def _draw_badges(
     canvas: Canvas, board: HexLayout, contest: "Contest", selected: Cell | None
 ) -> None:
-    size = min(max(board.side * 0.42, 7), 11)
+    size = _badge_size(board)
     for number, cell in enumerate(contest.own_units, 1):
         x, y = board.centre(cell)
         order = contest.orders.get(cell)
-        corner = (x - board.side * 0.7, y - board.side * 0.65)
         if not contest.raid:
             fill = theme.GOLD if cell == selected else theme.NIGHT if order else theme.TEXT
-            draw_disc(canvas, corner, size, fill)
-            ink = theme.TEXT if fill == theme.NIGHT else theme.NIGHT
-            canvas.text(str(number), corner, theme.LABEL, ink, "center")
+            draw_number(canvas, board, cell, number, fill)
         if order and order.kind in _BADGES:
             spot = (x + board.side * 0.7, y + board.side * 0.6)
             draw_disc(canvas, spot, size, theme.NIGHT)
             canvas.sprite(_BADGES[order.kind], spot, size * 1.5, theme.TEXT)
+
+
+def draw_number(canvas: Canvas, board: HexLayout, cell: Cell, number: int, fill: Colour) -> None:
+    x, y = board.centre(cell)
+    corner = x - board.side * 0.65, y - board.side * 0.6
+    draw_disc(canvas, corner, _badge_size(board), fill)
+    ink = theme.TEXT if fill == theme.NIGHT else theme.NIGHT
+    canvas.text(str(number), corner, theme.LABEL, ink, "center")
+
+
+def draw_bold_step(
+    canvas: Canvas, board: HexLayout, start: Cell, end: Cell, colour: Colour, edge: Colour
+) -> None:
+    units.draw_step(canvas, board, start, end, edge, 1.9)
+    units.draw_step(canvas, board, start, end, colour, 1.45)
+
+
+def _draw_alarm(canvas: Canvas, board: HexLayout, city: Cell) -> None:
+    """Rings that are larger than the city's picture, and differ from it in lightness."""
+    swell = 0 if canvas.calm else 0.12 * math.sin(5 * perf_counter())
+    radius = max(board.side * 1.6, 22) * (1 + swell)
+    for ink, width, more in ((theme.NIGHT, 11, 3), (theme.TEXT, 5, 0)):
+        canvas.circle(board.centre(city), radius + more, ink, width)
+
+
+def _draw_warning(canvas: Canvas, board: HexLayout, city: Cell, text: str) -> None:
+    x, y = board.centre(city)
+    tag = FRect(0, 0, canvas.measure(text, theme.STRONG)[0] + 40, 26)
+    tag.midbottom = x, y - max(board.side * 1.6, 22)
+    canvas.box(tag, theme.NIGHT, 13, theme.TEXT)
+    canvas.sprite("warning", (tag.x + 17, tag.centery - 1), 20)
+    canvas.text(text, (tag.x + 30, tag.centery), theme.STRONG)
+
+
+def _draw_coming(canvas: Canvas, board: HexLayout, contest: "Contest") -> None:
+    """Faint warbands, each with the number of turns until it arrives."""
+    waits: dict[Cell, list[str]] = {}
+    for wait, cells in enumerate(contest.coming, 1):
+        for cell in cells:
+            waits.setdefault(cell, []).append(str(wait))
+    for cell, numbers in waits.items():
+        x, y = board.centre(cell)
+        canvas.sprite("warband", (x, y - 0.1 * board.side), board.figure(0.8, 0.62), None, 0.55)
+        text = f"in {' and '.join(numbers)}"
+        tag = FRect(0, 0, canvas.measure(text, theme.LABEL)[0] + 12, 17)
+        tag.center = x, y + board.side * 0.72
+        canvas.box(tag, _FOE, 8)
+        canvas.text(text, tag.center, theme.LABEL, anchor="center")
+
+
+def _badge_size(board: HexLayout) -> float:
+    return min(max(board.side * 0.42, 7), 11)
 
 
 def draw_disc(canvas: Canvas, centre: Point, radius: float, fill: Colour) -> None:

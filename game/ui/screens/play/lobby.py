@@ -7,7 +7,7 @@ from typing import Any
 
 from pygame import FRect
 
-from game.agent import Agent, short_name
+from game.agent import Agent
 from game.play.battles import BATTLE, Battle, guided_battle
 from game.play.challenge import (
     LADDER,
@@ -16,20 +16,22 @@ from game.play.challenge import (
     PLAYED_WORLD,
     Challenge,
     guided_challenge,
-    ladder_scores,
     make_challenge,
     read_code,
+    team_name,
 )
+from game.play.honours import list_feats, stars_in
+from game.play.ladder import ladder_pillage, mean_pillage, records
+from game.play.missions import MOST_STARS, campaign
 from game.play.saves import SavedGame, list_saves
 from game.storage.agents import list_agents, open_built_in
-from game.training.config import random_seed
 from game.ui import layout, theme
 from game.ui.controls import Controls, Item
 from game.ui.game_panel import caption, origin
 from game.ui.screens.play.battle.lobby import BattleLobby
+from game.ui.screens.play.ladder import OwnRungs, Rung, draw_ladder
 from game.ui.shell import Shell
 from game.ui.widgets import basic as widgets
-from game.ui.widgets.banner import draw_banner
 from game.ui.widgets.entry import text_entry
 from game.ui.widgets.maps import map_menu
 from game.worlds.legion.settings import Rules
@@ -52,10 +54,7 @@ _PITCHES = {
 }
 
 
-def _test_score(agent: Agent) -> float:
-    from game.training.evaluation import test_score  # slow to import, so not on the main thread
-
-    return test_score(agent)
+_PILLAGE = "What it loses in a game of this length, on average. Less is stronger"
 
 
 class Lobby:
@@ -76,10 +75,13 @@ class Lobby:
         rung = last.opponent if last.opponent in LADDER else next(iter(LADDER))
         self.opponent = rung, self._ladder[rung]
         self.saves: dict[Path, SavedGame] | None = None
-        self.scores: dict[tuple[str, int], float | None] = {}
+        self._own, self._stars = OwnRungs(shell, PLAYED_WORLD), 0
 
     def refresh(self) -> None:
         self._shell.later(list_saves, lambda saves: setattr(self, "saves", saves), slot=self)
+        self._own.refresh()
+        self.battles.own.refresh()
+        self._stars = stars_in(list_feats())
 
     def choose(self, name: str, agent: Agent) -> None:
         self.opponent = (name, agent)
@@ -99,19 +101,12 @@ class Lobby:
             if name == str(old):
                 chooser.choose(str(new), agent)
 
-    def beaten(self, name: str) -> bool:
-        return any(
-            (save.name, save.mode, save.opponent.rules.turns) == (name, self.mode, self.turns)
-            and save.result.verdict == "won"
-            for save in (self.saves or {}).values()
-            if save.result and not save.assisted and not save.guided
-        )
-
     def draw(self, ui: Controls, area: FRect) -> None:
         area = area.inflate(min(1256 - area.w, 0), min(660 - area.h, 0))
         self._draw_bar(ui, widgets.panel(ui, layout.bottom(area, 64, theme.GAP)).inflate(0, 6))
         choices = widgets.panel(ui, layout.left(area, area.w * 0.4, theme.GAP))
         self._draw_modes(ui, choices)
+        self._draw_campaign(ui, layout.top(area, 72, theme.GAP))
         if self.mode == BATTLE:
             self.battles.draw_options(ui, choices)
             self.battles.draw_ladder(ui, widgets.panel(ui, area), (self.saves or {}).values())
@@ -169,55 +164,39 @@ class Lobby:
             choose_count = functools.partial(setattr, self, "command")
             widgets.choice(ui, row, "Command", tip, "Y", counts, self.command, choose_count)
 
-    def _draw_ladder(self, ui: Controls, area: FRect) -> None:
-        widgets.heading(
-            ui, area, f"The ladder · test score over {self.turns} turns, lower is stronger"
-        )
-        name = self.opponent[0]
-        own = layout.bottom(area, 36, 8)
-        shown = "Another team, or one that you trained…" if name in LADDER else short_name(name)
-        if banner := self.opponent[1].banner:
-            draw_banner(ui.canvas, layout.left(own, 36, 6).center, 38, banner)
-        if rules := self.opponent[1].changed({"turns": Rules().turns}).conditions:
-            shown += f" ({rules})"  # so its score would not compare with the ladder's
-        elif name not in LADDER:
-            self._draw_score(ui, layout.right(own, 90), *self.opponent)
-        widgets.dropdown(
-            ui, own, "Other team", "Any team can be the opponent", "T", shown, self._list_teams
-        )
-        height = area.h / len(LADDER) - 6
-        for rung, (rival, agent) in reversed(list(enumerate(self._ladder.items(), 1))):
-            choose = functools.partial(self.choose, rival, agent)
-            tip = f"Play the {LADDER[rival]}"
-            card = widgets.card(
-                ui,
-                layout.top(area, height, 6),
-                LADDER[rival],
-                tip,
-                str(rung),
-                choose,
-                rival == name,
-            )
-            ui.canvas.text(
-                str(rung), layout.left(card, 36, 6).center, theme.TITLE, theme.MUTED, "center"
-            )
-            self._draw_score(ui, layout.right(card, 80), rival, agent)
-            if self.beaten(rival):
-                end = ui.canvas.text("Beaten", card.midright, theme.STRONG, theme.GOLD, "midright")
-                ui.canvas.sprite("icons/check", (end.x - 14, card.centery), 20, theme.GOLD)
-            ui.canvas.text(LADDER[rival], (card.x, card.centery - 10), theme.FIGURE)
-            ui.canvas.text(origin(agent), (card.x, card.centery + 12), theme.SMALL, theme.MUTED)
+    def _draw_campaign(self, ui: Controls, area: FRect) -> None:
+        tip = "Missions that teach one idea each, on a map of the frontier"
+        enter = functools.partial(self._shell.go, "campaign")
+        card = widgets.card(ui, area, "Campaign", tip, "M", enter, chosen=False)
+        widgets.tile(ui, layout.left(card, card.h, 14), "standard")
+        box = layout.right(card, 170, 16).inflate(0, -8)
+        name = "Go on" if self._stars else "Begin here"
+        widgets.button(ui, box, name, tip, "", enter, icon="flag", primary=True)
+        text = f"{self._stars} of {MOST_STARS * len(campaign())}"
+        end = ui.canvas.text(text, card.midright, theme.FIGURE, anchor="midright")
+        ui.canvas.sprite("emblems/star", (end.x - 18, card.centery), 24, theme.GOLD)
+        ui.canvas.text("Campaign", layout.top(card, 30).midleft, theme.TITLE, theme.GOLD)
+        text = f"Hold the frontier through {len(campaign())} short missions."
+        ui.canvas.text(text, card.midleft, theme.SMALL, theme.MUTED)
 
-    def _draw_score(self, ui: Controls, area: FRect, name: str, agent: Agent) -> None:
-        key = (name if name in LADDER else f"{name} {agent.seed} {agent.step}", self.turns)
-        if name in LADDER and self.turns in LENGTHS:
-            self.scores[key] = ladder_scores(self.turns)[name]
-        if key not in self.scores:
-            self.scores[key] = None
-            work = functools.partial(_test_score, agent.changed({"turns": self.turns}))
-            self._shell.later(work, functools.partial(self.scores.__setitem__, key))
-        text = "…" if self.scores[key] is None else f"{self.scores[key]:.2f}"
-        ui.canvas.text(text, (area.right - 6, area.centery), theme.FIGURE, anchor="midright")
+    def _draw_ladder(self, ui: Controls, area: FRect) -> None:
+        title = f"The ladder · your record, and what each loses in {self.turns} turns"
+        widgets.heading(ui, area, title)
+        name, agent = self.opponent
+        pillage = ladder_pillage(self.turns)
+        rungs = [
+            Rung(rival, team, pillage[rival], origin(team), str(number))
+            for number, (rival, team) in enumerate(self._ladder.items(), 1)
+        ]
+        rungs += self._own.rungs(functools.partial(mean_pillage, turns=self.turns), self.turns)
+        shown = "Another team, or one of your runs…" if name in LADDER else team_name(name)
+        if rules := agent.changed({"turns": Rules().turns}).conditions:
+            shown += f" ({rules})"
+        box, tip = layout.bottom(area, 36, 8), "Any team can be the opponent"
+        widgets.dropdown(ui, box, "Other team", tip, "T", shown, self._list_teams)
+        rungs.sort(key=lambda rung: rung.figure)
+        record = records((self.saves or {}).values(), self.mode, self.turns)
+        draw_ladder(ui, area, rungs, record, name, self.choose, _PILLAGE)
 
     def _draw_bar(self, ui: Controls, bar: FRect) -> None:
         def enter_code(text: str) -> None:
@@ -225,9 +204,8 @@ class Lobby:
                 self._begin(read_code(text))
 
         def guided() -> None:
-            self._begin(guided_battle() if self.mode == BATTLE else guided_challenge())
+            self._begin(guided_battle() if self.mode == BATTLE else guided_challenge(self.mode))
 
-        new = self.saves == {}
         start, learn = layout.right(bar, 150, 8), layout.right(bar, 170, 16)
         widgets.button(
             ui,
@@ -237,10 +215,10 @@ class Lobby:
             "Space",
             self._start,
             icon="play",
-            primary=not new,
+            primary=True,
         )
         tip = "A guided first game, in two minutes"
-        widgets.button(ui, learn, "Learn to play", tip, "G", guided, icon="bulb", primary=new)
+        widgets.button(ui, learn, "Learn to play", tip, "G", guided, icon="bulb")
         tip = "Type or paste a friend's code to play the same game"
         text_entry(
             ui, layout.right(bar, 280, 16), "Code", tip, "K", "", enter_code, "A friend's code"
@@ -261,7 +239,7 @@ class Lobby:
     def _list_teams(self) -> list[Item]:
         return [
             Item(
-                short_name(name),
+                team_name(name),
                 caption(name, agent)[1],
                 functools.partial(self.choose, name, agent),
             )
@@ -278,4 +256,4 @@ class Lobby:
         values = {"turns": self.turns} | ({"command": self.command} if self.mode == "coop" else {})
         self._shell.memory.set(mode=self.mode, turns=self.turns, opponent=name)
         opponent = agent.changed(self.province)
-        self._begin(make_challenge(self.mode, name, opponent, random_seed(), values))
+        self._begin(make_challenge(self.mode, name, opponent, None, values))

@@ -56,6 +56,10 @@ class PlayerInput:
         self.contest.give(self._unit, order)
         self.begin_turn()
 
+    def guard(self) -> None:
+        self.contest.guard(self._unit)
+        self.begin_turn()
+
     def steer(self, side: int) -> None:
         """The keyboard's cursor takes a step, and the selected unit's order follows it."""
         cell = neighbours(self.cursor)[side]

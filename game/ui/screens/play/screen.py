@@ -1,28 +1,30 @@
 """The Play screen: the lobby, or a table."""
 
-import dataclasses
 import functools
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pygame
 from pygame import FRect
 
+from ai.brains import Script
 from game.agent import short_name
 from game.play.battles import ARMIES, Battle, BattleSave, make_battle
 from game.play.challenge import LADDER, MODES, Challenge, make_challenge
+from game.play.coach.lessons import Coach
 from game.play.saves import Save, SavedGame, SaveFile, list_saves
 from game.refusal import Refusal
 from game.storage.agents import open_built_in
 from game.training.config import random_seed
 from game.ui import layout
-from game.ui.controls import Controls, Question
+from game.ui.controls import Action, Controls, Question
 from game.ui.game_panel import COMPILING
 from game.ui.screens.play.battle.screen import BattleScreen
-from game.ui.screens.play.ending import Buttons, rival_name
+from game.ui.screens.play.ending import Buttons, Ending
 from game.ui.screens.play.lobby import Lobby
 from game.ui.screens.play.match_screen import MatchScreen
+from game.ui.screens.play.race import rival_name
 from game.ui.shell import Screen, Shell
 from game.ui.widgets import basic as widgets
 
@@ -37,11 +39,32 @@ _TEACHING = (
 )
 
 
+class _Table(NamedTuple):
+    game: Any  # a contest or a fight
+    coach: Coach | None
+
+
 def _game_of(save: SavedGame) -> "Contest | Fight":
     from game.play.contest import Contest  # slow to import, so not on the main thread
     from game.play.fight import Fight
 
     return Fight(save) if isinstance(save, BattleSave) else Contest(save)
+
+
+def _table_of(save: SavedGame) -> _Table:
+    from game.play.coach.battle import BattleCoach
+    from game.play.coach.legion import LegionCoach
+
+    game: Any = _game_of(save)
+    if isinstance(save, BattleSave):
+        return _Table(game, BattleCoach(game))
+    return _Table(game, None if save.mode == "raid" else LegionCoach(game))
+
+
+def _new_save(game: Challenge | Battle) -> SavedGame:
+    from game.play.fairness import made_fair
+
+    return BattleSave.of(game) if isinstance(game, Battle) else Save.of(made_fair(game))
 
 
 def _replays_of_duels() -> list[Any]:
@@ -53,7 +76,6 @@ class Play(Screen):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self.lobby = Lobby(shell, self.begin, self.resume)
-        self.sounds = shell.sounds
         self.match: MatchScreen | BattleScreen | None = None
         self._opening: SaveFile | None = None
 
@@ -86,9 +108,7 @@ class Play(Screen):
         self.lobby.renamed(old, new)
 
     def begin(self, game: Challenge | Battle) -> None:
-        game = game.named_truly()
-        save = BattleSave.of(game) if isinstance(game, Battle) else Save.of(game)
-        self._open(SaveFile(), lambda: save)
+        self._open(SaveFile(), functools.partial(_new_save, game.named_truly()))
 
     def resume(self, path: Path) -> None:
         """The file is read again, since another window may have played on."""
@@ -97,20 +117,22 @@ class Play(Screen):
             self._open(file, file.read)
 
     def _open(self, file: SaveFile, read: Callable[[], SavedGame]) -> None:
-        def receive(game: Any) -> None:
+        def receive(table: _Table) -> None:
             if self._opening is not file:
                 return
-            self._opening = None
-            if isinstance(game.save, BattleSave):
-                self.match = BattleScreen(self.shell, game, file)
-            else:
-                self.match = MatchScreen(self.shell, game, file, self.sounds)
+            self._opening, save = None, table.game.save
+            ending = Ending(self.shell, save, table.coach, self._retry)
+            screen = BattleScreen if isinstance(save, BattleSave) else MatchScreen
+            self.match = screen(self.shell, table.game, file, ending)
 
         self._to_lobby()
         self._opening = file
         self.shell.later(
-            lambda: _game_of(read()), receive, lambda _: setattr(self, "_opening", None)
+            lambda: _table_of(read()), receive, lambda _: setattr(self, "_opening", None)
         )
+
+    def _retry(self, save: SavedGame) -> None:
+        self._open(SaveFile(), lambda: save)
 
     def draw(self, ui: Controls) -> None:
         if not self.match:
@@ -122,88 +144,93 @@ class Play(Screen):
             return
         match = self.match
         back = ("Leave", lambda: self._leave(ui))
-        tools = functools.partial(self._draw_tools, ui)
-        title = MODES.get(match.save.mode, "Battle")
-        area = self.draw_frame(ui, title, match.save.challenge.stance, back, tools)
-        if isinstance(match, BattleScreen):
-            match.draw(ui, area, self._battle_endings(match.fight))
+        if mission := match.ending.mission:
+            area = self.draw_frame(ui, mission.title, mission.story, back)
         else:
-            match.draw(ui, area, self._endings(ui, match))
+            tools = functools.partial(self._draw_tools, ui)
+            title = MODES.get(match.save.mode, "Battle")
+            area = self.draw_frame(ui, title, match.save.challenge.stance, back, tools)
+        match.draw(ui, area, self._endings(ui, match) if match.save.result else {})
 
     def _draw_tools(self, ui: Controls, bar: FRect) -> None:
         box = layout.right(bar, 130)
         tip = "Copy the code with which a friend plays this same game"
         widgets.button(ui, box, "Copy code", tip, "C", self._copy_code, icon="copy")
 
-    def _battle_endings(self, fight: "Fight") -> Buttons:
-        battle, result, names = fight.battle, fight.save.result, list(ARMIES)
-        won = bool(result and result.verdict == "won") and battle.side != "both"
-        climbs = battle.guided or (won and battle.name in names[:-1])
+    def _endings(self, ui: Controls, match: MatchScreen | BattleScreen) -> Buttons:
+        game, is_won = (
+            match.save.challenge,
+            match.save.result and match.save.result.verdict == "won",
+        )
+        again = functools.partial(self.begin, game)
+        buttons: dict[str, tuple[str, str, str, Action]]
+        if match.ending.mission:
+            leave = functools.partial(self._leave, ui)
+            buttons = {
+                "To the map": ("flag", "Choose the next mission", "N", leave),
+                "Try again": ("again", "Play this mission from its start", "R", again),
+            }
+            if not match.ending.stars:
+                buttons = dict(reversed(buttons.items()))
+        else:
+            name, go_on = self._next_game(game, bool(is_won))
+            buttons = {
+                name: ("play", "Play in a new province", "N", go_on),
+                "Rematch": ("again", "Play this same game again", "R", again),
+            }
+        watch = functools.partial(self._watch, match)
+        buttons["Replay"] = ("eye", "Watch it again, and look inside any legion", "W", watch)
+        if match.save.mode == "duel" and not match.save.mission:
+            tip = "Evolve a team that learns from the moves of your Duels"
+            buttons["Train a team on my play"] = (
+                "curve",
+                tip,
+                "T",
+                functools.partial(self._offer, ui),
+            )
+        can_learn = not isinstance(match.save.opponent.network, Script)
+        if isinstance(match, MatchScreen) and match.contest.raid and is_won and can_learn:
+            tip = "The defenders train against your attack for some seconds, and meet it again"
+            drill = functools.partial(self.shell.go, "redrill", match.contest)
+            buttons["Let them drill"] = ("curve", tip, "T", drill)
+        return buttons
 
-        def go_on() -> None:
-            if climbs:
-                name = names[0 if battle.guided else names.index(battle.name) + 1]
-                turns = self.lobby.battles.turns if battle.guided else battle.rules.turns
-                values = {"side": battle.side, "turns": turns}
-                self.lobby.battles.choose(name, army := open_built_in(name))
-                self.begin(make_battle(name, army, random_seed(), values))
-            else:
-                self.begin(dataclasses.replace(battle, seed=random_seed()))
+    def _next_game(self, game: Challenge | Battle, is_won: bool) -> tuple[str, Callable[[], None]]:
+        """A win leads up the ladder, and a guided game to its foot."""
+        names = list(ARMIES if isinstance(game, Battle) else LADDER)
+        is_shared = isinstance(game, Battle) and game.side == "both"
+        if not game.guided and (not is_won or is_shared or game.name not in names[:-1]):
+            return "New game", lambda: self.begin(game.in_new_province())
+        name = names[0 if game.guided else names.index(game.name) + 1]
+        return "Next opponent", functools.partial(self._climb, game, name)
 
-        def watch() -> None:
-            self.shell.go("watch", [(fight.name_of(0), fight.replay())])
+    def _climb(self, game: Challenge | Battle, name: str) -> None:
+        values: dict[str, object] = {} if game.guided else {"turns": game.rules.turns}
+        agent = open_built_in(name)
+        if isinstance(game, Battle):
+            self.lobby.battles.choose(name, agent)
+            values = {"turns": self.lobby.battles.turns, "side": game.side} | values
+            self.begin(make_battle(name, agent, random_seed(), values))
+            return
+        if game.mode == "coop" and not game.guided:
+            values["command"] = game.command
+        self.begin(make_challenge(game.mode, name, agent, None, values))
 
-        return {
-            "Next opponent" if climbs else "New game": ("play", "Fight on a new map", "N", go_on),
-            "Rematch": ("again", "Fight this same battle again", "R", lambda: self.begin(battle)),
-            "Replay": ("eye", "Watch this battle again", "W", watch),
-        }
+    def _watch(self, match: MatchScreen | BattleScreen) -> None:
+        if isinstance(match, BattleScreen):
+            self.shell.go("watch", [(match.fight.name_of(0), match.fight.replay())])
+            return
+        contest = match.contest
+        rival = contest.rival.replay() if contest.save.mode == "duel" else contest.rival
+        self.shell.go("watch", [("You", contest.replay()), (rival_name(contest), rival)])
 
-    def _endings(self, ui: Controls, match: MatchScreen) -> Buttons:
-        contest, challenge = match.contest, match.contest.challenge
-        names = list(LADDER)
-        won = contest.save.result and contest.save.result.verdict == "won"
-        climbs = bool(won) and challenge.name in names[:-1] and not challenge.guided
-
-        def go_on() -> None:
-            name = names[names.index(challenge.name) + climbs] if challenge.name in names else ""
-            values: dict[str, object] = {"turns": challenge.rules.turns}
-            if challenge.mode == "coop":
-                values["command"] = challenge.command
-            if climbs or challenge.guided:
-                values = {} if challenge.guided else values
-                self.begin(
-                    make_challenge(challenge.mode, name, open_built_in(name), random_seed(), values)
-                )
-            else:
-                self.begin(dataclasses.replace(challenge, seed=random_seed()))
-
-        def watch() -> None:
-            rival = contest.rival.replay() if challenge.mode == "duel" else contest.rival
-            self.shell.go("watch", [("You", contest.replay()), (rival_name(contest), rival)])
-
+    def _offer(self, ui: Controls) -> None:
         def teach() -> None:
             self.shell.later(
                 _replays_of_duels, lambda replays: self.shell.go("train", None, replays)
             )
 
-        def ask() -> None:
-            ui.question = Question(_TEACHING, "Train it", teach, "Not now", is_safe=True)
-
-        buttons: dict[str, Any] = {
-            "Next opponent" if climbs else "New game": (
-                "play",
-                "Play in a new province",
-                "N",
-                go_on,
-            ),
-            "Rematch": ("again", "Play this same game again", "R", lambda: self.begin(challenge)),
-            "Replay": ("eye", "Watch both sides again", "W", watch),
-        }
-        if challenge.mode == "duel":
-            tip = "Evolve a team that learns from the moves of your Duels"
-            buttons["Train a team on my play"] = ("curve", tip, "T", ask)
-        return buttons
+        ui.question = Question(_TEACHING, "Train it", teach, "Not now", is_safe=True)
 
     def _copy_code(self) -> None:
         assert self.match
@@ -215,8 +242,11 @@ class Play(Screen):
         self.shell.tell(f"Copied {code}")
 
     def _leave(self, ui: Controls) -> None:
+        mission = self.match and self.match.ending.mission
         try:
             self._to_lobby()
+            if mission:
+                self.shell.go("campaign", mission)
         except Refusal as refusal:
             ui.question = Question(f"The game is not saved: {refusal}", "Leave anyway", self._drop)
 

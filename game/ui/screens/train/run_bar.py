@@ -5,7 +5,6 @@ import functools
 from pygame import FRect
 
 from game.play.challenge import PLAYABLE, usual_game
-from game.training.config import random_seed
 from game.ui import layout, theme
 from game.ui.controls import Action, Controls
 from game.ui.screens.train.training import Training
@@ -45,7 +44,7 @@ def draw_ways_on(
 
     def play() -> None:
         assert run
-        shell.go("play", usual_game(run.path.name, run.progress.champion, random_seed()))
+        shell.go("play", usual_game(run.path.name, run.progress.champion))
 
     def watch() -> None:
         assert run

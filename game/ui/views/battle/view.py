@@ -14,10 +14,10 @@ from game.ui.views.battle import board
 from game.ui.views.battle.yard import BattleYard
 from game.ui.views.legion.terrain import ASPECT, HexLayout
 from game.ui.views.view import DrillYard, View
-from game.ui.views.votes import VotePanel, draw_costs
+from game.ui.views.votes import VotePanel, draw_costs, draw_verdict
 from game.ui.widgets import basic as widgets
 from game.worlds.battle.settings import BLUE, REACHES, RED, SIDE_NAMES
-from game.worlds.hexes.grid import ACTION_NAMES, STAY, ring_sizes
+from game.worlds.hexes.grid import ring_sizes
 
 if TYPE_CHECKING:
     from game.worlds.hexes.decisions import Decision
@@ -115,18 +115,12 @@ class BattleView(View):
         side, legion = divmod(selected, game.rules.legions)
         name, brain = f"{SIDE_NAMES[side]} legion {legion + 1}", game.brain_of(side)
         decision = self._decision(game, min(step, game.length - 1), selected)
-        title = layout.top(area, 26, 8).midleft
         if not decision:
-            ui.canvas.text(name, title, theme.FIGURE)
+            ui.canvas.text(name, layout.top(area, 26, 8).midleft, theme.FIGURE)
             is_written = isinstance(brain, Script)
             widgets.note(ui, area, "It follows a script." if is_written else "It misses this turn.")
             return
-        move = "stays" if decision.move == STAY else f"marches {ACTION_NAMES[decision.move]}"
-        ui.canvas.text(f"{name} {move}", title, theme.FIGURE)
-        if decision.costs is not None:
-            verdict = "agrees with" if decision.move == decision.action else "changes"
-            text = f"Look-ahead {verdict} the vote. The board shows each move's imagined lead."
-            widgets.note(ui, layout.top(area, 38, 4), text, theme.GOLD)
+        draw_verdict(ui, area, name, decision, "lead")
         sizes = ring_sizes(REACHES[brain.sensors])
         groups = [("units", sum(sizes[:4])), ("cities", sum(sizes[4:7])), ("steps", sum(sizes[7:]))]
         self._votes.draw(ui, area, brain, groups, decision)

@@ -9,12 +9,12 @@ from pygame import FRect, Vector2
 from game.ui import layout, theme
 from game.ui.canvas import Canvas
 from game.ui.controls import Controls
-from game.ui.theme import GOLD, NIGHT
+from game.ui.theme import NIGHT
 from game.ui.views.legion.terrain import HexLayout
 from game.ui.views.legion.units import legions_before
-from game.ui.views.votes import VotePanel, draw_costs
+from game.ui.views.votes import VotePanel, draw_costs, draw_verdict
 from game.ui.widgets import basic as widgets
-from game.worlds.hexes.grid import ACTION_NAMES, KINDS, SENSORS, SIDES, STAY, ring_sizes
+from game.worlds.hexes.grid import KINDS, SENSORS, SIDES, ring_sizes
 from game.worlds.legion.settings import REACHES
 
 if TYPE_CHECKING:
@@ -73,12 +73,7 @@ class Inspector:
 
     def draw_panel(self, ui: Controls, area: FRect, game: Any, turn: int, legion: int) -> None:
         decision = self._decision(game, turn, legion)
-        move = "stays" if decision.move == STAY else f"marches {ACTION_NAMES[decision.move]}"
-        ui.canvas.text(f"Legion {legion + 1} {move}", layout.top(area, 26, 8).midleft, theme.FIGURE)
-        if decision.costs is not None:
-            verdict = "agrees with" if decision.move == decision.action else "changes"
-            text = f"Look-ahead {verdict} the vote. The board shows each move's imagined pillage."
-            widgets.note(ui, layout.top(area, 38, 4), text, GOLD)
+        draw_verdict(ui, area, f"Legion {legion + 1}", decision, "pillage")
         kinds = dict(enumerate(KINDS))
         tip = "What the slices on the map sense"
         choose = lambda kind: setattr(self, "_kind", kind)  # noqa: E731

@@ -18,12 +18,13 @@ _Size = tuple[float, float]
 ROOT_3 = math.sqrt(3)
 ASPECT = 1.11  # of a map with its margin
 
-_HEDGE, _CLIFF, _PAVING = (122, 128, 78), (66, 56, 42), (206, 192, 160)
-_WHEAT, _BARLEY, _MEADOW = (222, 200, 128), (206, 196, 128), (172, 186, 116)
-_PASTURE, _PLOUGHED = (184, 193, 124), (200, 176, 126)
-_CROPS = (_WHEAT, _WHEAT, _BARLEY, _MEADOW, _PASTURE, _PASTURE, _PLOUGHED)
-_ROCK, _FOREST, _TRODDEN = (140, 136, 112), (112, 132, 80), (170, 146, 108)
+HEDGE, _CLIFF, _PAVING = (122, 128, 78), (66, 56, 42), (206, 192, 160)
+WHEAT, BARLEY, MEADOW = (222, 200, 128), (206, 196, 128), (172, 186, 116)
+PASTURE, PLOUGHED = (184, 193, 124), (200, 176, 126)
+_CROPS = (WHEAT, WHEAT, BARLEY, MEADOW, PASTURE, PASTURE, PLOUGHED)
+ROCK, FOREST, _TRODDEN = (140, 136, 112), (112, 132, 80), (170, 146, 108)
 _OVERSAMPLING = 3
+_SNUG, _ROOMY = 18, 28  # sides of a cell
 SMALL_SIDE = 8  # of a cell: on smaller ones, detail would hide the units
 
 
@@ -34,6 +35,11 @@ class HexLayout:
         self.side = min(area.w / (ROOT_3 * (2 * radius + 1.3)), area.h / (3 * radius + 2.9))
         self.span = self.side * ROOT_3
         (self._x, self._y) = area.center
+        self._roominess = min(max((self.side - _SNUG) / (_ROOMY - _SNUG), 0), 1)
+
+    def figure(self, snug: float, roomy: float) -> float:
+        """A picture's width, from two in cells. On small cells it must overlap others to be seen."""
+        return self.span * (snug + (roomy - snug) * self._roominess)
 
     def centre(self, cell: Sequence[float]) -> Point:
         return self._x + self.span * (cell[0] + cell[1] / 2), self._y + 1.5 * self.side * cell[1]
@@ -69,58 +75,62 @@ def land(size: _Size, scale: float, radius: int, drawn: Map, cities: tuple[Cell,
     mountains, gates = set(drawn.mountains), set(drawn.gates)
     wild = [cell for cell in cells_within(radius) if cell not in walkable or cell in gates]
     for cell in wild:
-        colour = _ROCK if cell in mountains else _TRODDEN if cell in gates else _FOREST
-        _stamp(canvas, board, _tile(board.side * scale * 0.97, colour, None), cell)
+        colour = ROCK if cell in mountains else _TRODDEN if cell in gates else FOREST
+        stamp(canvas, board.centre(cell), board.side * 0.97, colour)
     for cell in wild:
         x, y = board.centre(cell)
         if cell in mountains:
             peak = "crag" if (cell[0] * 7 + cell[1] * 3) % 5 < 2 else "mountain"
-            canvas.sprite(peak, (x, y - 0.16 * board.span), board.span * 1.28)
+            canvas.sprite(peak, (x, y - 0.16 * board.span), board.figure(1.28, 1.12))
+        elif cell in gates:
+            canvas.sprite("gate", (x, y - 0.1 * board.span), board.figure(1.3, 0.85), None, 0.75)
         else:
-            canvas.sprite(
-                "gate" if cell in gates else "tree", (x, y - 0.12 * board.span), board.span * 1.3
-            )
+            canvas.sprite("tree", (x, y - 0.12 * board.span), board.span * 1.3)
     return canvas
 
 
-def _stamp(canvas: Canvas, board: HexLayout, tile: Surface, cell: Cell, drop: float = 0) -> None:
-    x, y = board.centre(cell)
-    centre = round(x * canvas.scale), round(y * canvas.scale + drop)
-    canvas.surface.blit(tile, tile.get_rect(center=centre))
+def clear_canvas(size: _Size, scale: float) -> Canvas:
+    pixels = (max(math.ceil(size[0] * scale), 1), max(math.ceil(size[1] * scale), 1))
+    return Canvas(Surface(pixels, pygame.SRCALPHA), scale)
+
+
+def stamp(
+    canvas: Canvas, centre: Point, side: float, colour: Colour, furrows: int | None = None
+) -> None:
+    tile = _tile(side * canvas.scale, colour, furrows)
+    pixel = round(centre[0] * canvas.scale), round(centre[1] * canvas.scale)
+    canvas.surface.blit(tile, tile.get_rect(center=pixel))
 
 
 @functools.lru_cache(maxsize=16)
 def _farms(size: _Size, scale: float, radius: int, cities: tuple[Cell, ...]) -> Canvas:
     """Their pattern is only for the eye, and is fixed by the cities."""
-    pixels = (max(math.ceil(size[0] * scale), 1), max(math.ceil(size[1] * scale), 1))
-    canvas = Canvas(Surface(pixels, pygame.SRCALPHA), scale)
+    canvas = clear_canvas(size, scale)
     board = HexLayout(FRect((0, 0), size), radius)
     chance = random.Random(str(cities))
     cells = cells_within(radius)
-    side = board.side * scale
-
-    stamp = functools.partial(_stamp, canvas, board)
-
+    side = board.side
     for cell in cells:
         if max(map(abs, (*cell, sum(cell)))) == radius:
-            stamp(_tile(side * 1.12, _CLIFF, None), cell, side * 0.28)
+            x, y = board.centre(cell)
+            stamp(canvas, (x, y + side * 0.28), side * 1.12, _CLIFF)
     for cell in cells:
-        stamp(_tile(side * 1.1, _HEDGE, None), cell)
+        stamp(canvas, board.centre(cell), side * 1.1, HEDGE)
     if board.side < SMALL_SIDE:
         for cell in cells:
-            stamp(_tile(side * 1.03, _BARLEY, None), cell)
+            stamp(canvas, board.centre(cell), side * 1.03, BARLEY)
         return canvas
     estates: dict[Cell, Colour] = {}
     for q, r in cells:
         # A field often shares its crop with a neighbour, so the land falls into estates.
         beside = estates.get(chance.choice([(q - 1, r), (q, r - 1), (q + 1, r - 1)]))
         crop = estates[q, r] = beside if beside and chance.random() < 0.6 else chance.choice(_CROPS)
-        grazed = crop in (_MEADOW, _PASTURE)
+        grazed = crop in (MEADOW, PASTURE)
         if (q, r) in cities:
-            stamp(_tile(side * 0.97, _PAVING, None), (q, r))
+            stamp(canvas, board.centre((q, r)), side * 0.97, _PAVING)
             continue
-        stamp(_tile(side * 0.97, crop, None if grazed else chance.randrange(3)), (q, r))
         x, y = board.centre((q, r))
+        stamp(canvas, (x, y), side * 0.97, crop, None if grazed else chance.randrange(3))
         for _ in range(chance.choice((0, 0, 1, 2) if grazed else (0, 0, 0, 0, 0, 1))):
             name = chance.choice(("tree", "tree", "cypress")) if grazed else "haystack"
             spot = Vector2(board.side * 0.42, 0).rotate(chance.uniform(0, 360))

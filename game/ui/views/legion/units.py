@@ -55,7 +55,7 @@ def legion_places(board: HexLayout, game: Any, time: float, calm: bool = False) 
 def draw_units(canvas: Canvas, board: HexLayout, game: Any, time: float) -> None:
     turn, phase = moment(game, time)
     now = game.turns[turn]
-    span = board.span
+    span = board.figure(1, 0.8)
     before = warbands_before(game, turn)
     killed = slain(game, turn)
     holders = now.barbarians if phase > 0.85 else before[: len(before) - len(now.arrivals)]
@@ -69,7 +69,8 @@ def draw_units(canvas: Canvas, board: HexLayout, game: Any, time: float) -> None
             )
     for city in sorted(game.cities, key=lambda cell: cell[1]):
         x, y = board.centre(city)
-        canvas.sprite("city-sacked" if city in sacked else "city", (x, y - 0.2 * span), span * 1.5)
+        sprite, size = "city-sacked" if city in sacked else "city", board.figure(1.5, 1.12)
+        canvas.sprite(sprite, (x, y - size * 0.13), size)
 
     survivors = [cell for cell in before if cell not in killed]
     moves = zip(survivors, now.barbarians, strict=False)
@@ -124,11 +125,13 @@ def draw_tokens(canvas: Canvas, board: HexLayout, game: Any, time: float) -> Non
         canvas.sprite("legion-token", place, board.span * 1.2)
 
 
-def draw_step(canvas: Canvas, board: HexLayout, start: Cell, end: Cell, colour: Colour) -> None:
+def draw_step(
+    canvas: Canvas, board: HexLayout, start: Cell, end: Cell, colour: Colour, size: float = 0.95
+) -> None:
     if start != end:
         here, there = Vector2(board.centre(start)), Vector2(board.centre(end))
         angle = round((there - here).angle_to((1, 0)))
-        canvas.sprite("arrow", here.lerp(there, 0.66), board.side * 0.95, colour, angle=angle)
+        canvas.sprite("arrow", here.lerp(there, 0.66), board.side * size, colour, angle=angle)
 
 
 def walk(

@@ -1,23 +1,24 @@
 """Choosing a battle: a side, a map, and an army from the ladder or the user's own."""
 
 import functools
-from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
 from pygame import FRect
 
 from game.agent import Agent
-from game.play.battles import ARMIES, BATTLE, Battle, BattleSave, make_battle, ratings
+from game.play.battles import ARMIES, BATTLE, Battle, make_battle
 from game.play.challenge import team_name
+from game.play.ladder import rating_of, ratings, records
+from game.play.saves import SavedGame
 from game.storage.agents import list_agents, open_built_in
 from game.training.config import random_seed
-from game.ui import layout, theme
-from game.ui.controls import Control, Controls, Item
+from game.ui import layout
+from game.ui.controls import Controls, Item
 from game.ui.game_panel import caption
+from game.ui.screens.play.ladder import OwnRungs, Rung, draw_ladder
 from game.ui.shell import Shell
 from game.ui.widgets import basic as widgets
-from game.ui.widgets.banner import draw_banner
 from game.ui.widgets.maps import map_menu
 from game.worlds.battle.settings import Rules
 
@@ -32,6 +33,7 @@ class BattleLobby:
         self.side, self.turns = "red", Rules().turns
         self.province: dict[str, Any] = {}  # the map, if one was chosen
         self._ladder = {name: open_built_in(name) for name in ARMIES}
+        self.own = OwnRungs(shell, BATTLE)
         last = shell.memory.now.army
         rung = last if last in ARMIES else next(iter(ARMIES))
         self.opponent = rung, self._ladder[rung]
@@ -62,28 +64,21 @@ class BattleLobby:
         choose = functools.partial(setattr, self, "province")
         map_menu(ui, layout.top(area, 32, 8), "P", Rules, drawn, choose)
 
-    def draw_ladder(self, ui: Controls, area: FRect, saves: Iterable[object]) -> None:
+    def draw_ladder(self, ui: Controls, area: FRect, saves: Iterable[SavedGame]) -> None:
         widgets.heading(ui, area, "The ladder · your record, and each army's rating")
-        name, agent = self.opponent
-        records = _records(saves)
-        own = layout.bottom(area, 36, 8)
-        shown = "Another army, or one that you trained…"
-        if name not in ARMIES:
-            shown = team_name(name)
-            if agent.banner:
-                draw_banner(ui.canvas, layout.left(own, 36, 6).center, 38, agent.banner)
-            if record := records.get(shown):
-                shown += f" ({_in_words(record)})"
-        tip = "Any army can be the opponent"
-        widgets.dropdown(ui, own, "Other army", tip, "T", shown, self._list_armies)
-        height = area.h / len(ARMIES) - 6
-        for rung, (rival, army) in reversed(list(enumerate(self._ladder.items(), 1))):
-            choose = functools.partial(self.choose, rival, army)
-            title = ARMIES[rival]
-            box = layout.top(area, height, 6)
-            is_chosen = rival == name and self.side != "both"
-            card = widgets.card(ui, box, title, f"Fight the {title}", str(rung), choose, is_chosen)
-            _draw_rung(ui, card, rival, army, records.get(rival, Counter()))
+        name = self.opponent[0]
+        rungs = [
+            Rung(rival, army, ratings()[rival], _how_made(army), str(number))
+            for number, (rival, army) in enumerate(self._ladder.items(), 1)
+        ]
+        rungs = sorted(rungs + self.own.rungs(rating_of), key=lambda rung: -rung.figure)
+        shown = "Another army, or one of your runs…" if name in ARMIES else team_name(name)
+        box, tip = layout.bottom(area, 36, 8), "Any army can be the opponent"
+        widgets.dropdown(ui, box, "Other army", tip, "T", shown, self._list_armies)
+        chosen = "" if self.side == "both" else name
+        draw_ladder(
+            ui, area, rungs, records(saves, BATTLE, self.turns), chosen, self.choose, _RATING
+        )
 
     def _list_armies(self) -> list[Item]:
         return [
@@ -95,43 +90,10 @@ class BattleLobby:
         ]
 
 
-def _draw_rung(ui: Controls, card: FRect, name: str, army: Agent, record: Counter[str]) -> None:
-    canvas = ui.canvas
-    if army.banner:
-        draw_banner(canvas, layout.left(card, 52, 10).center, min(card.h + 10, 58), army.banner)
-    rating = layout.right(card, 70)
-    ui.add(Control(f"Rating of {ARMIES[name]}", rating.copy(), _RATING))
-    canvas.text(str(ratings()[name]), rating.midright, theme.FIGURE, anchor="midright")
-    if record:
-        ink = theme.GOLD if record["won"] else theme.MUTED
-        canvas.text(
-            _in_words(record), (card.right, card.centery - 10), theme.STRONG, ink, "midright"
-        )
-    canvas.text(ARMIES[name], (card.x, card.centery - 10), theme.FIGURE)
-    canvas.text(
-        _how_made(army), (card.x, card.centery + 12), theme.SMALL, theme.MUTED, width=card.w
-    )
-
-
 def _how_made(army: Agent) -> str:
     steps = f"{army.trained_for:,} {army.home.step_word(army.method)}s"
     if army.voting.lookahead:
-        return "The army below, which now tries its moves in imagined futures first"
+        return "The Invincibles, who now try their moves in imagined futures first"
     if army.method == "best":
         return f"Not evolved, but trained by gradient learning, for {steps} of practice"
     return f"Evolved by fighting its ancestors for {steps}"
-
-
-def _records(saves: Iterable[object]) -> dict[str, Counter[str]]:
-    """By opponent: how the battles ended that a person fought alone, and without help."""
-    records: dict[str, Counter[str]] = {}
-    for save in saves:
-        if not isinstance(save, BattleSave) or save.assisted or save.guided:
-            continue
-        if save.result and save.side != "both":
-            records.setdefault(save.name, Counter())[save.result.verdict] += 1
-    return records
-
-
-def _in_words(record: Counter[str]) -> str:
-    return ", ".join(f"{record[word]} {word}" for word in ("won", "tied", "lost") if record[word])

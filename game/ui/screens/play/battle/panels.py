@@ -4,9 +4,10 @@ from typing import TYPE_CHECKING
 
 from pygame import FRect
 
+from game.play.coach.accounts import battle_accounts
 from game.ui import layout, theme
 from game.ui.controls import Control, Controls
-from game.ui.screens.play.ending import VERDICTS, Buttons
+from game.ui.screens.play.ending import VERDICTS, Summary
 from game.ui.views.battle.board import INKS, SPRITES, TOKENS
 from game.ui.widgets import basic as widgets
 from game.ui.widgets.banner import draw_banner
@@ -74,6 +75,8 @@ def draw_key(ui: Controls, area: FRect) -> None:
     widgets.heading(ui, area, "On the board")
     for sprite, tint, meaning in _KEY:
         row = layout.top(area, max(ui.canvas.measure(meaning, theme.SMALL, area.w - 36)[1], 22), 6)
+        if area.h < -12:
+            return
         ui.canvas.sprite(sprite, (layout.left(row, 26, 10).centerx, row.y + 12), 24, tint)
         widgets.note(ui, row, meaning, theme.TEXT)
     if area.h > ui.canvas.measure(_RULES, theme.SMALL, area.w)[1] + 28:
@@ -81,22 +84,18 @@ def draw_key(ui: Controls, area: FRect) -> None:
         widgets.note(ui, area, _RULES)
 
 
-def draw_ending(ui: Controls, area: FRect, fight: "Fight", buttons: Buttons) -> None:
-    result, canvas = fight.save.result, ui.canvas
+def summary_of(fight: "Fight") -> Summary:
+    result, side = fight.save.result, fight.battle.sides[0]
     assert result
     verdict = VERDICTS[result.verdict]
     if fight.battle.side == "both" and result.verdict != "tied":
         verdict = f"{SIDE_NAMES[result.verdict == 'lost']} wins"
-    ink = theme.GOLD if result.verdict == "won" else theme.TEXT
-    canvas.text(verdict, layout.top(area, 64).midleft, theme.BANNER._replace(size=50), ink)
-    canvas.text(
-        f"{result.points} to {result.enemy_points}", layout.top(area, 30, 6).midleft, theme.FIGURE
-    )
-    if fight.save.assisted:
-        widgets.note(ui, area, "Assisted, so it does not count in your record.")
-    for place, (name, (icon, tip, key, act)) in reversed(list(enumerate(buttons.items()))):
-        box = layout.bottom(area, 36, 6)
-        widgets.button(ui, box, name, tip, key, act, icon=icon, primary=place == 0)
+    text = f"{result.points} points to {result.enemy_points}."
+    names = fight.name_of(side), fight.name_of(1 - side)
+    return Summary(verdict, text, names, battle_accounts(fight.boards, side))
+
+
+def draw_race(ui: Controls, area: FRect, fight: "Fight") -> None:
     widgets.heading(ui, area, "Points by round")
     ends = {board.turn: board for board in reversed(fight.boards)}
     curves = [
@@ -105,4 +104,4 @@ def draw_ending(ui: Controls, area: FRect, fight: "Fight", buttons: Buttons) -> 
         )
         for side, ink in enumerate(INKS)
     ]
-    draw_chart(canvas, area, curves, fight.rules.turns, [], [], logarithmic=False)
+    draw_chart(ui.canvas, area, curves, fight.rules.turns, [], [], logarithmic=False)

@@ -18,11 +18,13 @@ from game.ui.controls import AROUND, CENTRE, Control, Controls, Question
 from game.ui.screens.play.battle import panels
 from game.ui.screens.play.battle.guide import advice
 from game.ui.screens.play.battle.marks import Marks
-from game.ui.screens.play.ending import Buttons
+from game.ui.screens.play.coaching import draw_lesson
+from game.ui.screens.play.ending import WIDTH, Buttons, Ending
 from game.ui.shell import Shell
 from game.ui.views.battle import board as drawing
 from game.ui.views.legion.terrain import ASPECT
 from game.ui.widgets import basic as widgets
+from game.ui.widgets.stars import draw_goals
 from game.ui.widgets.voting import VotingSwitch
 from game.worlds.battle.settings import BLUE, RED
 from game.worlds.hexes.grid import Cell, neighbours
@@ -33,7 +35,7 @@ if TYPE_CHECKING:
 # How long a step is shown, in seconds.
 _OWN_STEP, _ENEMY_STEP, _EVENT = 0.16, 0.3, 0.7
 _SOUNDS = ("rout", "sack", "capture", "clash", "tribute")  # the first that a step has is played
-_SIDE_WIDTH, _ENDING_WIDTH = 250, 360
+_SIDE_WIDTH = 250
 _FINISHING = (
     "Finish the battle without you? Your legions get no more orders, while the enemy plays on. "
     "The result counts in your record."
@@ -43,8 +45,8 @@ _FINISHING = (
 class BattleScreen:
     """`time` counts the fight's boards. At 2.5, the step from board 2 to board 3 is half drawn."""
 
-    def __init__(self, shell: Shell, fight: "Fight", file: SaveFile) -> None:
-        self._shell, self.fight, self._file = shell, fight, file
+    def __init__(self, shell: Shell, fight: "Fight", file: SaveFile, end: Ending) -> None:
+        self._shell, self.fight, self._file, self.ending = shell, fight, file, end
         self.save = fight.save
         self.time = float(len(fight.boards) - 1)
         self.selected: int | None = None
@@ -74,6 +76,7 @@ class BattleScreen:
 
     def update(self, seconds: float) -> None:
         fight = self.fight
+        self.ending.update()
         if self._is_finishing:
             if fight.is_persons_turn:
                 self._end_turn()
@@ -103,20 +106,26 @@ class BattleScreen:
 
     def draw(self, ui: Controls, area: FRect, endings: Buttons) -> None:
         fight = self.fight
-        moment = drawing.moment_among(fight.boards, self.time)
+        lesson, mission = self.ending.lesson, self.ending.mission
+        time = fight.beginnings[lesson.turn] if lesson else self.time
+        moment = drawing.moment_among(fight.boards, time)
         is_over = fight.is_over and self.settled
         if not is_over:
             self._draw_bar(ui, widgets.panel(ui, layout.bottom(area, 56, theme.GAP)).inflate(0, 8))
         left = layout.left(area, _SIDE_WIDTH, theme.GAP)
-        right = layout.right(area, _ENDING_WIDTH if is_over else _SIDE_WIDTH, theme.GAP)
+        right = layout.right(area, WIDTH if is_over else _SIDE_WIDTH, theme.GAP)
         for side, column in ((RED, left), (BLUE, left if is_over else right)):
             box = layout.top(column, panels.ARMY_HEIGHT, theme.GAP)
             panels.draw_army(ui, box, fight, moment.shown, side)
         if is_over:
-            panels.draw_ending(ui, widgets.panel(ui, right), fight, endings)
+            panels.draw_race(ui, widgets.panel(ui, left), fight)
+            self.ending.draw(ui, right, panels.summary_of(fight), endings)
         else:
             self._draw_words(ui, widgets.panel(ui, left), moment.shown.turn)
-            panels.draw_key(ui, widgets.panel(ui, right))
+            right = widgets.panel(ui, right)
+            if mission:
+                draw_goals(ui, right, mission, self.ending.earned)
+            panels.draw_key(ui, right)
         self._draw_board(ui, layout.fitted(area, ASPECT), moment)
 
     def _draw_board(self, ui: Controls, stage: FRect, moment: drawing.Moment) -> None:
@@ -128,6 +137,8 @@ class BattleScreen:
         drawing.draw_units(canvas, hexes, fight.map, moment)
         if is_waiting:
             self.marks.draw_over(canvas, hexes, pointed, self.hint)
+        if self.ending.lesson:
+            draw_lesson(canvas, hexes, self.ending.lesson)
         if fight.is_over and self.settled:
             return
         click = self._order(self._click)
@@ -159,6 +170,9 @@ class BattleScreen:
             whose = f"{fight.name_of(fight.side)} to move. " if self.save.side == "both" else ""
             text = whose + advice(fight, self.marks)
             widgets.prose(ui, area, text, theme.GOLD if is_urgent else theme.TEXT)
+            mission = self.ending.mission
+            if mission and area.h > ui.canvas.measure(mission.advice, theme.SMALL, area.w)[1]:
+                widgets.note(ui, area, mission.advice)
 
     def _draw_bar(self, ui: Controls, bar: FRect) -> None:
         is_own = self.fight.is_persons_turn and not self._is_enemy_shown
@@ -182,14 +196,16 @@ class BattleScreen:
         widgets.icon_button(
             ui, layout.right(bar, 40, 8), icon, "Sound on or off", "M", sounds.toggle
         )
-        if self.save.side != "both" and not isinstance(self.save.opponent.network, Script):
+        has_mind = self.save.side != "both" and not isinstance(self.save.opponent.network, Script)
+        if has_mind and not self.save.mission:
             self.switch.draw(ui, [layout.right(bar, 136, 8)], enabled=True)
             label = layout.right(bar, 130)
             ui.canvas.text(
                 "The enemy's mind:", label.midright, theme.SMALL, theme.MUTED, "midright"
             )
         if self.save.assisted:
-            text = "Assisted, so it will not count in your record"
+            cost = "earn a third star" if self.save.mission else "count in your record"
+            text = f"Assisted, so it will not {cost}"
             ui.canvas.text(text, (bar.x + 12, bar.centery), theme.SMALL, theme.MUTED, width=bar.w)
 
     @property
@@ -306,6 +322,7 @@ class BattleScreen:
         self.fight.end_turn(moves)
         self._passed, self._marks, self._unsaved = set(), None, True
         self._select_next()
+        self.ending.update()  # so that no kill leaves a finished mission without its stars
         self.keep()
         if self.fight.is_over:
             assert self.path

@@ -1,0 +1,1 @@
+"""The coach, who finds the turns that cost a person most."""

@@ -1,0 +1,1 @@
+"""The campaign: the map of the frontier, and the drills."""
