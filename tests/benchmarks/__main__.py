@@ -25,6 +25,7 @@ LONG = (
     "passing",
     "provinces",
     "battle",
+    "campaign",
     "thresholds",
     "symmetry",
     "actor_critic",

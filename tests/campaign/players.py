@@ -51,8 +51,11 @@ def raid_by(challenge, plans):
 
 
 def fight_by(battle, moves_of):
+    return fight_on(Fight(BattleSave.of(battle)), moves_of)
+
+
+def fight_on(fight, moves_of):
     """`moves_of(fight)` gives a turn's legions and actions."""
-    fight = Fight(BattleSave.of(battle))
     while not fight.is_over:
         if fight.is_persons_turn:
             for legion, action in moves_of(fight):
@@ -64,8 +67,9 @@ def fight_by(battle, moves_of):
 
 
 def as_army(name, **settings):
+    army = open_built_in(name).changed(settings)
+
     def moves_of(fight):
-        army = open_built_in(name).changed(settings)
         position = BattlePosition(fight.rules, fight.key)
         position.load(fight.board)
         commander = make_commander(fight.rules, army.voting, army.network)

@@ -5,6 +5,7 @@ import pytest
 from msgspec.structs import replace
 
 from game.play.challenge import make_challenge
+from game.play.ladder import records
 from game.play.library import replays_folder
 from game.play.saves import games_folder, list_saves
 from game.storage.agents import open_agent
@@ -74,7 +75,7 @@ def test_a_player_who_always_follows_the_hint_ties(user, name):
 
 
 def test_a_duel_by_mouse_climbs_the_ladder(user, monkeypatch):
-    monkeypatch.setattr("game.ui.screens.play.lobby.random_seed", lambda: 11)
+    monkeypatch.setattr("game.play.challenge.random_seed", lambda: 11)
     user.click("Play")
     user.click("Duel")
     user.click("Start")
@@ -83,8 +84,9 @@ def test_a_duel_by_mouse_climbs_the_ladder(user, monkeypatch):
     user.click("Next opponent")
     assert table_of(user).contest.challenge.title == "Auxiliaries"
     user.press("escape")
-    user.until(lambda: user.play.lobby.beaten("paper-gen10"))
-    assert not user.play.lobby.beaten("paper-gen20")
+    user.until(lambda: not user.app.shell.busy)
+    assert [text for _, text in user.app.ui.canvas.written].count("1 won") == 1
+    assert list(records(list_saves().values(), "duel", 30)) == ["paper-gen10"]
 
 
 def test_a_raid_is_played_to_its_end(user):

@@ -7,13 +7,18 @@ import platformdirs
 import pygame
 import pytest
 
+from game.play import honours
+from game.play.missions import campaign
+
 TEXTS = ["", "1", "3", "0.5", "-1", "abc", "1,1,1", "é/:", "20"]
 
 
-@pytest.mark.parametrize("screen", ["learn", "watch", "train", "play", "library"])
+@pytest.mark.parametrize("screen", ["learn", "watch", "train", "play", "campaign", "library"])
 def test_nothing_breaks_the_window(user, screen, monkeypatch, tmp_path):
     monkeypatch.setattr(platformdirs, "user_downloads_path", lambda: tmp_path / "out")
     monkeypatch.setattr("game.ui.screens.watch._export_apart", lambda stem, sides: stem)
+    for mission in campaign() if screen == "campaign" else ():
+        honours.record(mission, mission.stars[-1])
     chance, ui, used = random.Random(screen), user.app.ui, set()
     for _ in range(300 * int(os.environ.get("FUZZ", "1"))):
         if user.app.shell.screen == "home" or chance.random() < 0.01:

@@ -38,7 +38,7 @@ class HexLayout:
         self._roominess = min(max((self.side - _SNUG) / (_ROOMY - _SNUG), 0), 1)
 
     def figure(self, snug: float, roomy: float) -> float:
-        """A picture's width, from two in cells. On small cells it must overlap others to be seen."""
+        """A picture's width. On small cells it must overlap its neighbours in order to be seen."""
         return self.span * (snug + (roomy - snug) * self._roominess)
 
     def centre(self, cell: Sequence[float]) -> Point:
