@@ -9,6 +9,7 @@ import operator
 import os
 import pickle
 import pkgutil
+import shutil
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -26,6 +27,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 Array = NDArray[Any]
 
 CACHE_LINE = 64
+_CACHES_KEPT = 20  # a version has up to six
 # Without numba's runtime (_nrt), passing a record of arrays costs no atomic reference counts.
 _OPTIONS: dict[str, Any] = {
     "nogil": True,
@@ -167,10 +169,22 @@ def cache_folder(package: Path) -> Path | None:
     root = numba.config.CACHE_DIR or platformdirs.user_cache_path("legion-lab", appauthor=False)
     folder = Path(root, digest.hexdigest()[:16])
     try:
+        is_new = not folder.exists()
         folder.mkdir(parents=True, exist_ok=True)
+        os.utime(folder)  # which marks it as in use
     except OSError:
         return None
+    if is_new:
+        _prune(Path(root))
     return folder if os.access(folder, os.W_OK) else None
+
+
+def _prune(root: Path) -> None:
+    """Each version of the sources has caches of its own. Only those that were last used stay."""
+    with contextlib.suppress(OSError):  # another program may be pruning too
+        folders = sorted(root.glob("[0-9a-f]" * 16), key=lambda folder: -folder.stat().st_mtime)
+        for folder in folders[_CACHES_KEPT:]:
+            shutil.rmtree(folder)
 
 
 def _implementations_for(types: Iterable[Any]) -> Iterator[Callable[..., Any]]:

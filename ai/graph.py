@@ -25,7 +25,7 @@ from ai.symmetry import Symmetry
 NOW, SPARE = 0, 1  # a network has two banks of values
 BLOCK = 8
 LOGISTIC, RECTIFIED, CLAMPED, LINEAR = range(4)  # in the order of `Activation`
-_MAX_OUTPUT = 1000  # of an unbounded unit, so that votes fit 32 bits
+MAX_OUTPUT = 1000  # of an unbounded unit, so that votes fit 32 bits
 
 
 class Layout(NamedTuple):
@@ -202,7 +202,7 @@ def logistic(x: Vector) -> Vector:
 def _activated(sums: Vector, activation: int) -> Vector:
     if activation == LOGISTIC:
         return logistic(sums)
-    high = 1 if activation == CLAMPED else _MAX_OUTPUT
+    high = 1 if activation == CLAMPED else MAX_OUTPUT
     low = 0 if activation == RECTIFIED else -high
     return at_most(at_least(sums, low), high)
 

@@ -182,6 +182,21 @@ def dot_pairs(typing: Any, weights: Any, inputs: Any) -> Typed:
     lanes, pairs = weights.lanes // 2, inputs.lanes // 2
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        """The sums are the same either way. Each processor has instructions for one order."""
+        is_arm = builder.module.triple.startswith(("aarch64", "arm64"))
+        return (split_first if is_arm else multiply_first)(builder, args)
+
+    def split_first(builder: Any, args: Any) -> Any:
+        wide, products = ir.VectorType(ir.IntType(32), lanes), []
+        for half in (0, 1):
+            own = _shuffle(builder, args[0], range(half, 2 * lanes, 2))
+            read = _shuffle(
+                builder, args[1], (2 * (n * pairs // lanes) + half for n in range(lanes))
+            )
+            products.append(builder.mul(builder.sext(own, wide), builder.sext(read, wide)))
+        return builder.add(*products)
+
+    def multiply_first(builder: Any, args: Any) -> Any:
         words = builder.bitcast(args[1], ir.VectorType(ir.IntType(32), pairs))
         words = _shuffle(builder, words, (lane * pairs // lanes for lane in range(lanes)))
         wide = ir.VectorType(ir.IntType(32), 2 * lanes)

@@ -1,5 +1,6 @@
 """An agent: all that it takes to play, and for a champion, where it came from."""
 
+import html
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
@@ -34,7 +35,7 @@ class Banner(Struct, frozen=True):
     emblem: Emblem = "eagle"
 
 
-class Agent(Struct, frozen=True, kw_only=True):
+class Agent(Struct, frozen=True, kw_only=True, dict=True):
     world: str
     method: str | None = None
     seed: int | None = None
@@ -47,6 +48,44 @@ class Agent(Struct, frozen=True, kw_only=True):
     rules: Rules
     voting: Voting
     network: Brain
+
+    def __repr__(self) -> str:
+        return f"<Agent: {self.summary}>"
+
+    def _repr_html_(self) -> str:
+        """For a notebook."""
+        from game.figures.style import inline  # slow to import
+
+        if isinstance(self.network, Script):
+            return f"<p>{html.escape(self.summary)}</p>"
+        return f"<p>{html.escape(self.summary)}</p>{inline(self.drawing())}"
+
+    @property
+    def summary(self) -> str:
+        brain = self.network
+        if isinstance(brain, Script):
+            return f"{brain.name}, a script for {self.world}"
+        parts = [self.world, self.method, str(self.voting)]
+        parts.append(f"{brain.inputs} inputs, {brain.units} hidden units, {brain.outputs} outputs")
+        if self.test_score is not None:
+            parts.append(f"test score {self.test_score:.3f}")
+        return ", ".join(filter(None, parts))
+
+    @property
+    def history(self) -> Any:
+        """Of the run that has just found it, a row for each step."""
+        if "_history" not in vars(self):
+            raise AttributeError("this agent was not just trained; use api.history(run_folder)")
+        return vars(self)["_history"]
+
+    def drawing(self) -> bytes:
+        """Its network, as SVG."""
+        from game.figures.network import network_figure  # slow to import
+        from game.figures.style import file_of
+
+        assert not isinstance(self.network, Script)
+        sensors, actions = self.home.names_in(self.network)
+        return file_of(network_figure(self.network, self.summary, sensors, actions), "svg")
 
     @property
     def home(self) -> World[Any]:

@@ -1,8 +1,10 @@
 """The Python interface. Settings have the flags' names, with _ for -. Mistakes raise `Refusal`."""
 
 import os
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ai.bagging import bag
 from ai.graph import Net
@@ -11,20 +13,26 @@ from ai.symmetry import Symmetry
 from game.agent import Agent
 from game.budget import Budget
 from game.options import make_group, refuse_unknown
-from game.refusal import Refusal, UserCodeError
-from game.storage.agents import open_agent
+from game.refusal import Refusal, UserCodeError, unknown
+from game.storage.agents import open_agent, with_opponent
 from game.training import evaluation
-from game.training.config import GameCount, Seed
+from game.training.calls import Callback, champion_of, opening
+from game.training.config import GameCount, RunConfig, Seed
 from game.training.evaluation import Evaluation
 from game.training.folder import read_progress
+from game.training.following import is_in_notebook
 from game.training.functions import Evolved, evolve_for
+from game.training.history import History
 from game.training.request import requested_config
 from game.training.run import Run
-from game.training.runner import Runner
 from game.training.workers import WorkerCount, cores
+from game.ui.picture import Picture
 from game.worlds.external.sources import Factory
 from game.worlds.external.symmetry_check import SymmetryVerdict
 from game.worlds.registry import find_world, name_task, name_world
+
+if TYPE_CHECKING:
+    from game.ui.animation import Animation
 
 __all__ = [
     "Agent",
@@ -36,12 +44,16 @@ __all__ = [
     "check_symmetry",
     "evaluate",
     "evolve",
+    "export",
     "hexagon",
+    "history",
     "load",
     "mirror",
     "resume",
+    "sensor_names",
     "square",
     "train",
+    "watch",
 ]
 
 _Name = str | os.PathLike[str]
@@ -76,16 +88,43 @@ def evaluate(
 
 
 def train(
-    world: str | Factory, method: str, out: _Name, workers: int | None = None, **settings: object
+    world: str | Factory,
+    method: str | None = None,
+    out: _Name | None = None,
+    workers: int | None = None,
+    *,
+    start: Agent | _Name | None = None,
+    callback: Callback | None = None,
+    progress: bool | None = None,
+    **settings: object,
 ) -> Agent:
-    """Returns the champion. `out` becomes a run folder."""
-    config = requested_config(name_world(world).name, method.lower(), settings)
-    count = _workers(workers, config.world)
-    return _champion_of(Runner(lambda: Run.start(Path(out).expanduser(), config, count)))
+    """Returns the champion, which has the run's `history`.
+
+    `out` becomes a run folder. If it holds this same run already, that goes on, or is returned.
+    The run begins around the agent `start`. After each step `callback` gets its row of the history
+    with the `champion`, and stops the run by returning True. A `progress` bar is shown in a
+    notebook or a terminal, unless it is False.
+    """
+    name, path = name_world(world).name, None if out is None else Path(out).expanduser()
+    ancestor = start if start is None or isinstance(start, Agent) else load(start)
+
+    def request(defaults: Mapping[str, object]) -> RunConfig:
+        given = {key: value for key, value in settings.items() if (key, value) != ("seed", None)}
+        return requested_config(name, method and method.lower(), {**defaults, **given}, ancestor)
+
+    network = ancestor.network if ancestor else None
+    open_run = opening(path, request, network, _workers(workers, name))
+    return champion_of(open_run, callback, _shows_bar(progress))
 
 
 def resume(
-    out: _Name, workers: int | None = None, *, task: str | Factory | None = None, **budget: object
+    out: _Name,
+    workers: int | None = None,
+    *,
+    task: str | Factory | None = None,
+    callback: Callback | None = None,
+    progress: bool | None = None,
+    **budget: object,
 ) -> Agent:
     """Go on with a run, to its own budget or to a new total. `task` is as for `load`."""
     path = Path(out).expanduser()
@@ -94,7 +133,43 @@ def resume(
     if task is not None and name_task(task).name != world:
         raise Refusal(f"that run is of {world}, and the task is another")
     count = _workers(workers, world)
-    return _champion_of(Runner(lambda: Run.resume(path, count, budget)))
+    return champion_of(lambda: Run.resume(path, count, budget), callback, _shows_bar(progress))
+
+
+def history(out: _Name) -> History:
+    """Of the run in a folder."""
+    return History(read_progress(Path(out).expanduser()))
+
+
+def watch(
+    agent: Agent | _Name, seed: int | None = None, width: int = 480, **settings: object
+) -> "Animation":
+    """The first game that `evaluate` would play, as an animation that a notebook shows."""
+    from game.ui.animation import Animation
+    from game.ui.export import drawn, played
+
+    name = "Champion" if isinstance(agent, Agent) else os.fspath(agent)
+    shown = agent if isinstance(agent, Agent) else load(agent)
+    shown = shown.as_asked(with_opponent(settings, shown.home))
+    games = played([(name, shown)], make_group(Seed, {"seed": seed}).seed)
+    gif = drawn("GIF", shown.home, games, make_group(Picture, {"width": width}).width)
+    return Animation(gif, games[0][1].replay().score)
+
+
+def export(agent: Agent | _Name, file: _Name) -> None:
+    """As a Python file, an ONNX model or an SVG drawing, by the end of the file's name."""
+    from game.exports import writing
+
+    writing.export(agent if isinstance(agent, Agent) else load(agent), Path(file).expanduser())
+
+
+def sensor_names(world: str = "legion", sensors: str | None = None) -> list[str]:
+    """In the order of an observation. `sensors` is the set, in Legion and in Battle."""
+    home = find_world(world)
+    sensors = sensors or home.sensor_sets[0]
+    if sensors not in home.sensor_sets:
+        raise unknown(f"set of sensors for {home.name}:", sensors, home.sensor_sets)
+    return list(home.sensor_names(sensors))
 
 
 def evolve(
@@ -122,13 +197,5 @@ def _workers(given: int | None, world: str) -> int:
     return make_group(WorkerCount, {"workers": given}).workers or usual
 
 
-def _champion_of(runner: Runner) -> Agent:
-    try:
-        while runner.alive:
-            runner.wait(0.1)
-    finally:
-        error = runner.close()  # which saves the run after Ctrl-C too
-    if error:
-        raise error
-    assert runner.run
-    return runner.run.progress.published_champion
+def _shows_bar(given: bool | None) -> bool:
+    return is_in_notebook() or sys.stderr.isatty() if given is None else given

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 
 from game import __version__
-from game.cli import check, evaluate, play, render, study, train, watch
+from game.cli import check, evaluate, export, play, render, study, tournament, train, watch
 from game.cli.flags import INTERRUPTED, MISTAKE, Parser
 from game.refusal import Refusal, UserCodeError
 
@@ -21,7 +21,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.add_task()
     parser.set_defaults(run=watch.open_home, parser=parser)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for module in (train, evaluate, watch, play, render, study, check):
+    for module in (train, evaluate, watch, play, render, export, study, tournament, check):
         name, summary = module.__name__.rpartition(".")[2], module.__doc__
         command = commands.add_parser(name, help=summary, description=summary)
         module.declare(command)

@@ -2,8 +2,12 @@
 
 import argparse
 import functools
+import glob
+import os
 import re
+import sys
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any, NoReturn
 
 from ai.settings import Settings, Voting
@@ -13,6 +17,7 @@ from game.options import Option, as_typed, make_group, options_of
 from game.refusal import Refusal, unknown
 from game.storage.agents import must_be_agent, open_named
 from game.training.config import Seed
+from game.training.workers import WorkerCount, cores
 from game.worlds.registry import WORLDS, every_method, name_task, name_world
 from game.worlds.world import Replay, World
 
@@ -60,6 +65,13 @@ class Parser(argparse.ArgumentParser):
             default=argparse.SUPPRESS,
             help="your own environment, which a champion, run or study needs in order to play",
         )
+
+    def add_dispatch(self) -> None:
+        """For a command whose work goes on in a folder, here or on a cluster."""
+        self.add_argument(
+            "--out", type=Path, metavar="DIR", required=True, help="give it again to go on"
+        )
+        self.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask scheduler")
 
     def add_rules(self) -> None:
         for name, world in WORLDS.items():
@@ -150,6 +162,30 @@ def settings_given(given: argparse.Namespace) -> dict[str, Any]:
 def take(values: dict[str, Any], group: Any) -> Any:
     """Remove one group's settings from the values, and return them checked."""
     return make_group(group, {key: values.pop(key) for key in options_of(group) if key in values})
+
+
+def expanded(names: Iterable[str]) -> list[str]:
+    """On Windows no shell expands a pattern such as *.json, so we do."""
+    found = []
+    for name in names:
+        path = str(Path(name).expanduser())
+        found += [name] if os.path.lexists(path) else sorted(glob.glob(path)) or [name]  # noqa: PTH207
+    return found
+
+
+def workers_given(given: argparse.Namespace, values: dict[str, Any]) -> int:
+    if given.scheduler and "workers" in values:
+        raise Refusal("--workers has no effect with --scheduler, whose workers all serve; drop one")
+    count: int = take(values, WorkerCount).workers or cores()
+    return count
+
+
+def wait_for(endings: Iterable[object], count: int, unit: str) -> None:
+    """With a progress bar."""
+    from tqdm import tqdm
+
+    for _ in tqdm(endings, total=count, unit=unit, mininterval=0.2 if sys.stderr.isatty() else 10):
+        pass
 
 
 def open_shown(

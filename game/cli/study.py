@@ -4,13 +4,12 @@ import argparse
 import json
 import sys
 from datetime import timedelta
-from pathlib import Path
 
 from game.budget import Budget
-from game.cli.flags import Parser, settings_given, take, task_given
+from game.cli.flags import Parser, settings_given, task_given, wait_for, workers_given
 from game.refusal import Refusal
 from game.studies.plan import Repeats, built_in_studies, open_study
-from game.training.workers import WorkerCount, cores
+from game.training.workers import WorkerCount
 
 SOME_FAILED = 1
 
@@ -19,10 +18,7 @@ def declare(parser: Parser) -> None:
     parser.add_argument(
         "name", metavar="NAME", help=f"{', '.join(built_in_studies())}; or a TOML file"
     )
-    parser.add_argument(
-        "--out", type=Path, metavar="DIR", required=True, help="give it again to go on"
-    )
-    parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask scheduler")
+    parser.add_dispatch()
     parser.add_task()
     parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
     parser.add_settings("size (default: the study's own)", [Repeats, Budget, WorkerCount])
@@ -30,18 +26,15 @@ def declare(parser: Parser) -> None:
 
 def run(given: argparse.Namespace) -> int:
     values = settings_given(given)
-    if given.scheduler and "workers" in values:
-        raise Refusal("--workers has no effect with --scheduler, whose workers all serve; drop one")
-    workers = take(values, WorkerCount).workers or cores()
+    workers = workers_given(given, values)
     task = task_given(given)
     study = open_study(given.name, values.pop("runs", None), values)
-    if task and task.name != study.world:
-        raise Refusal(f"that study is of {study.world}, not {task.name}; leave out --task")
-
-    from tqdm import tqdm
+    if task and task.name not in study.worlds:
+        raise Refusal(f"that study is of {study.worlds[0]}, not {task.name}; leave out --task")
 
     from game.studies.executor import StudyExecutor
-    from game.studies.report import REPORT_FILE, TABLE_FILE, Report
+    from game.studies.page import REPORT_FILE, TABLE_FILE
+    from game.studies.report import Report
     from game.studies.statistics import mean_and_margin
 
     executor = StudyExecutor(study, given.out.expanduser())
@@ -58,23 +51,19 @@ def run(given: argparse.Namespace) -> int:
                 print("Runs end when they reach their target, which may be soon.", file=sys.stderr)
             else:
                 print(f"Expect about {seconds / 3600:,.2f} core-hours{here}.", file=sys.stderr)
-            ending = executor.execute(todo, workers, given.scheduler)
-            for _ in tqdm(
-                ending, total=len(todo), unit="run", mininterval=0.2 if sys.stderr.isatty() else 10
-            ):
-                pass
+            wait_for(executor.execute(todo, workers, given.scheduler), len(todo), "run")
         report = Report(executor)
         report.write()
     for failure in executor.failures:
         print(f"failed: {failure}", file=sys.stderr)
     paths = {"report": str(executor.out / REPORT_FILE), "results": str(executor.out / TABLE_FILE)}
     if given.json:
-        verdicts = {text: verdict for text, *_, verdict in report.claims()}
+        verdicts = {finding.text: finding.verdict for finding in report.findings}
         print(json.dumps({**paths, "verdicts": verdicts, "failures": executor.failures}))
     else:
         for label, scores in report.scores.items():
             print(f"{label}: {mean_and_margin(scores)}")
-        for text, *_, verdict in report.claims():
-            print(f"{text} [{verdict}]")
+        for finding in report.findings:
+            print(f"{finding.text} [{finding.verdict}]")
         print(f"Report: {paths['report']}")
     return SOME_FAILED if executor.failures else 0

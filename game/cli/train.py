@@ -11,13 +11,14 @@ from typing import TYPE_CHECKING, Any
 from ai.settings import Teaching, Voting
 from game.agent import CHAMPION_FILE
 from game.budget import Budget, overridden
-from game.cli.flags import INTERRUPTED, Parser, settings_given, take, task_given
+from game.cli.flags import INTERRUPTED, Parser, expanded, settings_given, take, task_given
 from game.options import options_of, refuse_overruled
 from game.refusal import Refusal, UserCodeError
 from game.storage.agents import open_agent
 from game.storage.records import open_file
 from game.storage.toml import read_toml, with_files
 from game.training.config import Seed, Validation
+from game.training.following import follow
 from game.training.request import requested_config
 from game.training.runner import Runner, run_class, stop_signals
 from game.training.workers import WorkerCount, cores
@@ -53,7 +54,6 @@ def declare(parser: Parser) -> None:
     )
     parser.add_argument(
         "--teach",
-        type=Path,
         nargs="+",
         default=[],
         metavar="REPLAY",
@@ -106,12 +106,10 @@ def _started(
     world = values.pop("world", None)
     method = str(values.pop("method", "")).lower()
     ancestor = open_agent(given.ancestor) if given.ancestor else None
-    if ancestor and world and ancestor.home.runs_python and find_world(world).runs_python:
-        ancestor = ancestor.in_task(find_world(world))  # it may go on in a variant of its task
     config = requested_config(world, method, values, ancestor, taught=bool(given.teach))
     if given.teach and Teaching not in config.learning:
         raise Refusal("--teach goes with legion --method rtneat")
-    replays = [_example(path.expanduser()) for path in given.teach]
+    replays = [_example(Path(name).expanduser()) for name in expanded(given.teach)]
     examples = config.home.examples(replays) if replays else None
     path = given.out.expanduser() if given.out else new_run_folder(config)
     network = ancestor.network if ancestor else None
@@ -171,32 +169,18 @@ def _resumed(
 
 def _follow(runner: Runner, *, quiet: bool) -> None:
     """Show progress until the run ends. Ctrl-C, a plain kill or a closed terminal saves it."""
-    from tqdm import tqdm
-
     caught: list[int] = []
     before = {
         number: signal.signal(number, lambda number, _: caught.append(number))
         for number in stop_signals()
     }
-    layout = "{percentage:3.0f}%|{bar}| {desc}"
-    on_screen = sys.stderr.isatty()
+
+    def wait() -> bool:
+        runner.wait(0.1)
+        return not caught
+
     try:
-        with tqdm(
-            desc="compiling",
-            total=1,
-            bar_format=layout,
-            disable=quiet and not on_screen,
-            delay=0 if on_screen else 2,
-            mininterval=0.2 if on_screen else 10,
-            miniters=0,
-            dynamic_ncols=True,
-        ) as bar:
-            while runner.alive and not caught:
-                runner.wait(0.1)
-                if runner.run:
-                    bar.set_description_str(runner.run.progress.summary(), refresh=False)
-                    bar.update(runner.run.progress.fraction_done - bar.n)
-            bar.leave = runner.run is not None
+        follow(runner, wait, shown=not quiet or sys.stderr.isatty())
     finally:
         runner.close()
         for number, handler in before.items():

@@ -3,13 +3,12 @@
 import pkgutil
 import sys
 import time
+from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any
 
 from game import __version__
 from game.refusal import Refusal
-from game.studies.job import Job, work_apart
-from game.worlds.world import World
 
 PATIENCE_SECONDS = 30.0  # with no worker
 
@@ -32,8 +31,8 @@ class Cluster:
     def close(self) -> None:
         self._client.close()
 
-    def submit(self, world: World[Any], job: Job) -> Future[Any]:
-        return self._executor.submit(work_apart, world, job, __version__)
+    def submit(self, job: Callable[..., Any], *arguments: Any) -> Future[Any]:
+        return self._executor.submit(_in_version, __version__, job, *arguments)
 
     def check_workers(self) -> None:
         """Call it every so often: Dask itself would wait for ever."""
@@ -63,3 +62,10 @@ class Cluster:
             if version != __version__ and not isinstance(version, OSError):  # it has just left
                 found = f"Legion Lab {version}" if isinstance(version, str) else "no Legion Lab"
                 raise Refusal(f"the worker {worker} has {found}; install {__version__} there")
+
+
+def _in_version(version: str, job: Callable[..., Any], *arguments: Any) -> Any:
+    """A worker may join between two checks."""
+    if version != __version__:
+        raise Refusal(f"its worker has Legion Lab {__version__}; install {version} there")
+    return job(*arguments)

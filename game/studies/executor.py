@@ -2,26 +2,24 @@
 
 import contextlib
 import functools
-from collections.abc import Callable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from collections.abc import Iterator
+from concurrent.futures import Future
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from game.budget import overlaid
-from game.processes import Processes
 from game.refusal import Refusal
 from game.storage import files
-from game.studies.cluster import Cluster
-from game.studies.job import RESULT_FILE, Job, Result, estimate, work
+from game.studies.dispatch import Dispatcher, claimed, dispatching
+from game.studies.job import RESULT_FILE, Job, Result, estimate, work, work_apart
 from game.studies.plan import Arm, Study
 from game.training.config import stored_config
 from game.training.folder import read_progress
 from game.worlds.registry import find_world
 
 _PLAN_FILE = "study.json"
-_ATTEMPTS = 3  # at a run whose process dies; each goes on from the last checkpoint
 
 Trial = tuple[Arm, int]  # and a seed
 
@@ -46,12 +44,12 @@ class StudyExecutor:
 
     def results(self, arm: Arm) -> dict[int, Result]:
         """By seed."""
-        seeds = range(1, self.study.runs + 1)
+        seeds = self.study.seeds
         return {seed: result for seed in seeds if (result := self.result(arm, seed))}
 
     def unfinished(self) -> list[Trial]:
         """By seed, so that a study that is cut short still compares all its arms."""
-        seeds = range(1, self.study.runs + 1)
+        seeds = self.study.seeds
         tasks = [(arm, seed) for seed in seeds for arm in self.study.arms]
         return [task for task in tasks if not self.result(*task)]
 
@@ -68,12 +66,7 @@ class StudyExecutor:
     def claimed(self) -> Iterator[None]:
         """Hold the folder. Runs and arms may be added to it, but no arm may change."""
         path = self.out / _PLAN_FILE
-        with files.refusing("write", self.out):
-            self.out.mkdir(parents=True, exist_ok=True)
-            if not path.exists() and any(self.out.glob("[!.]*")):
-                raise Refusal(f"{self.out} has other files in it; choose an empty folder")
-            lock = files.locked(self.out)
-        try:
+        with claimed(self.out, _PLAN_FILE):
             stored = files.read_fields(path).get("arms", {}) if path.exists() else {}
             jobs = files.checked(stored, dict[str, Job], path)
             for arm in self.study.arms:
@@ -84,63 +77,48 @@ class StudyExecutor:
                     )
             files.write_record(path, {"arms": jobs})
             yield
-        finally:
-            lock.release()
 
     def execute(self, todo: list[Trial], workers: int, scheduler: str | None) -> Iterator[None]:
         """Yields as each run ends. One that fails is noted, and the others go on."""
-        world = find_world(self.study.world)
-        if scheduler:
-            with contextlib.closing(Cluster(scheduler)) as cluster:
-                submit = lambda job, _: cluster.submit(world, job)  # noqa: E731
-                yield from self._execute(todo, submit, len(todo), cluster.check_workers)
-        else:
-            with Processes(workers, _ATTEMPTS) as pool:
-                yield from self._execute(todo, functools.partial(pool.submit, work, world), workers)
+        waiting, open_runs = list(todo), {(arm.label, seed) for arm, seed in todo}
+        with dispatching(workers, scheduler) as jobs:
+            while open_runs:
+                ended: list[tuple[Trial, Future[Any] | None]] = []
+                for arm, seed in [t for t in waiting if (t[0].same_work_as, t[1]) not in open_runs]:
+                    if jobs.has_room:
+                        waiting.remove((arm, seed))
+                        if not self._start(arm, seed, jobs):
+                            ended.append(((arm, seed), None))
+                for (arm, seed), future in [*ended, *jobs.ended()]:
+                    self._collect(arm, seed, future)
+                    open_runs.remove((arm.label, seed))
+                    yield
 
     def job(self, arm: Arm, seed: int, training_ticks: int | None = None) -> Job:
         values = self.study.config(arm, seed).values()
         if training_ticks is not None:
             values = overlaid(values, {"training_ticks": max(training_ticks, 1)})
-        return Job(self.study.world, arm.method, values, arm.also_tested)
+        return Job(arm.world, arm.method, values, arm.also_tested)
 
-    def _execute(
-        self,
-        todo: list[Trial],
-        submit: Callable[[Job, Path], Future[Any]],
-        capacity: int,
-        check_workers: Callable[[], None] = lambda: None,
-    ) -> Iterator[None]:
-        waiting, running = list(todo), dict[Future[Any], Trial]()
-        open_runs = {(arm.label, seed) for arm, seed in todo}
-        while open_runs:
-            check_workers()
-            ready = [task for task in waiting if (task[0].same_work_as, task[1]) not in open_runs]
-            for arm, seed in ready[: capacity - len(running)]:
-                waiting.remove((arm, seed))
-                running[self._start(arm, seed, submit)] = arm, seed
-            # In short waits, since on Windows Ctrl-C cannot cut into one.
-            for future in wait(running, 0.5, FIRST_COMPLETED).done:
-                arm, seed = running.pop(future)
-                self._collect(arm, seed, future)
-                open_runs.remove((arm.label, seed))
-                yield
-
-    def _start(
-        self, arm: Arm, seed: int, submit: Callable[[Job, Path], Future[Any]]
-    ) -> Future[Any]:
+    def _start(self, arm: Arm, seed: int, jobs: Dispatcher[Trial]) -> bool:
+        """Returns False if the run whose work it is to match has failed."""
         ticks = None
         if arm.same_work_as:
             if not (reference := self.result(self.study.arm(arm.same_work_as), seed)):
-                failed: Future[Any] = Future()
-                failed.set_exception(Refusal(f"it needs the run of {arm.same_work_as}"))
-                return failed
+                return False
             ticks = reference.training_ticks
-        return submit(self.job(arm, seed, ticks), self.folder(arm, seed))
+        world, job = find_world(arm.world), self.job(arm, seed, ticks)
+        if jobs.is_remote:
+            jobs.start((arm, seed), work_apart, world, job)
+        else:
+            jobs.start((arm, seed), work, world, job, self.folder(arm, seed))
+        return True
 
-    def _collect(self, arm: Arm, seed: int, future: Future[Any]) -> None:
+    def _collect(self, arm: Arm, seed: int, future: Future[Any] | None) -> None:
         """A worker with no shared disk sends its files. The result is written last."""
         try:
+            if not future:
+                raise Refusal(f"it needs the run of {arm.same_work_as}")
             sent = future.result() or {}
             for name in sorted(sent, key=lambda name: name == RESULT_FILE):
                 with files.replacing(self.folder(arm, seed) / Path(name).name) as file:

@@ -8,8 +8,6 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
-from game import __version__
-from game.refusal import Refusal
 from game.storage import files
 from game.training.config import TEST_GAMES, stored_config
 from game.training.evaluation import game_keys, test_score
@@ -36,6 +34,7 @@ class Result(Struct, kw_only=True):
     curve: list[tuple[int, float]]  # the champion's test score by games played
     training_ticks: int | None = None  # format 1 did not count them
     fresh_score: float | None = None  # if the test score is on tables that it was trained on
+    reached_target: bool | None = None  # if its budget has one
     # As `Measures` has them.
     changed_moves: float | None = None
     rewards: list[float] = []
@@ -56,10 +55,8 @@ def work(world: World[Any], job: Job, folder: Path) -> None:
         files.write_record(folder / RESULT_FILE, _measure(job, run))
 
 
-def work_apart(world: World[Any], job: Job, version: str) -> dict[str, bytes]:
+def work_apart(world: World[Any], job: Job) -> dict[str, bytes]:
     """For a worker that shares no disk with the user. Returns the run's files."""
-    if version != __version__:
-        raise Refusal(f"its worker has Legion Lab {__version__}; install {version} there")
     with tempfile.TemporaryDirectory() as folder:
         work(world, job, Path(folder))
         return {path.name: path.read_bytes() for path in Path(folder).glob("[!.]*")}
@@ -92,6 +89,9 @@ def _measure(job: Job, run: Run) -> Result:
         seconds=progress.seconds,
         curve=[(row.games, row.test_score) for row in rows],
         fresh_score=test_score(champion.on_unseen()) if champion.has_seen(champion.rules) else None,
+        reached_target=None
+        if progress.config.budget.target is None
+        else progress.has_reached_target,
         changed_moves=measures.changed_moves,
         rewards=list(measures.rewards),
         rates=list(measures.rates),

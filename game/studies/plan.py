@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct
@@ -36,9 +36,7 @@ MAX_ARMS = 200
 
 
 class Repeats(Settings, frozen=True):
-    runs: Annotated[int, Meta(ge=1, le=1000, description="runs of each arm, with seeds from 1")] = (
-        31
-    )
+    runs: Annotated[int, Meta(ge=1, le=1000, description="runs of each arm")] = 31
 
 
 class _ArmFields(Struct, forbid_unknown_fields=True):
@@ -50,6 +48,7 @@ class _ArmFields(Struct, forbid_unknown_fields=True):
     same_work_as: str = ""  # an arm whose training ticks, seed by seed, are this one's budget
     also_tested: dict[str, dict[str, Any]] = {}  # labels for its champions under other settings
     published: float | None = None
+    world: str = ""  # if not the study's
 
 
 class Arm(_ArmFields):
@@ -76,12 +75,14 @@ class Claim(Struct, forbid_unknown_fields=True):
     better: str
     worse: str
     text: str = ""
+    measure: Literal["score", "seconds", "games"] = "score"  # the others are what a run took
 
 
 class _File(Struct, forbid_unknown_fields=True):
-    world: str
+    world: str = ""
     title: str = ""
     runs: Any = Repeats().runs
+    first_seed: Annotated[int, Meta(ge=0, le=10**9)] = 1
     methods: list[str] = []
     settings: dict[str, Any] = {}
     sweep: dict[str, Any] = {}
@@ -92,21 +93,32 @@ class _File(Struct, forbid_unknown_fields=True):
 @dataclass(frozen=True)
 class Study:
     title: str
-    world: str
     runs: int
     arms: list[Arm]  # each with all its settings
     claims: list[Claim]
+    first_seed: int = 1
+
+    @property
+    def seeds(self) -> range:
+        return range(self.first_seed, self.first_seed + self.runs)
 
     @property
     def labels(self) -> list[str]:
         return [arm.label for arm in self.arms] + [n for arm in self.arms for n in arm.also_tested]
+
+    @property
+    def worlds(self) -> list[str]:
+        return list(dict.fromkeys(arm.world for arm in self.arms))
+
+    def shown(self, label: str) -> str:
+        return label + self.arm(label).note
 
     def arm(self, label: str) -> Arm:
         """The one that has this label, as its own or among those that it is also tested under."""
         return next(arm for arm in self.arms if label == arm.label or label in arm.also_tested)
 
     def config(self, arm: Arm, seed: int) -> RunConfig:
-        return make_config(self.world, arm.method, {**arm.settings, "seed": seed})
+        return make_config(arm.world, arm.method, {**arm.settings, "seed": seed})
 
 
 def built_in_studies() -> dict[str, Path]:
@@ -127,20 +139,20 @@ def open_study(name: str, runs: object = None, budget: Mapping[str, object] | No
         file = msgspec.convert(fields, _File)
     except msgspec.ValidationError as error:
         raise Refusal(f"{path} is not a study: {error}") from error
-    world, arms = find_world(file.world).name, _arms_of(file, path)
+    arms = _arms_of(file, path)
     if budget:
         for arm in arms:
-            _replace_budget(world, arm, budget)
+            _replace_budget(arm, budget)
     _match_work(arms, path)
     count = make_group(Repeats, {"runs": file.runs if runs is None else runs}).runs
-    study = Study(file.title or path.stem, world, count, arms, file.claims)
+    study = Study(file.title or path.stem, count, arms, file.claims, file.first_seed)
     _check(study, path)
     return study
 
 
 def _arms_of(file: _File, path: Path) -> list[Arm]:
     """Shared and swept settings go to the arms that can use them, and have none of their own."""
-    world, plain = find_world(file.world).name, [*map(_ArmFields, file.methods), *file.arms]
+    plain = [*map(_ArmFields, file.methods), *file.arms]
     sweep, shared = keyed(file.sweep, path), keyed(file.settings, path)
     for name, values in sweep.items():
         if not (isinstance(values, list) and values):
@@ -153,6 +165,9 @@ def _arms_of(file: _File, path: Path) -> list[Arm]:
     known: dict[str, Any] = {}
     used: set[str] = set()
     for fields in plain:
+        if not (fields.world or file.world):
+            raise Refusal(f'{path} names no world; add a line such as world = "robots"')
+        world = find_world(fields.world or file.world).name
         method, own = fields.method.lower(), keyed(fields.settings, path)
         options = options_of(*groups_of(world, method))
         has_own_budget = bool(own.keys() & options_of(Budget))
@@ -177,7 +192,7 @@ def _arms_of(file: _File, path: Path) -> list[Arm]:
             label = (fields.label or method) + suffix
             same_work_as, published = fields.same_work_as, fields.published
             arms.append(
-                Arm(method, label, settings, same_work_as, tested, published, has_own_budget)
+                Arm(method, label, settings, same_work_as, tested, published, world, has_own_budget)
             )
     for name in sorted({*sweep, *shared} - used):
         if name not in known:
@@ -186,10 +201,10 @@ def _arms_of(file: _File, path: Path) -> list[Arm]:
     return arms
 
 
-def _replace_budget(world: str, arm: Arm, budget: Mapping[str, object]) -> None:
-    planned = make_config(world, arm.method, arm.settings).budget
+def _replace_budget(arm: Arm, budget: Mapping[str, object]) -> None:
+    planned = make_config(arm.world, arm.method, arm.settings).budget
     arm.settings = overlaid(arm.settings, budget)
-    asked = make_config(world, arm.method, arm.settings).budget
+    asked = make_config(arm.world, arm.method, arm.settings).budget
     limits, planned_limits = values_of(asked), values_of(planned)
     # A limit of another kind may end a run at any point.
     arm.reduced = any(limits[name] < planned_limits.get(name, math.inf) for name in limits)
@@ -226,12 +241,15 @@ def _check(study: Study, path: Path) -> None:
         *labels
     }:
         raise unknown("arm", label, labels)
+    for claim in study.claims:
+        if study.arm(claim.better).world != study.arm(claim.worse).world:
+            raise Refusal(f"{path} compares {claim.better!r} with an arm of another world")
     for arm in study.arms:
         if "seed" in arm.settings:
-            raise Refusal(f"{path} sets a seed, but a study's runs have seeds 1, 2 and so on")
+            raise Refusal(f"{path} sets a seed, but a study's runs count up from its first_seed")
         config = study.config(arm, 1)
         for values in arm.also_tested.values():
-            refuse_unknown(values, (Voting, type(config.rules)), study.world)
+            refuse_unknown(values, (Voting, type(config.rules)), arm.world)
             rules, voting = revised(config.rules, config.voting, values)
             config.home.check_voting(voting)
             config.home.check_lookahead(voting)

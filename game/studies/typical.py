@@ -1,11 +1,12 @@
 """The papers' own kinds of figure, which show one typical run of each arm: its median one."""
 
 import contextlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 
 from game.refusal import Refusal
 from game.studies import figures
+from game.studies.page import Page
 from game.training.evaluation import game_keys
 from game.training.folder import read_progress
 from game.training.progress import Progress
@@ -13,8 +14,10 @@ from game.training.progress import Progress
 MOST_ARMS = 15
 
 
-def typical_sections(folders: Mapping[str, Path], *, has_traces: bool) -> Iterator[tuple[str, str]]:
-    """`folders` has each arm's median run, by its label. Gives headings and their contents."""
+def add_typical_runs(
+    page: Page, prefix: str, folders: Mapping[str, Path], has_traces: bool
+) -> None:
+    """`folders` has each arm's median run, by its label. Each heading begins with the `prefix`."""
     runs = {}
     for label, folder in list(folders.items())[:MOST_ARMS]:
         with contextlib.suppress(Refusal):  # checkpoints are large, and may have been deleted
@@ -25,11 +28,13 @@ def typical_sections(folders: Mapping[str, Path], *, has_traces: bool) -> Iterat
     curves = {
         label: ([row.test_score for row in run.history], gains(run)) for label, run in runs.items()
     }
-    note = "<p>A tick under a curve marks a new champion, which did better on validation.</p>"
-    yield "Each arm's median run", note + figures.median_runs(curves, "step", world.logarithmic)
+    page.head(f"{prefix}Each arm's median run")
+    page.say("A tick under a curve marks a new champion, which did better on validation.")
+    page.figure(f"{prefix}median runs", figures.median_runs(curves, "step", world.logarithmic))
     if has_traces:
         traces = {label: _one_episode(run) for label, run in runs.items()}
-        yield "Their champions in one test episode", figures.episodes(traces)
+        page.head(f"{prefix}Their champions in one test episode")
+        page.figure(f"{prefix}one episode", figures.episodes(traces))
 
 
 def gains(run: Progress) -> list[int]:

@@ -138,11 +138,16 @@ class Progress(Struct, kw_only=True):
         return self.training_games + self.scoring_games
 
     @property
+    def has_reached_target(self) -> bool:
+        target, score = self.config.budget.target, self.champion.validation_score
+        is_better = self.config.home.is_better
+        return score is not None and target is not None and not is_better(target, score)
+
+    @property
     def fraction_done(self) -> float:
         """Of the budget. Games count at the ends of steps, so a run ends at the same one."""
-        budget, score = self.config.budget, self.champion.validation_score
-        target, is_better = budget.target, self.config.home.is_better
-        if score is not None and target is not None and not is_better(target, score):
+        budget = self.config.budget
+        if self.has_reached_target:
             return 1.0
         spent = [
             (self.step, budget.steps or MAX_STEPS),

@@ -31,6 +31,8 @@ def requested_config(
         method = method or preset.method
     if ancestor:
         world = world or ancestor.world
+        if ancestor.home.runs_python and find_world(world).runs_python:
+            ancestor = ancestor.in_task(find_world(world))  # it may go on in a variant of its task
     if not world:
         raise Refusal(
             f"train needs a world ({', '.join(WORLDS)}, gym:ID or FILE.py:NAME), "

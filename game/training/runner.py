@@ -40,12 +40,17 @@ class Runner:
     """Opening the run happens on the thread too, since it may have to compile."""
 
     def __init__(
-        self, open_run: "Callable[[], Run]", *, sample: int = 0, held: bool = False
+        self,
+        open_run: "Callable[[], Run]",
+        *,
+        sample: int = 0,
+        held: bool = False,
+        after_step: "Callable[[Run], None] | None" = None,
     ) -> None:
         """`members` will follow the first `sample` of the population. `held` is as for `hold`."""
         self.members: list[Individual] = []
         self._sample, self._sampled_at = sample, 0.0
-        self._held = held
+        self._held, self._after_step = held, after_step
         self.run: Run | None = None
         self.error: Exception | None = None
         self.paused = False
@@ -141,7 +146,10 @@ class Runner:
             except queue.Empty:
                 if stepped:
                     step_began = max(step_began + seconds, time.perf_counter() - seconds)
-                stepped = run.advance(self._orders.empty, ticks) or ticks is not None
+                has_ended_step = run.advance(self._orders.empty, ticks)
+                if has_ended_step and self._after_step:
+                    self._after_step(run)
+                stepped = has_ended_step or ticks is not None
 
     def _take_sample(self, run: "Run", is_idle: bool) -> None:
         is_due = is_idle or time.perf_counter() > self._sampled_at + _SAMPLING_SECONDS

@@ -7,9 +7,10 @@ from typing import Any
 import pygame
 from PIL import Image
 
+from game.agent import Agent
 from game.ui import layout, theme
 from game.ui.canvas import Canvas
-from game.ui.game_panel import HEADER, draw_header
+from game.ui.game_panel import HEADER, caption, draw_header, start_match
 from game.ui.views import view_of
 from game.worlds.world import World
 
@@ -18,6 +19,17 @@ Side = tuple[tuple[str, str], Any]  # a caption and a replay
 _WIDTH = 560  # of one game, in layout units
 _FRAME_MILLISECONDS, _SPEED = 50, 2
 _MAX_PIXELS = 250_000_000  # in all frames: a longer or larger GIF plays faster
+
+
+def played(sides: Sequence[tuple[str, Any]], seed: int | None) -> list[Side]:
+    """Agents or replays by name, as whole games with their captions."""
+    games = []
+    for name, shown in sides:
+        game = start_match(shown, seed) if isinstance(shown, Agent) else shown
+        if isinstance(shown, Agent):
+            game.play_to(game.length)
+        games.append((caption(name, shown), game))
+    return games
 
 
 def drawn(kind: str, world: World[Any], sides: Sequence[Side], width: int = _WIDTH) -> bytes:

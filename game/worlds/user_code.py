@@ -1,13 +1,14 @@
 """Running a user's Python, and telling its errors from ours."""
 
 import contextlib
+import functools
 import hashlib
 import itertools
 import sys
 import traceback
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 
 from ai.cancellation import Cancelled
 from game.refusal import Refusal, UserCodeError
@@ -50,8 +51,14 @@ def load_module(path: Path, code: bytes) -> ModuleType:
     if str(path.parent) not in sys.path:
         sys.path.append(str(path.parent))
     with blamed_on(path.name):
-        exec(compile(code, path, "exec"), vars(module))
+        exec(_compiled(code, path), vars(module))
     return module
+
+
+@functools.lru_cache(maxsize=8)
+def _compiled(code: bytes, path: Path) -> CodeType:
+    """Each game has an instance of its own, and an exported network's file is long."""
+    return compile(code, path, "exec")
 
 
 def unique_name(name: str, value: object, taken: Mapping[str, object]) -> str:

@@ -23,6 +23,7 @@ from game.budget import overlaid
 from game.options import as_typed, values_of
 from game.refusal import Refusal, unknown
 from game.worlds.methods import EVERYWHERE, MethodEntry
+from game.worlds.wiring import WorldWiring
 
 if TYPE_CHECKING:
     from ai.compiled import Array
@@ -134,6 +135,8 @@ class World(ABC, Generic[OwnRules]):
     reward: type[Settings] | None = None  # with which users choose what training rewards
     view: ClassVar[str]  # which of the window's views draws it
     scripts: ClassVar[tuple[str, ...]]  # agents that need no file; the first previews the world
+    sensor_sets: ClassVar[tuple[str, ...]] = ("paper",)  # a Python file gets the first by default
+    action_names: ClassVar[tuple[str, ...]] = ()
     live: tuple[str, ...] = ()  # settings that can change during a run; `vote`, to vote at all
     step: ClassVar[str] = "generation"  # how a budget of steps is stored and printed as JSON
     game: ClassVar[str] = "episode"
@@ -245,6 +248,18 @@ class World(ABC, Generic[OwnRules]):
     def review(self, replay: Any, voting: Voting, brain: Network) -> Match[OwnRules]:
         """A replay as a match, in which this network can be asked. For a world with a reviewer."""
         raise NotImplementedError
+
+    @abstractmethod
+    def wiring(self, network: Network) -> WorldWiring: ...
+
+    def sensor_names(self, sensors: str) -> tuple[str, ...]:
+        """Of one of its `sensor_sets`, if they have names."""
+        return ()
+
+    def names_in(self, network: Network) -> tuple[Sequence[str], Sequence[str]]:
+        """Of a network's inputs and of its outputs, as far as they are known."""
+        inputs = self.sensor_names(network.sensors) if network.sensors in self.sensor_sets else ()
+        return inputs, self.action_names if len(self.action_names) == network.outputs else ()
 
     def examples(self, replays: Sequence[Replay]) -> "Array":
         """Moves to imitate: each is a row of sensors, then the action."""

@@ -7,13 +7,13 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
-from scipy.optimize import minimize
 
 from game import api
 from game.play.battles import ARMIES, BattleSave, make_battle
 from game.play.fight import Fight
 from game.refusal import Refusal
 from game.storage import files
+from game.studies.statistics import elo
 from game.training.evaluation import game_keys
 from game.worlds.hexes.grid import distance
 from tests.benchmarks.tools import header, result, row
@@ -55,18 +55,11 @@ def share_of_first_orders(maps):
     return np.mean(shares)
 
 
-def elo(shares):
-    """The likeliest ratings. Each pair gets one more draw, or a clean sweep would be infinite."""
-
-    def surprise(ratings):
-        total = 0
-        for (low, high), won in shares.items():
-            won = (2 * MAPS * won + 0.5) / (2 * MAPS + 1)
-            chance = 1 / (1 + 10 ** (ratings[low] - ratings[high]))
-            total -= won * np.log(chance) + (1 - won) * np.log(1 - chance)
-        return total
-
-    found = 400 * minimize(surprise, np.zeros(len(ARMIES))).x
+def ratings_of(shares):
+    wins = np.zeros((len(ARMIES), len(ARMIES)))
+    for (low, high), won in shares.items():
+        wins[high, low], wins[low, high] = 2 * MAPS * won, 2 * MAPS * (1 - won)
+    found = elo(wins)
     return [round(rating - found[0] + LOWEST_RATING) for rating in found]
 
 
@@ -76,7 +69,7 @@ def ladder():
     # Look-ahead is slow, so the top rung meets only the one below it.
     pairs = [(low, high) for low, high in pairs if high < len(names) - 1 or low == high - 1]
     shares = {(low, high): share(names[high], names[low]) for low, high in pairs}
-    ratings = dict(zip(names, elo(shares), strict=True))
+    ratings = dict(zip(names, ratings_of(shares), strict=True))
     files.write_record(files.ASSETS / "agents" / "ratings.json", ratings)
     header("Army", "Rating", "Beats the one below", "Red wins between equals", *SCRIPTS)
     for place, name in enumerate(names):

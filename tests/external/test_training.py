@@ -128,7 +128,7 @@ def test_a_study_compares_methods_in_worker_processes(command):
         'world = "tasks.py:Walk"\nmethods = ["best", "neat-python"]\nruns = 2'
     )
     command("study", "own.toml", "--task", f"{TASKS}:Walk", "--generations", 2, "--out", "out")
-    with Path("out/results.csv").open(encoding="utf-8") as file:
+    with Path("out/results.csv").open(encoding="utf-8-sig") as file:
         assert len(list(csv.DictReader(file))) == 4
 
 

@@ -7,11 +7,13 @@ import time
 from pathlib import Path
 from unittest import mock
 
+import numpy as np
 import pytest
 from distributed import LocalCluster
 from scipy import stats
 
 from game.cli import main
+from game.figures.style import file_of
 from game.studies import figures
 from game.studies.plan import built_in_studies, open_study
 from game.studies.statistics import judge, mean_and_margin
@@ -42,7 +44,7 @@ def study_file(private_folders):
 
 
 def rows(out):
-    with Path(out, "results.csv").open(encoding="utf-8") as file:
+    with Path(out, "results.csv").open(encoding="utf-8-sig") as file:
         return [row | {"seconds": ""} for row in csv.DictReader(file)]
 
 
@@ -74,7 +76,9 @@ def test_labels_stay_text_more_runs_can_be_added_and_a_failure_costs_no_other(co
         "'=<script>alert($x$)</script>",
     ]
     assert "<script" not in page
-    assert page.count("<svg") == 7
+    assert page.count("<svg") == len(list(Path("out/figures").glob("*.pdf"))) == 7
+    assert "alert($x$)" in Path("out/figures/spread.svg").read_text("utf-8")
+    assert Path("out/results.csv").read_bytes().startswith(b"\xef\xbb\xbflabel")
     kept = {path: path.stat().st_mtime_ns for path in Path("out/runs").glob("*/*.json")}
     broken = Path("out/runs", open_study("my study.toml").arms[0].slug + "-3")
     broken.mkdir()
@@ -164,8 +168,9 @@ def test_a_study_from_notepad_reads_like_a_clean_one():
 
 @pytest.mark.parametrize("scores", [[2.5, 90.0], [3.1, 3.4]])
 def test_a_log_axis_has_plain_numbers(scores):
-    curve = figures.lines({"a": ([0, 1], scores)}, "games", "score", True)
-    for svg in (curve, figures.box_plot({"a": scores}, "score", True)):
+    curve = figures.lines({"a": figures.Curves([0, 1], np.array([scores]))}, "games", "score", True)
+    for figure in (curve, figures.box_plot({"a": scores}, "score", True)):
+        svg = file_of(figure, "svg").decode()
         assert "$" not in svg
         assert (">20<" if scores[1] > 20 else ">3.2<") in svg
 
@@ -186,3 +191,23 @@ def test_the_report_shows_the_median_run_with_its_new_champions_and_one_episode(
     assert scores == [row.test_score for row in read_progress(median).history]
     assert gains == [step for step in read_champions(median).steps if step > 1]
     assert "in one test episode" in (tmp_path / "out/report.html").read_text("utf-8")
+
+
+def test_arms_may_play_in_different_worlds_and_claims_may_be_about_cost(command, refused):
+    arms = [("few", "fruit", 2), ("many", "fruit", 9), ("far", "robots", 1)]
+    text = "runs = 3\nfirst_seed = 7\n" + "".join(
+        f'[[arms]]\nlabel = "{label}"\nworld = "{world}"\nmethod = "rtneat"\n'
+        f"settings = {{ episodes = {count}, target = 9 }}\n"
+        for label, world, count in arms
+    )
+    claim = '[[claims]]\nbetter = "few"\nworse = "many"\nmeasure = "games"\n'
+    Path("own.toml").write_text(text + claim)
+    verdicts = command("study", "own.toml", "--out", "out")["verdicts"]
+    assert verdicts == {"few beats many in games.": "holds"}
+    assert {(row["seed"], row["world"], row["reached_target"]) for row in rows("out")} == {
+        (seed, world, "False") for seed in "789" for world in ("fruit", "robots")
+    }
+    assert "Robots: Scores" in Path("out/report.html").read_text("utf-8")
+    Path("own.toml").write_text(text + claim.replace("many", "far"))
+    assert "another world" in refused("study", "own.toml", "--out", "other")
+    assert len(open_study("classic").worlds) == 4

@@ -11,6 +11,7 @@ from ai.brains import BIAS, Network
 from game.ui import layout, theme
 from game.ui.canvas import Canvas, Point
 from game.ui.theme import GOLD, MUTED, RAISED, SKY, TEXT, mix
+from game.worlds.wiring import depths_of
 
 _LINKS_DRAWN = 140  # those that push hardest
 
@@ -83,18 +84,8 @@ def _links_of(brain: Network) -> tuple[Any, Any]:
     return links[:, :2].astype(int), links[:, 2]
 
 
-@functools.lru_cache(maxsize=2)
-def _depths(brain: Network) -> dict[int, int]:
-    """By hidden node: the longest way to it from an input."""
-    depths = dict.fromkeys(range(1 + brain.inputs, 1 + brain.inputs + brain.units), 1)
-    for source, target in sorted(_links_of(brain)[0].tolist()):
-        if source < target and source in depths and target in depths:
-            depths[target] = max(depths[target], depths[source] + 1)
-    return depths
-
-
 def _hidden_places(area: FRect, brain: Network) -> list[Point]:
-    depths = _depths(brain)
+    depths = dict(enumerate(depths_of(brain)))
     gap = (area.h - 16) / (max(depths.values(), default=0) + 1)
     places = {}
     for depth in set(depths.values()):

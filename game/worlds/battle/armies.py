@@ -57,7 +57,7 @@ def make_army(voting: Voting, brain: Brain, sensors: str = "near") -> Army:
         network = mlp.make_mlp(voters, brain.units, rectified=brain.activation == "rectified")
         mlp.set_weights(network, np.array(brain.weights, np.float32))
     else:
-        kind, voters = GRAPH, _sensor_views(sensors).only(views.voters(voting))
+        kind, voters = GRAPH, sensor_views(sensors).only(views.voters(voting))
         graph = make_batch([brain], voters, len(voters))
     return Army(
         kind=kind,
@@ -72,7 +72,7 @@ def make_army(voting: Voting, brain: Brain, sensors: str = "near") -> Army:
 
 
 @functools.cache
-def _sensor_views(name: str) -> Symmetry:
+def sensor_views(name: str) -> Symmetry:
     return in_own_order(reading_views(name))
 
 

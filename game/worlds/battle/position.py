@@ -10,6 +10,7 @@ from msgspec import structs
 from ai.brains import Brain, Script
 from ai.compiled import Array, Bound, exposed, kernel
 from ai.settings import Voting
+from game.refusal import Refusal
 from game.worlds.battle import start, turn
 from game.worlds.battle.armies import Army, choose, make_army, observe
 from game.worlds.battle.board import (
@@ -29,12 +30,12 @@ from game.worlds.battle.board import (
 from game.worlds.battle.lookahead import Planner, improve
 from game.worlds.battle.replay import Board
 from game.worlds.battle.sensors import sense
-from game.worlds.battle.settings import Rules
+from game.worlds.battle.settings import SENSOR_COUNTS, Rules, sensor_names
 from game.worlds.battle.turn import allowed_actions
 from game.worlds.hexes.grid import ACTIONS, Cell, cells_within
 from game.worlds.hexes.maps import Map
 from game.worlds.hexes.sights import NOWHERE
-from game.worlds.programs import Program
+from game.worlds.programs import Program, open_program
 
 _move, _allowed, _movers = exposed(turn.move), exposed(allowed_actions), exposed(turn.movers)
 
@@ -44,6 +45,7 @@ class ProgramArmy(NamedTuple):
 
     program: Program
     senses: Army
+    names: tuple[str, ...]  # of the sensors
 
 
 Commander = Army | Planner | ProgramArmy
@@ -51,9 +53,14 @@ Commander = Army | Planner | ProgramArmy
 
 def make_commander(rules: Rules, voting: Voting, brain: Brain) -> Commander:
     if isinstance(brain, Script) and brain.is_file:
-        program = Program(brain)
+        program = open_program(brain)
         program.reset()
-        return ProgramArmy(program, make_senses("wide" if program.sensors == "wide" else "near"))
+        sensors = "near" if program.sensors == "paper" else program.sensors
+        if sensors not in SENSOR_COUNTS:
+            raise Refusal(
+                f'{program.name} asks for sensors that Battle lacks; use "near" or "wide"'
+            )
+        return ProgramArmy(program, make_senses(sensors), sensor_names(sensors))
     army = make_army(voting, brain)
     if voting.lookahead:
         return Planner(army, voting.lookahead, make_game(rules), np.zeros(ACTIONS))
@@ -142,7 +149,8 @@ class Position:
     def decide(self, commander: Commander, legion: int) -> int:
         if isinstance(commander, ProgramArmy):
             observation = self.observe(commander.senses, legion)
-            return commander.program.choose(observation, self.info(legion), ACTIONS)
+            info = self.info(legion) | {"sensors": commander.names}
+            return commander.program.choose(observation, info, ACTIONS)
         if isinstance(commander, Planner):
             usual = self.decide(commander.army, legion)
             return improve(commander, self.field, self.game, self.key, legion, usual)

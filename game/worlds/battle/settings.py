@@ -9,7 +9,7 @@ from msgspec import Meta
 from ai.brains import Graph, Network, Script
 from ai.settings import Settings
 from game.worlds import world
-from game.worlds.hexes.grid import ACTIONS, Cell, distance, length, ring_sizes
+from game.worlds.hexes.grid import ACTIONS, Cell, distance, length, ring_names, ring_sizes
 from game.worlds.hexes.maps import Map, open_cells
 from game.worlds.legion.settings import reward_weight
 from game.worlds.world import Opponent
@@ -51,6 +51,24 @@ REACHES = {
     "wide": _CELLS + (0,) * (len(KINDS_SENSED) - len(_CELLS)),
 }
 SENSOR_COUNTS = {name: sum(ring_sizes(reaches)) for name, reaches in REACHES.items()}
+
+
+# Most kinds of object never share a legion's cell, so that sensor tells of the whole game.
+_IN_OWN_CELL = {
+    "enemies: here": "turns that routed enemies must wait",
+    "friends that have moved: here": "turns that routed friends must wait",
+    "friends yet to move: here": "rounds left",
+    "warbands: here": "our lead",
+    "their cities: here": "their lead",
+    "free cities: here": "nearness of the end",
+}
+
+
+@functools.cache
+def sensor_names(sensors: str) -> tuple[str, ...]:
+    return tuple(
+        _IN_OWN_CELL.get(name, name) for name in ring_names(KINDS_SENSED, REACHES[sensors])
+    )
 
 
 def twin(cell: Cell) -> Cell:

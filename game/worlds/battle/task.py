@@ -23,7 +23,7 @@ from game.worlds.battle.rollouts import RolloutPlayer
 from game.worlds.battle.sensors import reading_views
 from game.worlds.battle.settings import SENSOR_COUNTS, Drill, Rules, Senses
 from game.worlds.battle.stepping import SteppedMap
-from game.worlds.battle.style import Reward, Style, reward_of, shares, style_of
+from game.worlds.battle.style import Reward, Style, leads, reward_of, shares, style_of
 from game.worlds.hexes.grid import ACTIONS
 
 _MAPS_AT_ONCE = 64  # in one call, which cannot be cancelled
@@ -69,6 +69,10 @@ class BattleTask(GradientTask):
 
     def style(self, brain: Brain, keys: Array) -> Style:
         return style_of(self._rules, self._play_all([brain], keys))
+
+    def leads(self, brain: Brain, keys: Array) -> Array:
+        """[key, the brain's side]: in points, at the end."""
+        return leads(self._play_all([brain], keys))
 
     def fitness(self, returns: Array) -> Array:
         return np.maximum(returns - _FITNESS_FLOOR, 0)

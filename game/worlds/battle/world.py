@@ -6,13 +6,23 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec import structs
 
-from ai.brains import Brain, Network, Script, is_file
+from ai.brains import Brain, Layered, Network, Script, is_file
 from ai.settings import EspSettings, GradientSettings, NeatSettings, TruncationSettings, Voting
 from game.options import options_of
 from game.refusal import Refusal
 from game.worlds import methods, world
 from game.worlds.battle.replay import Replay
-from game.worlds.battle.settings import DRILLS, SCRIPTS, Drill, Rules, Senses
+from game.worlds.battle.settings import (
+    DRILLS,
+    SCRIPTS,
+    SENSOR_COUNTS,
+    Drill,
+    Rules,
+    Senses,
+    sensor_names,
+)
+from game.worlds.hexes.grid import ACTION_NAMES, SIDES
+from game.worlds.wiring import WorldWiring
 
 if TYPE_CHECKING:
     from ai.compiled import Array
@@ -52,6 +62,8 @@ class BattleWorld(world.World[Rules]):
     replay = Replay
     view = "battle"
     scripts = SCRIPTS
+    sensor_sets = tuple(SENSOR_COUNTS)
+    action_names = ACTION_NAMES
     reward = Drill
     live = ("vote", "symmetry", "map", "versus", *options_of(Drill))
     rewards = DRILLS
@@ -98,6 +110,17 @@ class BattleWorld(world.World[Rules]):
     def check_run(self, method: str, rules: Rules, values: Mapping[str, Any]) -> None:
         if rules.opponent.voting.lookahead or is_file(rules.opponent.network):
             raise Refusal(f"{rules.opponent} is too slow to train against; name a plain army")
+
+    def sensor_names(self, sensors: str) -> tuple[str, ...]:
+        return sensor_names(sensors)
+
+    def wiring(self, network: Network) -> WorldWiring:
+        from ai.mlp import can_run
+        from game.worlds.battle.armies import sensor_views
+
+        first = sensor_names(network.sensors).index("it is not allowed: E")
+        is_mlp = isinstance(network, Layered) and can_run(network)
+        return WorldWiring(sensor_views(network.sensors), is_mlp, range(first, first + SIDES))
 
     def conditions(self, rules: Rules) -> list[str]:
         others = super().conditions(structs.replace(rules, map=None, versus=None))

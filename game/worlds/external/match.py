@@ -19,7 +19,7 @@ from game.worlds.external.probe import probe
 from game.worlds.external.records import Replay, Rules, Tick
 from game.worlds.external.sources import Source
 from game.worlds.external.task import GymTask
-from game.worlds.programs import Program
+from game.worlds.programs import Program, open_program
 
 
 class Activations(NamedTuple):
@@ -112,7 +112,7 @@ class Match:
         """A learner that changes its voting keeps what it has learned."""
         brain, interface = self.brain, self._findings.interface
         if isinstance(brain, Script) and brain.is_file:
-            program = Program(brain)
+            program = open_program(brain)
             program.reset()
             return program
         policy: GymPolicy | RandomPolicy

@@ -141,7 +141,10 @@ def offered() -> list[str]:
 
 
 def _identity(source: Source) -> object:
-    """A file is the same task after an edit."""
+    """A file is the same task after an edit, and so is a class that a notebook defines again."""
+    if isinstance(source, InMemory):
+        name = getattr(source.factory, "__qualname__", "<")
+        return source if "<" in name else (source.factory.__module__, name)
     return (source.path, source.attribute) if isinstance(source, InFile) else source
 
 

@@ -11,7 +11,8 @@ from game.worlds import methods, world
 from game.worlds.external import sources
 from game.worlds.external.records import Replay, Rules
 from game.worlds.methods import MethodEntry
-from game.worlds.programs import Program
+from game.worlds.programs import open_program
+from game.worlds.wiring import WorldWiring
 
 if TYPE_CHECKING:
     from ai.task import Policy
@@ -117,11 +118,17 @@ class ExternalWorld(world.World[Rules]):
 
         if isinstance(brain, Script):
             return (
-                Program(brain) if brain.is_file else RandomPolicy(self.findings.interface.actions)
+                open_program(brain)
+                if brain.is_file
+                else RandomPolicy(self.findings.interface.actions)
             )
         assert brain.interface
         nested = brain.interface.observed == "nested"
         return GymPolicy(brain, voting, self.findings.observation_space if nested else None)
+
+    def wiring(self, network: Network) -> WorldWiring:
+        assert network.interface
+        return WorldWiring(network.interface.symmetry)
 
     def plays_in_python(self, brain: Brain) -> bool:
         return isinstance(brain, Script)

@@ -10,7 +10,7 @@ from game.worlds.foraging.episode import observe
 from game.worlds.foraging.replay import REWARD, Replay, Tick
 from game.worlds.foraging.settings import Rules
 from game.worlds.foraging.simulation import Simulation
-from game.worlds.programs import Program
+from game.worlds.programs import open_program
 
 _observe = exposed(observe)
 
@@ -24,9 +24,9 @@ class Match(Simulation):
         super().__init__(rules, voting, brain if isinstance(brain, Sequence) else [brain])
         self._changes = {0: (rules, voting)}  # by tick, in order
         first = self.brains[0]
-        self._program = Program(first) if isinstance(first, Script) and first.is_file else None
+        self._program = open_program(first) if isinstance(first, Script) and first.is_file else None
         if self._program and self._program.sensors != "paper":
-            raise Refusal(f"{self._program.name} asks for wide sensors, which only Legion II has")
+            raise Refusal(f"{self._program.name} sets SENSORS, but foraging has only one set")
         self.begin(int(key))
         self.play_to(1)
 
@@ -42,7 +42,11 @@ class Match(Simulation):
         for now in range(self.tick, min(tick, self.length)):
             _observe(self._episode, 0, now)
             sensors = self._episode.sensors[0, :-1].copy()
-            info = {"reward": float(self.trace[0, now, REWARD]), "game": self.key}
+            info = {
+                "reward": float(self.trace[0, now, REWARD]),
+                "game": self.key,
+                "sensors": self.rules.NAMES,
+            }
             self._policy.actions[0] = self._program.choose(sensors, info, self.rules.ACTIONS)
             super().live_to(now + 1)
 

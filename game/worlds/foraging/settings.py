@@ -55,6 +55,7 @@ class _Scheduled(world.Rules, frozen=True):
 
 class FruitRules(_Scheduled, frozen=True):
     SENSORS: ClassVar[int] = TYPES
+    NAMES: ClassVar[tuple[str, ...]] = tuple(f"fruit {kind}" for kind in range(TYPES))
     ACTIONS: ClassVar[int] = 3
     REWARDS: ClassVar[int] = TYPES * ACTIONS  # in a table
     MOST_REWARD: ClassVar[float] = 1.0
@@ -87,6 +88,10 @@ class FruitRules(_Scheduled, frozen=True):
 
 class RobotRules(_Scheduled, frozen=True):
     SENSORS: ClassVar[int] = 4 * TYPES
+    NAMES: ClassVar[tuple[str, ...]] = tuple(
+        f"bush {kind}: {place}"
+        for kind, place in itertools.product(range(TYPES), ("left", "ahead", "right", "here"))
+    )
     ACTIONS: ClassVar[int] = 4
     REWARDS: ClassVar[int] = TYPES
     MOST_REWARD: ClassVar[float] = 2.0

@@ -1,6 +1,6 @@
 """Fruit and robots as `World`s."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -23,7 +23,8 @@ from game.worlds import methods, world
 from game.worlds.foraging.replay import RATE, REWARD, Replay
 from game.worlds.foraging.settings import FruitRules, RobotRules
 from game.worlds.methods import MethodEntry
-from game.worlds.programs import Program
+from game.worlds.programs import open_program
+from game.worlds.wiring import WorldWiring
 
 if TYPE_CHECKING:
     from ai.compiled import Array
@@ -80,8 +81,21 @@ class _ForagingWorld(world.World[_Rules]):
         from game.worlds.foraging.policy import ForagingPolicy
 
         if isinstance(brain, Script) and brain.is_file:
-            return Program(brain)
+            return open_program(brain)
         return ForagingPolicy(rules, voting, brain)
+
+    def sensor_names(self, sensors: str) -> tuple[str, ...]:
+        return self.rules.NAMES
+
+    def names_in(self, network: Network) -> tuple[Sequence[str], Sequence[str]]:
+        if network.sensors not in self.sensor_sets:
+            return (), ()
+        return [*self.rules.NAMES, "last reward"][: network.inputs], super().names_in(network)[1]
+
+    def wiring(self, network: Network) -> WorldWiring:
+        from game.worlds.foraging.episode import module_of
+
+        return WorldWiring(module_of(self.rules()).SYMMETRY, most_reward=self.rules.MOST_REWARD)
 
     def check_run(self, method: str, rules: _Rules, values: Mapping[str, Any]) -> None:
         living = values.get("population", 1) if self.method(method).is_realtime else 1
@@ -118,6 +132,7 @@ class RobotsWorld(_ForagingWorld[RobotRules]):
     title = "Robots"
     rules = RobotRules
     view = "robots"
+    action_names = ("stop", "left wheel", "right wheel", "both wheels")
     live = ("vote", "rewards", "layout")
     # Many small steps learn more from a few episodes than a few exact ones do. Momentum
     # carries the weights so far that mutations change no move, and decay brings them back.

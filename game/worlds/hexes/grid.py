@@ -17,6 +17,20 @@ def ring_sizes(reaches: Iterable[int]) -> list[int]:
     return [SIDES + 1 + 3 * reach * (reach + 1) for reach in reaches]
 
 
+def spiral(reach: int) -> list[Cell]:
+    """The cells out to a distance, nearest first."""
+    return sorted(cells_within(reach), key=lambda cell: length(*cell))
+
+
+def ring_names(kinds: Iterable[str], reaches: Iterable[int]) -> list[str]:
+    """Of the sensors that `ring_sizes` counts. A cell goes by its offset from the legion."""
+    return [
+        f"{kind}: {place}"
+        for kind, reach in zip(kinds, reaches, strict=False)
+        for place in (*ACTION_NAMES[:SIDES], "here", *(f"{q},{r}" for q, r in spiral(reach)[1:]))
+    ]
+
+
 def length(q: Any, r: Any) -> Any:
     """Steps from the centre, for numbers or arrays."""
     return (abs(q) + abs(r) + abs(q + r)) // 2

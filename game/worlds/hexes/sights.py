@@ -24,6 +24,7 @@ from game.worlds.hexes.grid import (
     alignments,
     cells_within,
     length,
+    spiral,
     turned,
 )
 
@@ -78,7 +79,7 @@ class Rings:
     """
 
     def __init__(self, reaches: Sequence[int]) -> None:
-        self._spiral = sorted(cells_within(max(reaches)), key=lambda cell: length(*cell))
+        self._spiral = spiral(max(reaches))
         self.counts = np.array([len(cells_within(reach)) for reach in reaches])
         self.sight_at = np.cumsum([0, *(SIGHT + self.counts + self.counts % 2)])
         self.cells_at = self.sight_at + SIGHT
@@ -96,11 +97,11 @@ class Rings:
         return places
 
     def _readings(self, reaches: Sequence[int], sides: Array) -> list[int]:
-        spiral = np.array([self._spiral.index(turned(cell, sides)) for cell in self._spiral])
+        places = np.array([self._spiral.index(turned(cell, sides)) for cell in self._spiral])
         readings: list[int] = []
         for kind, reach in enumerate(reaches):
             readings.extend(self.sight_at[kind] + sides)
-            readings.extend(self.cells_at[kind] + spiral[: len(cells_within(reach))])
+            readings.extend(self.cells_at[kind] + places[: len(cells_within(reach))])
         return readings
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ai.brains import Brain, Script
-from ai.compiled import Array, exposed
+from ai.compiled import Array, Bound, exposed, kernel
 from ai.settings import Voting
 from game.worlds.hexes.grid import ACTIONS, STAY, Cell, distance
 from game.worlds.legion import paths, scripted, sensor_sets, start, turn, warbands
@@ -22,9 +22,10 @@ from game.worlds.legion.board import (
 from game.worlds.legion.lookahead import Planner, improve, make_planner
 from game.worlds.legion.search import WIDTH, Line, best_line
 from game.worlds.legion.sensor_sets import SensorSet, make_sensors
-from game.worlds.legion.settings import Rules
+from game.worlds.legion.settings import Rules, sensor_names
 from game.worlds.legion.teams import GivenAction, Team, make_network_team
-from game.worlds.programs import Program
+from game.worlds.legion.turn import play_turn
+from game.worlds.programs import Program, open_program
 
 _arrive, _enter = exposed(warbands.arrive), exposed(warbands.enter)
 _decide, _play_turn = exposed(turn.decide), exposed(turn.play_turn)
@@ -50,7 +51,7 @@ def _plain_team(rules: Rules, voting: Voting, brain: Brain) -> Team:
     if not isinstance(brain, Script):
         return make_network_team(rules, voting, brain)
     if brain.is_file:
-        program = Program(brain)
+        program = open_program(brain)
         program.reset()
         return ProgramTeam(program, make_sensors(rules, program.sensors))
     if brain.name == "idle":
@@ -65,6 +66,7 @@ class Position:
         self._cell_of = _cells_of_squares(rules)
         self._game = game or make_game(rules)
         self._key = key
+        self._observer: Bound | None = None  # for the sensors that were last used
         if not game:
             self.restart(key)
 
@@ -101,7 +103,9 @@ class Position:
 
     def observe(self, sensors: SensorSet, legion: int) -> Array:
         observation = np.zeros(len(sensors.order), np.float32)
-        _observe(sensors, self._province, self._game, legion, observation)
+        if not self._observer or self._observer.args[0] is not sensors:
+            self._observer = Bound(_observe, (sensors, *self.records), later=(0, observation))
+        self._observer(legion, observation)
         return observation
 
     def info(self, turn: int, legion: int, *, board: bool = True) -> dict[str, Any]:
@@ -138,8 +142,9 @@ class Position:
 
     def decide(self, team: Team, turn: int, legion: int) -> int:
         if isinstance(team, ProgramTeam):
-            observation = self.observe(team.sensors, legion)
-            return team.program.choose(observation, self.info(turn, legion), ACTIONS)
+            observation, info = self.observe(team.sensors, legion), self.info(turn, legion)
+            info["sensors"] = sensor_names(team.program.sensors)
+            return team.program.choose(observation, info, ACTIONS)
         if isinstance(team, Planner):
             usual = self.decide(team.team, turn, legion)
             return improve(team, *self.records, self._key, turn, legion, usual)
@@ -166,7 +171,7 @@ class Position:
 
     def play_move(self, legion: int, action: int) -> int:
         """The last legion's move ends the turn, and gives its pillage."""
-        return _play_turn(self._province, self._game, GivenAction(action), 0, 0, legion, legion + 1)
+        return self._mover(legion, action)
 
     def play_turn(self, team: Team, turn: int) -> int:
         """After its arrival. Returns the pillage."""
@@ -175,11 +180,20 @@ class Position:
             return sum(self.play_move(n, self.decide(team, turn, n)) for n in range(legions))
         return _play_turn(self._province, self._game, team, self._key, turn, 0, legions)
 
+    @functools.cached_property
+    def _mover(self) -> Bound:
+        return Bound(_play_move, self.records, later=(0, 0))
+
     def _square(self, cell: Cell) -> int:
         return int(to_squares(self._province, [cell])[0])
 
     def _cells(self, squares: Array) -> list[Cell]:
         return [self._cell_of[square] for square in squares.tolist()]
+
+
+@kernel
+def _play_move(province: Province, game: Game, legion: int, action: int) -> int:
+    return play_turn(province, game, GivenAction(action), 0, 0, legion, legion + 1)
 
 
 @functools.lru_cache(maxsize=8)

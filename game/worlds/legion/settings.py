@@ -1,5 +1,6 @@
 """The rules that can be set."""
 
+import functools
 from typing import Annotated, Any, ClassVar, Literal
 
 from msgspec import Meta, structs
@@ -7,7 +8,16 @@ from msgspec import Meta, structs
 from ai.brains import Graph, Network
 from ai.settings import Settings, Switch
 from game.worlds import world
-from game.worlds.hexes.grid import ACTIONS, SENSORS, Cell, ring_sizes
+from game.worlds.hexes.grid import (
+    ACTION_NAMES,
+    ACTIONS,
+    KINDS,
+    SENSORS,
+    SIDES,
+    Cell,
+    ring_names,
+    ring_sizes,
+)
 from game.worlds.hexes.maps import MAX_RADIUS, Map, open_cells
 
 MAX_CITIES = MAX_LEGIONS = 100
@@ -27,17 +37,32 @@ KINDS_SENSED = (
     "guarded cities",
     "sacked cities",
     "cities nearest to it",
-    "the edge",  # its own cell holds the number of warbands
-    "where warbands are heading",  # its own cell holds the number of legions that are lacking
+    "the edge",
+    "where warbands are heading",
     "those places to which it is nearest",
     "those to which it is second nearest",
 )
+_IN_OWN_CELL = {
+    "the edge: here": "the number of warbands",
+    "where warbands are heading: here": "the number of legions that are lacking",
+}
 REACHES = {
     "near": (2, 0, 0, 1, 0, 0, 0, 0),
     "wide": (3, 2, 2, 3, 2, 1, 0, 0),
     "keen": (3, 2, 2, 3, 2, 1, 0, 0, 2, 2, 1),
 }
 SENSOR_COUNTS = {"paper": SENSORS} | {name: sum(ring_sizes(each)) for name, each in REACHES.items()}
+
+
+@functools.cache
+def sensor_names(sensors: str) -> tuple[str, ...]:
+    if sensors == "paper":
+        sides = ACTION_NAMES[:SIDES]
+        places = ("here", *(f"next {side}" for side in sides), *(f"far {side}" for side in sides))
+        return tuple(f"{kind}: {place}" for kind in KINDS for place in places)
+    return tuple(
+        _IN_OWN_CELL.get(name, name) for name in ring_names(KINDS_SENSED, REACHES[sensors])
+    )
 
 
 class Rules(world.Rules, frozen=True):

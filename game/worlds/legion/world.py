@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import structs
 
-from ai.brains import Brain, Network, Script
+from ai.brains import Brain, Layered, Network, Script
 from ai.settings import (
     EspSettings,
     GradientSettings,
@@ -18,9 +18,20 @@ from ai.settings import (
 from game.options import make_group, options_of
 from game.refusal import Refusal
 from game.worlds import methods, world
+from game.worlds.hexes.grid import ACTION_NAMES
 from game.worlds.legion.replay import Replay
-from game.worlds.legion.settings import DRILLS, MIXED_RULES, Drill, Provinces, Rules, Senses
+from game.worlds.legion.settings import (
+    DRILLS,
+    MIXED_RULES,
+    SENSOR_COUNTS,
+    Drill,
+    Provinces,
+    Rules,
+    Senses,
+    sensor_names,
+)
 from game.worlds.methods import MethodEntry
+from game.worlds.wiring import WorldWiring
 
 if TYPE_CHECKING:
     from ai.compiled import Array
@@ -58,6 +69,8 @@ class LegionWorld(world.World[Rules]):
     replay = Replay
     view = "legion"
     scripts = ("idle", "scripted")
+    sensor_sets = tuple(SENSOR_COUNTS)
+    action_names = ACTION_NAMES
     reward = Drill
     live = ("vote", "symmetry", *_PROVINCE, *options_of(Drill))
     rewards = DRILLS
@@ -103,6 +116,16 @@ class LegionWorld(world.World[Rules]):
         from game.worlds.legion.policy import LegionPolicy
 
         return LegionPolicy(rules, voting, brain)
+
+    def sensor_names(self, sensors: str) -> tuple[str, ...]:
+        return sensor_names(sensors)
+
+    def wiring(self, network: Network) -> WorldWiring:
+        from ai.mlp import can_run
+        from game.worlds.legion.sensor_sets import sensor_views
+
+        is_mlp = isinstance(network, Layered) and can_run(network)
+        return WorldWiring(sensor_views(network.sensors), is_mlp)
 
     def conditions(self, rules: Rules) -> list[str]:
         others = super().conditions(structs.replace(rules, map=None))

@@ -1,0 +1,1 @@
+"""Networks as files for use elsewhere: Python, ONNX and SVG."""

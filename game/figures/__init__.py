@@ -1,0 +1,1 @@
+"""Figures for reports, notebooks and exports, drawn with Matplotlib."""

@@ -1,0 +1,1 @@
+"""Tournaments, which rank any agents on the same games."""
