@@ -6,6 +6,10 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from game.installation import check_compiler
+
+check_compiler()  # before any kernel is imported
+
 from ai.bagging import bag
 from ai.graph import Net
 from ai.groups import hexagon, mirror, square

@@ -13,21 +13,29 @@ import pygame
 import pytest
 
 from game.agent import Agent
+from game.play import honours
 from game.play.battles import BattleSave, make_battle
 from game.play.challenge import make_challenge, read_code
 from game.play.contest import Contest
 from game.play.fight import Fight
 from game.play.library import open_any
+from game.play.missions import campaign, mission_of
 from game.play.saves import Save
 from game.refusal import Refusal
 from game.storage import files
 from game.storage.agents import open_agent
 from game.storage.toml import read_toml
 from game.studies.plan import built_in_studies, open_study
+from game.tournaments.bouts import Outcome
+from game.tournaments.entrants import read_entrants
+from game.tournaments.league import League
+from game.tournaments.limits import Limits
+from game.tournaments.standings import standings
 from game.training.config import make_config
 from game.training.evaluation import evaluate, game_keys, start_match
 from game.training.run import Run
 from game.ui.canvas import Canvas
+from game.ui.preferences import Memory
 from game.ui.screens.play.battle.marks import Marks
 from game.ui.views import view_of
 from game.worlds.registry import find_world
@@ -228,3 +236,89 @@ def test_damaged_configs_studies_and_codes():
     survives(read_settings, 300)
     survives(read_study, 150)
     survives(lambda chance: read_code(damaged_bytes(code, chance).decode("latin-1")), 300)
+
+
+MAPS = {
+    "legion": {"radius": 3, "cities": [[0, 0]], "gates": [[3, 0]], "mountains": [[1, 0], [1, 1]]},
+    "battle": {"radius": 3, "cities": [[0, 0]], "camps": [[-3, 0], [3, 0]], "legions": [[-2, 0]]},
+}
+
+
+@pytest.mark.parametrize(("world", "name"), [("legion", "scripted"), ("battle", "battle:grab")])
+def test_damaged_maps(world, name):
+    data, path = json.dumps(MAPS[world]).encode(), Path("map.json")
+
+    def read(chance):
+        path.write_bytes(damaged_json(data, chance))
+        start_match(open_agent(name).changed({"map": path, "turns": 3}), 1).replay()
+
+    survives(read, 200)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])
+def test_a_map_from_notepad_or_powershell_reads_like_a_clean_one(encoding):
+    text = json.dumps(MAPS["legion"], indent=2)
+    Path("clean.json").write_text(text)
+    Path("saved.json").write_bytes(text.replace("\n", "\r\n").encode(encoding))
+    assert open_any(Path("saved.json")) == open_any(Path("clean.json"))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-8"])
+def test_a_python_file_from_notepad_plays_like_a_clean_one(encoding):
+    text = "# caf\u00e9\r\ndef act(observation, info):\r\n\treturn 6\r\n"
+    Path("my team.py").write_bytes(text.encode(encoding))
+    agents = [open_agent(name).changed({"turns": 3}) for name in ("my team.py", "idle")]
+    assert len({evaluate(agent, game_keys(1, 1)).mean for agent in agents}) == 1
+
+
+def test_damaged_codes_of_battles():
+    code = make_battle("battle:grab", open_agent("battle:grab"), 5, {}).code.encode()
+    survives(lambda chance: read_code(damaged_bytes(code, chance).decode("latin-1")), 300)
+
+
+@pytest.mark.parametrize("place", [0, 2])
+def test_damaged_games_of_missions(place):
+    game, path = campaign()[place].game(), Path("file.json")
+    data = files.encode(BattleSave.of(game) if place else Save.of(game))
+
+    def read(chance):
+        path.write_bytes(damaged_json(data, chance))
+        mission_of(save := open_any(path))
+        use(save)
+
+    survives(read, 100)
+
+
+def test_damaged_stars_settings_and_bouts_count_as_missing():
+    mission, memory = campaign()[0], Memory()
+    honours.record(mission, 8)
+    memory.set(window=(1100, 700), lessons_done=frozenset("a"))
+    memory.save()
+    world, entrants = find_world("battle"), read_entrants(["battle:sit", "battle:grab"])
+    league = League(Path("out"), world, world.rules(3), [1], Limits(), entrants)
+    bout = league.bout((0, 1))
+    files.write_record(league.path_of(bout), Outcome([3, None], {1: (0, "it failed")}))
+    paths = [*files.data_folder().rglob("*.json"), league.path_of(bout)]
+    sound, found = {path: path.read_bytes() for path in paths}, set()
+    for seed in range(200 * FUZZ):
+        for path, data in sound.items():
+            path.write_bytes(damaged_json(data, random.Random(seed)))
+        feat, outcome = honours.best_feat(mission), league.outcome(bout)
+        assert Memory().now.text_size in ("small", "normal", "large")
+        assert not outcome or sum(each.score for each in standings(league)) == 1
+        found.add((feat is None, outcome is None))
+    assert {(True, True), (False, False)} <= found
+
+
+def test_a_long_replay_reads_as_a_short_one_does(monkeypatch):
+    replay, path = start_match(short("paper"), 1).replay(), Path("long.json")
+    files.write_record(path, replay)
+    monkeypatch.setattr(files, "MAX_SHORT_BYTES", 10)
+    assert open_any(path) == replay
+    data = path.read_bytes()
+
+    def read(chance):
+        path.write_bytes(damaged_json(data, chance))
+        use(open_any(path))
+
+    survives(read, 150)

@@ -1,5 +1,7 @@
 """The command line. Each command imports what is heavy only when it runs."""
 
+import argparse
+import errno
 import io
 import os
 import sys
@@ -8,6 +10,7 @@ from collections.abc import Sequence
 from game import __version__
 from game.cli import check, evaluate, export, play, render, study, tournament, train, watch
 from game.cli.flags import INTERRUPTED, MISTAKE, Parser
+from game.installation import check_compiler, check_pygame
 from game.refusal import Refusal, UserCodeError
 
 
@@ -29,16 +32,28 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         given, extra = parser.parse_known_args(arguments)
         given.parser.refuse_extra(extra)
-        code = given.run(given) or 0
-        print(end="", flush=True)
-        return code
+        return _run(given)
     except Refusal as refusal:
         if isinstance(refusal, UserCodeError):
             print(refusal.traceback, end="", file=sys.stderr)
         print(f"error: {refusal}", file=sys.stderr)
         return MISTAKE
-    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+    except OSError as error:
+        # The reader of a pipe, such as `head`, has seen enough. Windows calls that EINVAL.
+        if error.filename or error.errno not in (errno.EPIPE, errno.EINVAL):
+            raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except KeyboardInterrupt:
         return INTERRUPTED
+
+
+def _run(given: argparse.Namespace) -> int:
+    check_compiler()
+    try:
+        code = given.run(given) or 0
+    except (ImportError, AttributeError):
+        check_pygame()
+        raise
+    print(end="", flush=True)
+    return code

@@ -6,7 +6,7 @@ import glob
 import os
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Mapping
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -28,7 +28,7 @@ _SETTING = "setting:"
 
 class Parser(argparse.ArgumentParser):
     def __init__(self, **details: Any) -> None:
-        super().__init__(allow_abbrev=False, **details)
+        super().__init__(allow_abbrev=False, conflict_handler="resolve", **details)
         self._negative_number_matcher = re.compile(r"-\.?\d")  # so -2,1,2 is a value, not a flag
 
     def error(self, message: str) -> NoReturn:
@@ -41,7 +41,14 @@ class Parser(argparse.ArgumentParser):
         if extra:
             self.error(f"unexpected {extra[0]!r}")
 
-    def add_settings(self, title: str, groups: Iterable[type[Settings]]) -> None:
+    def add_settings(
+        self,
+        title: str,
+        groups: Iterable[type[Settings]],
+        defaults: Mapping[str, Any] | None = None,
+        without: Container[str] = (),
+    ) -> None:
+        """`defaults` are given where the world and the method are known."""
         section = self.add_argument_group(title)
         groups = list(groups)
         for name, option in options_of(*groups).items():
@@ -49,13 +56,13 @@ class Parser(argparse.ArgumentParser):
             namesakes = [options_of(group)[name] for group in groups if name in options_of(group)]
             choices = dict.fromkeys(choice for each in namesakes for choice in each.choices)
             flag = "--" + name.replace("_", "-")
-            if flag not in self._option_string_actions:
+            if flag not in self._option_string_actions and name not in without:
                 section.add_argument(
                     flag,
                     dest=_SETTING + name,
                     default=argparse.SUPPRESS,
                     metavar="|".join(choices) or _placeholder(option),
-                    help=option.description + _default_of(option),
+                    help=option.description + _default_of(option, defaults),
                 )
 
     def add_task(self) -> None:
@@ -103,8 +110,11 @@ def _placeholder(option: Option) -> str:
     return "N" if option.whole else "X"
 
 
-def _default_of(option: Option) -> str:
-    """Said only where it is the same for every world and method."""
+def _default_of(option: Option, known: Mapping[str, Any] | None) -> str:
+    """Unless it is known, it is said only where it is the same for every world and method."""
+    if known is not None:
+        value = known.get(option.name, option.default)
+        return "" if value is None else f" (default: {as_typed(value)})"
     if option.default is None:
         return ""
     defaults = _defaults_in_use().get(option.name, set()) | {option.default}

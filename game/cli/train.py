@@ -12,6 +12,7 @@ from ai.settings import Teaching, Voting
 from game.agent import CHAMPION_FILE
 from game.budget import Budget, overridden
 from game.cli.flags import INTERRUPTED, Parser, expanded, settings_given, take, task_given
+from game.cli.train_help import HelpByWorld
 from game.options import options_of, refuse_overruled
 from game.refusal import Refusal, UserCodeError
 from game.storage.agents import open_agent
@@ -22,21 +23,19 @@ from game.training.following import follow
 from game.training.request import requested_config
 from game.training.runner import Runner, run_class, stop_signals
 from game.training.workers import WorkerCount, cores
-from game.worlds.external.world import ExternalWorld
 from game.worlds.legion.replay import Replay
 from game.worlds.legion.settings import Rules
 from game.worlds.presets import PRESETS
-from game.worlds.registry import WORLDS, every_method, find_world, name_world
+from game.worlds.registry import every_method, find_world, name_world
 
 if TYPE_CHECKING:
     from game.training.run import Run
 
 
 def declare(parser: Parser) -> None:
-    worlds = {**WORLDS, "gym:ID or FILE.py:NAME": ExternalWorld("")}
-    methods = "; ".join(f"{name}: {', '.join(world.methods)}" for name, world in worlds.items())
-    parser.add_argument("world", nargs="?", metavar="WORLD", help=", ".join(worlds))
-    parser.add_argument("--method", metavar="M", help=methods)
+    parser.add_argument("-h", "--help", action=HelpByWorld, nargs=0, default=argparse.SUPPRESS)
+    parser.add_argument("world", nargs="?", metavar="WORLD")
+    parser.add_argument("--method", metavar="M")
     parser.add_argument(
         "--preset", metavar="NAME", help=f"settings to start from: {', '.join(PRESETS)}"
     )

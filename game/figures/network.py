@@ -12,7 +12,7 @@ from ai.brains import BIAS, Network
 from game.figures.style import COLOURS, STYLE
 from game.worlds.wiring import depths_of
 
-MOST_LINKS = 600  # the strongest are drawn
+MOST_LINKS = 400  # the strongest are drawn
 _MOST_NAMES = 48
 
 

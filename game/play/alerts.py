@@ -18,11 +18,11 @@ def _raid_alert(contest: "Contest") -> str:
     if contest.gates and not save.gate:
         return f"Click {contest.gate_word}: your warbands will arrive there."
     if contest.gates and contest.now.arrival != save.gate:
-        return "Your gate is blocked, so the next warband arrives beside it."
+        return "Your gate is blocked, so the next warband arrives at another."
     held = [set(contest.cities).intersection(turn.barbarians) for turn in save.played[-2:]]
     before, now = [set(), set(), *held][-2:]
     if now - before:
-        return f"You have sacked a city. It pays {contest.rules.city_pillage} in every turn."
+        return f"You have sacked a city. It pays {contest.rules.city_pillage} a turn, while held."
     return "The legions have retaken a city from you." if before - now else ""
 
 

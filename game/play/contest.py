@@ -22,8 +22,6 @@ from game.worlds.legion.position import Position, make_team
 from game.worlds.legion.replay import Replay, Turn, replay_of, turn_of, units_at
 from game.worlds.legion.teams import Team
 
-_TURNS_SHOWN = 2  # of a mission's arrivals
-
 
 class Contest:
     """Can be drawn as a replay is, with the turn to come as a last turn in which nobody moves."""
@@ -220,12 +218,11 @@ class Contest:
             save.result = judge(save.played, self.rival.turns, more_is_better=self.raid)
 
     def _coming(self) -> list[list[Cell]]:
-        """The next turns' arrivals, after the preview, and if the legions then stand still."""
-        coming = []
-        for turn in range(self.turn + 1, min(self.turn + 1 + _TURNS_SHOWN, self.length)):
-            coming.append(self._position.arrive(turn))
-            move_legions(self._position, [HOLD] * self.rules.legions, self._team, turn)
-        return coming
+        """The next turn's arrivals after the preview, and those of the one after on free land."""
+        position, turns = self._position, range(self.turn + 1, self.length)
+        return [position.arrive(turn) for turn in turns[:1]] + [
+            position.arrivals_if_free(turn) for turn in turns[1:2]
+        ]
 
     def _arrivals(self) -> list[Cell]:
         legions, warbands = units_at(self.legions, self.save.played, self.turn)

@@ -1,6 +1,7 @@
 """A drill mission: the run that a person's dials describe, and the exam that its champion sits."""
 
 from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 from game.agent import Agent
 from game.play.missions import Mission
@@ -10,6 +11,11 @@ from game.training.request import requested_config
 from game.worlds.legion.settings import Rules
 
 EXAM_GAMES = 200
+
+
+class Exam(NamedTuple):
+    figure: float
+    style: Any  # how it played, in a world that measures that
 
 
 def drill_config(mission: Mission, dials: Mapping[str, object]) -> RunConfig:
@@ -26,16 +32,27 @@ def examinee(mission: Mission, champion: Agent) -> Agent:
     return agent
 
 
-def examine(mission: Mission, champion: Agent) -> float:
-    """On test games, which training never plays. It is rounded as it is shown."""
+def examine(mission: Mission, champion: Agent) -> Exam:
+    """On test games, which training never plays. The figure is rounded as it is shown."""
     from game.training.evaluation import evaluate, game_keys  # slow to import
-    from game.worlds.legion.task import LegionTask
 
     agent, keys = examinee(mission, champion), game_keys(None, EXAM_GAMES)
+    if mission.measure == "reward":
+        return Exam(round(evaluate(agent, keys).mean, 2), None)
+    task: Any = agent.home.task(agent.rules, agent.voting)
+    style = task.style(agent.network, keys)
     if not isinstance(agent.rules, Rules):
-        mean = evaluate(agent, keys).mean
-        return round(100 * mean, 1) if mission.measure == "wins" else round(mean, 2)
-    style = LegionTask(agent.rules, agent.voting).style(agent.network, keys)
-    if mission.measure == "kills":
-        return round(100 * style.kills, 1)
-    return round(agent.rules.pillage(style.pillage), 1)
+        figure = 100 * style.wins
+    elif mission.measure == "silver":
+        figure = 100 * style.kills - style.pillage
+    else:
+        figure = agent.rules.pillage(style.pillage)
+    return Exam(round(figure, 1), style)
+
+
+def generations_in(config: RunConfig) -> int | None:
+    """At most, for a method in which every member plays in every generation."""
+    values = config.values()
+    if not (config.budget.games and "trials" in values):
+        return None
+    return -(-config.budget.games // (values["population"] * values["trials"]))

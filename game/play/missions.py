@@ -16,7 +16,7 @@ from game.storage.toml import read_toml
 
 KINDS = {"hold": "Hold", "drill": "Drill", "battle": "Battle", "raid": "Raid"}
 MOST_STARS = 3
-ASSISTED_STARS = 2  # the most that a hint or the coach's move leaves
+ASSISTED_STARS = 2  # the most that a hint leaves
 _DAILY = "day-"
 _DAILY_RULES = {"radius": 4, "cities": 2, "legions": 3, "turns": 12, "city_pillage": 10}
 _SEEDS_A_DAY = 1000  # so that the search for a fair province never reaches the next day's
@@ -31,7 +31,7 @@ class Measure(NamedTuple):
 
 MEASURES = {
     "pillage": Measure(
-        "Lose less pillage than the {rival}, who lose {beaten:g}.",
+        "Do better than the {rival}, who lose {beaten:g} to pillage here.",
         "Lose {:g} or less",
         "{:g} lost",
         lower_is_better=True,
@@ -40,12 +40,12 @@ MEASURES = {
     "lead": Measure("Beat the {rival} by {star:g} or more.", "Win by {:g}", "{:+g} points"),
     "mean pillage": Measure(
         "Train a team that loses no more than {star:g} a game.",
-        "Lose {:g} a game",
+        "Lose {:g} or less a game",
         "{:.1f} lost a game",
         lower_is_better=True,
     ),
-    "kills": Measure(
-        "Train a team that slays {star:g}% of the warbands.", "Slay {:g}%", "{:.1f}% slain"
+    "silver": Measure(
+        "Train a team that earns {star:g} silver a game.", "Earn {:g}", "{:.1f} silver"
     ),
     "reward": Measure(
         "Train robots that earn {star:g} a tick.", "Earn {:g} a tick", "{:.2f} a tick"
@@ -87,7 +87,7 @@ class Mission(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     def aim(self) -> str:
         rival = team_name(self.opponent)
         if not self.stars:
-            return f"Lose less pillage than the {rival}, and then beat your own best."
+            return f"Do better than the {rival}, and then beat your own best."
         first = self.stars[0]
         return MEASURES[self.measure].aim.format(rival=rival, star=first, beaten=first + 1)
 

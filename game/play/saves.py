@@ -136,7 +136,7 @@ class SaveFile:
 
     def read(self) -> SavedGame:
         assert self.path
-        self._stamp = _stamp_of(self.path)
+        self._stamp = files.stamp_of(self.path)
         return read_save(read_long_fields(self.path), self.path)
 
     def write(self, save: SavedGame) -> bool:
@@ -146,14 +146,14 @@ class SaveFile:
             lock = files.locked(games_folder(), patience=2)
         try:
             stored, self._stored = self._stored, None  # a failed write may leave a torn line
-            moved = self.path is not None and _stamp_of(self.path) not in (self._stamp, ())
+            moved = self.path is not None and files.stamp_of(self.path) not in (self._stamp, ())
             if self.path is None or moved:
                 self.path = files.write_new_record(games_folder(), save.mode, save)
             elif stored and isinstance(save, Save) and _extends(save, stored, self.path):
                 _append(self.path, save, stored)
             else:
                 files.write_record(self.path, save)
-            self._stamp = _stamp_of(self.path)
+            self._stamp = files.stamp_of(self.path)
             if isinstance(save, Save):
                 self._stored = structs.replace(save, **{n: getattr(save, n)[:] for n in _BY_TURN})
             return moved
@@ -161,16 +161,8 @@ class SaveFile:
             lock.release()
 
 
-def _stamp_of(path: Path) -> tuple[int, ...]:
-    """Changes whenever the file does. It is empty for a file that is gone."""
-    with contextlib.suppress(OSError):
-        status = path.stat()
-        return status.st_size, status.st_mtime_ns, status.st_ino
-    return ()
-
-
 def _size_of(path: Path) -> int:
-    return next(iter(_stamp_of(path)), 0)
+    return next(iter(files.stamp_of(path)), 0)
 
 
 def _extends(save: Save, stored: Save, path: Path) -> bool:

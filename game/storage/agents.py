@@ -1,6 +1,7 @@
 """Finding agents by name: those that ship with the program, and the user's own."""
 
 import contextlib
+import functools
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -16,6 +17,7 @@ from game.worlds.registry import DEFAULT_WORLD, WORLDS, find_world, name_world
 from game.worlds.world import Replay, World
 
 _SHIPPED = files.ASSETS / "agents"
+_REMEMBERED = 5000  # of the user's agents
 
 
 def built_in_names() -> list[str]:
@@ -56,8 +58,14 @@ def _open_all(paths: list[Path]) -> dict[str, Agent]:
     agents = {}
     for name in map(str, paths):
         with contextlib.suppress(Refusal):
-            agents[name] = open_agent(name)
+            agents[name] = _open_once(name, files.stamp_of(file_of(Path(name))))
     return agents
+
+
+@functools.lru_cache(maxsize=_REMEMBERED)
+def _open_once(name: str, stamp: tuple[int, ...]) -> Agent:
+    """For the window's lists. A file that changes gets another stamp."""
+    return open_agent(name)
 
 
 def saved_agents_folder() -> Path:
@@ -78,6 +86,7 @@ def list_runs() -> list[Path]:
     return [path.parent for path in files.newest_first(champions)]
 
 
+@functools.cache
 def open_built_in(name: str) -> Agent:
     world_name, _, own = name.rpartition(":")
     world = find_world(world_name or DEFAULT_WORLD)

@@ -45,6 +45,14 @@ def newest_first(paths: Iterable[Path]) -> list[Path]:
     return sorted(times, key=times.__getitem__, reverse=True)
 
 
+def stamp_of(path: Path) -> tuple[int, ...]:
+    """Changes whenever the file does. It is empty for a file that is gone."""
+    with contextlib.suppress(OSError):
+        status = path.stat()
+        return status.st_size, status.st_mtime_ns, status.st_ino
+    return ()
+
+
 @contextlib.contextmanager
 def refusing(action: str, path: Path) -> Iterator[None]:
     try:
@@ -151,12 +159,18 @@ def encode(record: object) -> bytes:
 
 
 def decode(
-    data: bytes, path: Path, needs_no_stamp: Callable[[dict[str, Any]], bool] = lambda _: False
+    data: bytes,
+    path: Path,
+    needs_no_stamp: Callable[[dict[str, Any]], bool] = lambda _: False,
+    compact: Callable[[dict[str, Any]], Any] | None = None,
 ) -> dict[str, Any]:
-    """The fields of a record, with its amendments applied. One that people type has no stamp."""
+    """The fields of a record, with its amendments applied. One that people type has no stamp.
+
+    `compact` may put something smaller in the place of each object, as soon as that is read.
+    """
     try:
         record, *amendments = data.split(_AMENDMENT)
-        fields = json.loads(record)
+        fields = json.loads(record, object_hook=compact)
         for line in amendments:
             if line.endswith(b"\n"):  # or a kill has cut it short
                 _amend(fields, line)

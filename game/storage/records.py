@@ -1,9 +1,11 @@
 """Reading agents and replays from their files."""
 
+import functools
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import msgspec
 from msgspec import Struct, structs
 
 from ai.brains import Brain, Script
@@ -13,7 +15,9 @@ from game.refusal import Refusal
 from game.storage import files
 from game.storage.migrations import upgraded_agent
 from game.worlds.foraging.settings import MAX_TICKS
+from game.worlds.hexes.grid import Cell
 from game.worlds.hexes.maps import Map
+from game.worlds.legion.replay import Turn
 from game.worlds.legion.settings import MAX_TURNS
 from game.worlds.registry import find_world
 from game.worlds.world import Replay, World
@@ -57,7 +61,18 @@ def read_long_fields(path: Path) -> dict[str, Any]:
             room += size * steps
     if len(data) > room:
         raise Refusal(f"{path} is too large for an agent, or has too many steps for a game")
-    return files.decode(data, path, is_map)
+    is_long = len(data) > files.MAX_SHORT_BYTES
+    return files.decode(data, path, is_map, functools.partial(_compact, {}) if is_long else None)
+
+
+def _compact(cells: dict[Cell, Cell], fields: dict[str, Any]) -> Any:
+    """A crowded game lists millions of cells, but has only thousands, so its turns share them."""
+    if "barbarians" not in fields:
+        return fields
+    turn = msgspec.convert(fields, Turn)
+    for units in (turn.legions, turn.barbarians):
+        units[:] = map(cells.setdefault, units, units)
+    return turn
 
 
 def is_map(fields: Mapping[str, Any]) -> bool:

@@ -3,7 +3,7 @@
 import contextlib
 import functools
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct, structs
 
@@ -34,7 +34,7 @@ class Outcome(Struct):
     """By game. In Battle each map is two, with the first entrant as Red and then as Blue."""
 
     figures: list[float | None]  # the score, or the first entrant's lead; None if it was forfeited
-    forfeits: dict[int, tuple[int, str]] = {}  # by game: which of the entrants, and why
+    forfeits: dict[int, tuple[Literal[0, 1], str]] = {}  # by game: which of the entrants, and why
     was_cut_short: bool = False  # whether a file's process ended too often
 
 
@@ -64,8 +64,8 @@ def play(bout: Bout) -> Played:
 
 def _play_each(games: Sequence[Callable[[], _Game]], hosts: dict[int, Host]) -> Played:
     outcome, replays, extremes = Outcome([]), {}, dict[str, float]()
-    places = {host: place for place, host in hosts.items()}
-    fatal: list[tuple[int, str]] = []
+    places: dict[Host, Any] = {host: place for place, host in hosts.items()}
+    fatal: list[tuple[Literal[0, 1], str]] = []
     for number, game in enumerate(games):
         outcome.figures.append(None)
         if outcome.was_cut_short:

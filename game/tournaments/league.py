@@ -145,7 +145,7 @@ class League:
 
     def _concede(self, bout: Bout, unfit: Mapping[str, str]) -> bool:
         """Between two that are unfit, each forfeits its games as Red."""
-        losers = [
+        losers: list[Any] = [
             (n, unfit[each.name]) for n, each in enumerate(bout.entrants) if each.name in unfit
         ]
         if losers:

@@ -18,6 +18,7 @@ from game.training.runner import stop_signals
 from game.ui import theme, warm_up
 from game.ui.canvas import Canvas, picture
 from game.ui.controls import Controls
+from game.ui.pace import Pace
 from game.ui.preferences import TEXT_SIZES
 from game.ui.screens.campaign.drill import Drill
 from game.ui.screens.campaign.screen import Campaign
@@ -35,7 +36,9 @@ from game.ui.widgets import overlays
 from game.worlds.hexes.maps import Map
 
 SIZE, MIN_SIZE = (1280, 720), (1024, 640)
-FRAME_RATE = 60
+_LONGEST_FRAME = 0.25  # seconds that may pass in one, so that a stall skips no game
+_HIDING = (pygame.WINDOWMINIMIZED, pygame.WINDOWHIDDEN)
+_SHOWING = (pygame.WINDOWRESTORED, pygame.WINDOWMAXIMIZED, pygame.WINDOWSHOWN)
 _KEY_REPEAT = (400, 35)  # milliseconds until the first, and between two
 _OF_PLAY = (Campaign, Drill, Redrill)  # screens that are reached from Play
 _BARS = 90  # the height that a title bar and a task bar take
@@ -46,7 +49,8 @@ class App:
         self.ui = Controls()
         self.shell = Shell()
         self.window = _open_window(self.shell.memory.now.window or SIZE)
-        self._is_full_screen = False
+        self._is_full_screen = self._is_hidden = False
+        self.pace = Pace()
         self.screens = self.shell.screens
         for screen in (Home, Learn, Watch, Train, Keep, Play, Library, Settings, *_OF_PLAY):
             self.screens[screen.__name__.lower()] = screen(self.shell)
@@ -60,15 +64,14 @@ class App:
         for number in stop_signals():
             signal.signal(number, lambda *_: self.shell.quit())
         compiler = warm_up.start()
-        due = last = time.perf_counter()
+        last = time.perf_counter()
         try:
             while self.shell.running:
                 now = time.perf_counter()
                 with urgent():
-                    self.frame(min(now - last, 0.1))
+                    self.frame(min(now - last, _LONGEST_FRAME))
                 last = now
-                due = max(due + 1 / FRAME_RATE, now)
-                time.sleep(max(due - time.perf_counter(), 0))
+                self._events.extend(self.pace.rest(is_hidden=self._is_hidden))
         finally:
             self.close()
             compiler.kill()
@@ -80,6 +83,8 @@ class App:
         scale = min(surface.width / SIZE[0], surface.height / SIZE[1])
         canvas = Canvas(surface, scale, TEXT_SIZES[chosen.text_size], chosen.less_motion)
         self._events.extend(pygame.event.get())
+        if self._events or self.shell.busy:
+            self.pace.wake()
         try:
             self._take_events(canvas.scale * self.window.size[0] / surface.width)
             self.screens[self.shell.screen].update(seconds)
@@ -88,8 +93,10 @@ class App:
                 self.shell.memory.save()
         except Refusal as refusal:
             self.shell.warn(str(refusal))
-        self._draw(canvas)
-        self.window.flip()
+        if not self._is_hidden:
+            self._draw(canvas)
+            self.pace.look_at(surface)
+            self.window.flip()
 
     def close(self) -> None:
         if not self._is_full_screen and min(self.window.size) >= MIN_SIZE[1] - _BARS:
@@ -109,6 +116,8 @@ class App:
             event = self._events.popleft()
             if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
                 self.shell.quit()
+            elif event.type in _HIDING + _SHOWING:
+                self._is_hidden = event.type in _HIDING
             elif event.type == pygame.DROPFILE:
                 self._open(Path(event.file))
             elif self.ui.handle(event, points_per_unit):
@@ -163,5 +172,6 @@ def _open_window(size: tuple[int, int]) -> pygame.Window:
             "train, evaluate and render need none"
         ) from error
     window.minimum_size = min(MIN_SIZE[0], width), min(MIN_SIZE[1], height - _BARS)
+    pygame.display.set_allow_screensaver(True)
     window.set_icon(picture("legion", 64))
     return window

@@ -4,12 +4,14 @@ import contextlib
 import functools
 import io
 import itertools
+import unicodedata
 from collections.abc import Iterator, Sequence
 
 import pygame
 from pygame import FRect, Rect, Surface
 
 from game.storage.files import ASSETS
+from game.ui.fonts import font_for
 from game.ui.theme import BODY, FIGURE, TEXT, Colour, Style
 
 Point = tuple[float, float] | pygame.Vector2
@@ -20,17 +22,10 @@ def asset(path: str) -> bytes:
     return (ASSETS / path).read_bytes()
 
 
-@functools.lru_cache(maxsize=64)
-def _font(name: str, size: int) -> pygame.Font:
-    pygame.font.init()
-    pygame.register_quit(_font.cache_clear)  # closing a Gymnasium environment frees all fonts
-    return pygame.Font(io.BytesIO(asset(f"fonts/{name}")), max(size, 4))
-
-
 @functools.lru_cache(maxsize=1024)
 def _lettering(text: str, name: str, size: int, colour: Colour, width: int, wrap: bool) -> Surface:
-    font = _font(name, size)
     text = "".join(letter if letter.isprintable() else " " for letter in text[:600])
+    font, text = font_for(unicodedata.normalize("NFC", text), name, size)
     if width and not wrap and font.size(text)[0] > width:
         while text and font.size(text + "…")[0] > width:
             text = text[:-1]

@@ -9,10 +9,10 @@ import pygame
 from pygame import FRect
 
 from game.ui.canvas import Canvas, Point
+from game.ui.keys import name_of
 from game.ui.text_field import Typing
 
 Action = Callable[[], object]
-_KEY_NAMES = {"return": "Enter", "enter": "Enter", "escape": "Esc"}
 # Keys that count by their place on the keyboard, named as on a US one: by action, around S.
 AROUND = ("(D)", "(E)", "(W)", "(A)", "(Z)", "(X)")
 CENTRE = "(S)"
@@ -131,8 +131,7 @@ class Controls:
             under.click(self.mouse)
 
     def _press(self, event: pygame.Event) -> bool:
-        name = pygame.key.name(event.key)
-        key = "?" if event.unicode == "?" else _KEY_NAMES.get(name, name.title())
+        key = name_of(event)
         self._key_was_shortcut = False
         if key == "Tab":
             self._finish_typing()

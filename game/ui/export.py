@@ -4,8 +4,9 @@ import io
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+import numpy as np
 import pygame
-from PIL import Image
+from PIL import GifImagePlugin, Image
 
 from game.agent import Agent
 from game.ui import layout, theme
@@ -18,6 +19,7 @@ Side = tuple[tuple[str, str], Any]  # a caption and a replay
 
 _WIDTH = 560  # of one game, in layout units
 _FRAME_MILLISECONDS, _SPEED = 50, 2
+_UNCHANGED, _KEEP = 255, 1  # a colour that is clear; a frame that stays under the next
 _MAX_PIXELS = 250_000_000  # in all frames: a longer or larger GIF plays faster
 
 
@@ -58,10 +60,29 @@ def drawn(kind: str, world: World[Any], sides: Sequence[Side], width: int = _WID
         wanted = length / (view.rate(sides[0][1]) * _SPEED) * 1000 / _FRAME_MILLISECONDS
         room = _MAX_PIXELS / (canvas.surface.width * canvas.surface.height)
         count = max(round(min(wanted, room, 1000)), 1)
-        frames = _in_one_palette(frame, [length * index / count for index in range(count + 1)])
-        pauses = [_FRAME_MILLISECONDS] * count + [2000]
-        next(frames).save(file, "GIF", save_all=True, append_images=frames, duration=pauses, loop=0)
+        times = [length * index / count for index in range(count + 1)]
+        _write_gif(file, _in_one_palette(frame, times), [_FRAME_MILLISECONDS] * count + [2000])
     return file.getvalue()
+
+
+def _write_gif(file: io.BytesIO, frames: Iterator[Image.Image], pauses: list[int]) -> None:
+    """Each frame holds only what has changed. Pillow's own `save` would keep them all in memory."""
+    before = None
+    for frame, pause in zip(frames, pauses, strict=True):
+        pixels = np.asarray(frame)
+        if before is None:
+            palette = (frame.getpalette() or []) + [0] * 768
+            frame.putpalette(palette[:768])
+            file.writelines(GifImagePlugin.getheader(frame, info={"loop": 0})[0])
+        changed = pixels != before if before is not None else np.ones(pixels.shape, bool)
+        box = Image.fromarray(changed).getbbox() or (0, 0, 1, 1)
+        patch = Image.fromarray(np.where(changed, pixels, np.uint8(_UNCHANGED))).crop(box)
+        details = {"duration": pause, "transparency": _UNCHANGED, "disposal": _KEEP}
+        parts = GifImagePlugin.getdata(patch, box[:2], **details)
+        file.writelines(parts)
+        parts.clear()  # Pillow keeps the list until its garbage is collected
+        before = pixels
+    file.write(b";")
 
 
 def _in_one_palette(frame: Any, times: list[float]) -> Iterator[Image.Image]:

@@ -68,6 +68,7 @@ def test_the_coach_sends_a_legion_into_the_city_that_was_about_to_fall():
     lesson = costliest(lessons_of(coach, contest.save))[0]
     assert lesson.cost > 100
     assert lesson.made[0].end != lesson.better[0].end
+    assert "one city fewer" in coach.question(0)().why
     assert coach.question(0)().better == [Step(0, (-1, 0), (0, 0))]
     again = Contest(coach.retry(lesson))
     assert (again.turn, again.save.assisted) == (lesson.turn, True)
@@ -89,10 +90,12 @@ def test_the_battle_coach_judges_only_the_persons_turns_and_its_move_can_be_made
 
 def test_the_accounts_add_up_to_the_results():
     contest = players.hold_by(duel(turns=20), [[6] * 5] * 20)
-    sacks, fields, kills = legion_accounts(contest.save.played, contest.rival.turns, raid=False)
+    sacks, fields, kills = legion_accounts(
+        contest.save.played, contest.rival.turns, contest.cities, raid=False
+    )
     totals = [sum(pair) for pair in zip(sacks.figures, fields.figures, strict=True)]
     assert totals == list(contest.save.result[1:3])
-    assert (kills.figures[0], fields.figures[0]) == (0, 20 * 21 // 2)
+    assert (kills.figures[0], fields.figures[0] + sacks.figures[0] / 100) == (0, 20 * 21 / 2)
 
     battle = make_battle("grab", open_built_in("battle:grab"), 3, {})
     fight = players.fight_by(battle, players.as_army("battle:best"))
@@ -136,7 +139,9 @@ def test_the_arrivals_that_a_mission_shows_are_the_real_ones():
     contest = Contest(Save.of(next(each for each in campaign() if each.key == "edge").game()))
     while len(shown := contest.coming) == 2:
         contest.end_turn()
-        assert [contest.now.arrivals, contest.coming[0]] == shown
+        assert contest.now.arrivals == shown[0]
+        units = {*contest.preview.legions.values(), *contest.preview.warbands.values()}
+        assert (contest.coming[0] == shown[1]) == units.isdisjoint(shown[1])
     assert contest.turn == contest.length - 2
 
 

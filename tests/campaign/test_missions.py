@@ -1,3 +1,4 @@
+import itertools
 import json
 import subprocess
 import sys
@@ -27,7 +28,7 @@ def drilled(mission, dials):
     run = Run.start(None, drill_config(mission, dials), 1)
     run.finish()
     run.close()
-    return examine(mission, run.progress.champion)
+    return examine(mission, run.progress.champion).figure
 
 
 def test_the_kinds_alternate_and_two_stars_a_mission_open_them_all():
@@ -69,6 +70,10 @@ def test_a_raid_has_three_stars_to_earn_and_none_for_one_gate_without_orders(mis
     for gate in game.rules.gates:
         lazy = players.raid_by(game, [(gate, None)] * game.rules.turns)
         assert mission.stars_for(figure_of(lazy.save)) == 0
+    first, *others = game.rules.gates
+    for order in itertools.permutations(others):
+        plans = [(gate, None) for gate in (*order, first) * game.rules.turns][: game.rules.turns]
+        assert mission.stars_for(figure_of(players.raid_by(game, plans).save)) < 3
 
 
 @each("battle")

@@ -68,7 +68,9 @@ def test_the_coach_shows_a_turn_and_retries_it_as_a_game_of_its_own(user):
     again = table_of(user)
     user.press("space")
     assert again.contest.now.legions == [step.end for step in lesson.better]
-    assert {save.assisted for save in list_saves().values()} == {True, False}
+    assert [bool(save.result) for save in list_saves().values()].count(True) == len(
+        list_saves()
+    ) - 1
 
 
 def test_frames_and_turns_go_on_while_the_coach_thinks(user, monkeypatch):
@@ -103,6 +105,19 @@ def test_a_replay_can_be_looked_into(user, key):
     assert "1 stays This is a replay" in words(user)
 
 
+def test_every_mission_opens(user):
+    for mission in campaign():
+        honours.record(mission, mission.stars[-1])
+    for mission in campaign():
+        user.app.shell.go("campaign")
+        user.frames()
+        user.click(mission.title)
+        user.click("Begin")
+        user.until(lambda: not user.app.shell.busy)
+        assert mission.goals[0] in words(user)
+        assert user.app.shell.screen == ("drill" if mission.kind == "drill" else "play")
+
+
 def test_a_drill_is_failed_with_the_plain_dials_and_passed_with_others(user):
     honours.record(campaign()[0], 0)
     user.app.shell.go("campaign")
@@ -110,7 +125,7 @@ def test_a_drill_is_failed_with_the_plain_dials_and_passed_with_others(user):
     user.press("space", "space")
     user.until(lambda: user.drill.attempts, 0.5)
     assert honours.best_feat(BY_KEY["bounty"]).stars == 0
-    user.click("Kills", 0.99)
+    user.click("Kills", 0.65)
     user.click("Train")
     user.until(lambda: len(user.drill.attempts) == 2, 0.5)
     user.click("To the map")

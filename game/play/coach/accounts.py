@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from game.worlds.battle.replay import Board
+from game.worlds.hexes.grid import Cell
 from game.worlds.legion.replay import Turn
 
 
@@ -14,9 +15,12 @@ class Account(NamedTuple):
     more_is_better: bool  # for the person
 
 
-def legion_accounts(own: Sequence[Turn], rival: Sequence[Turn], *, raid: bool) -> list[Account]:
-    """A warband in a city counts under the sacks with all that it takes beyond 1."""
-    sacks, fields, kills = zip(*map(_legion_figures, (own, rival)), strict=True)
+def legion_accounts(
+    own: Sequence[Turn], rival: Sequence[Turn], cities: Sequence[Cell], *, raid: bool
+) -> list[Account]:
+    sacks, fields, kills = zip(
+        *(_legion_figures(turns, cities) for turns in (own, rival)), strict=True
+    )
     return [
         Account("Taken from cities" if raid else "Lost in sacks", sacks, raid),
         Account("Taken from the land" if raid else "Lost in the countryside", fields, raid),
@@ -36,7 +40,7 @@ def battle_accounts(boards: Sequence[Board], side: int) -> list[Account]:
     return [Account(name, (pair[side], pair[1 - side]), True) for name, pair in counts.items()]
 
 
-def _legion_figures(turns: Sequence[Turn]) -> tuple[int, int, int]:
-    fields = sum(len(turn.barbarians) for turn in turns)
+def _legion_figures(turns: Sequence[Turn], cities: Sequence[Cell]) -> tuple[int, int, int]:
+    fields = sum(len(set(turn.barbarians).difference(cities)) for turn in turns)
     slain = sum(len(turn.arrivals) for turn in turns) - len(turns[-1].barbarians)
     return sum(turn.pillage for turn in turns) - fields, fields, slain

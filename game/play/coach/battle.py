@@ -10,8 +10,9 @@ from ai.compiled import Array
 from ai.rng import fold_in
 from ai.settings import Voting
 from game.play.battles import ADVISER, BattleSave, Move
-from game.play.coach.lessons import Lesson, Step
+from game.play.coach.lessons import Lesson, Step, reason
 from game.play.fight import Fight
+from game.play.threats import possible_routs
 from game.storage.agents import open_built_in
 from game.worlds.battle.lookahead import Planner, improve, try_moves
 from game.worlds.battle.position import Position, make_commander
@@ -46,7 +47,12 @@ class BattleCoach:
         moves = [(n, action_between(start, end)) for n, start, end in lesson.better if start != end]
         played = save.played[: lesson.turn]
         return structs.replace(
-            save, played=played, moves=moves, marches=[], assisted=True, result=None
+            save,
+            played=played,
+            moves=moves,
+            marches=[],
+            assisted=save.assisted or not save.mission,
+            result=None,
         )
 
     def _judge(self, turn: int, board: Board, made: list[Move]) -> Lesson | None:
@@ -55,7 +61,26 @@ class BattleCoach:
         cost = float(np.mean(leads[1] - leads[0]))
         if cost < _LEAST_COST or not clearly_best(-leads, 1):
             return None
-        return Lesson(turn, cost, _steps(board, made), _steps(board, better))
+        why = reason(self._merits(board, made), self._merits(board, better))
+        return Lesson(turn, cost, _steps(board, made), _steps(board, better), why)
+
+    def _merits(self, board: Board, moves: list[Move]) -> dict[str, int]:
+        self._make(board, moves)
+        now, side = self._position.board(), board.side
+        ours, theirs = ({cell for cell in now.legions[each] if cell} for each in (side, 1 - side))
+        return {
+            "routs an enemy": -len(theirs),
+            "saves a legion from a rout": -len(
+                possible_routs(theirs, set(), ours, self._fight.land)
+            ),
+            "takes a city": now.owners.count(side),
+            "slays a warband": -len(now.warbands),
+        }
+
+    def _make(self, board: Board, moves: list[Move]) -> None:
+        self._position.load(board)
+        for move in moves:
+            self._position.move(*move)
 
     def _improved(self, board: Board, made: dict[int, int]) -> list[Move]:
         position, planner, better = self._position, self._planner, []
@@ -72,9 +97,7 @@ class BattleCoach:
     def _leads(self, turn: int, board: Board, moves: list[Move]) -> Array:
         """In other futures than those that chose the better move, since they flatter it."""
         position = self._position
-        position.load(board)
-        for move in moves:
-            position.move(*move)
+        self._make(board, moves)
         last, stay = position.rules.legions - 1, np.array([STAY])  # which ends the turn
         dream = fold_in(turn, 0)
         leads: Array = try_moves(self._planner, position.field, position.game, dream, last, stay)[0]

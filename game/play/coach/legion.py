@@ -9,16 +9,16 @@ from msgspec import structs
 from ai.compiled import Array
 from ai.rng import fold_in
 from ai.settings import Voting
-from game.play.coach.lessons import Lesson, Step
+from game.play.coach.lessons import Lesson, Step, reason
 from game.play.contest import Contest
-from game.play.orders import HOLD
+from game.play.orders import HOLD, Moves, moves_between
 from game.play.saves import Order, Save
 from game.storage.agents import open_built_in
 from game.worlds.hexes.futures import clearly_best
-from game.worlds.hexes.grid import Cell, action_between
+from game.worlds.hexes.grid import STAY, Cell, action_between, neighbours
 from game.worlds.legion.lookahead import Planner, improve, try_moves
 from game.worlds.legion.position import Position, make_team
-from game.worlds.legion.replay import units_at
+from game.worlds.legion.replay import Turn, units_at
 from game.worlds.legion.search import HORIZON
 
 _ADVISER = "best"
@@ -65,7 +65,7 @@ class LegionCoach:
                 (start, HOLD if start == end else Order("go", end, turn))
                 for _, start, end in lesson.better
             ],
-            assisted=True,
+            assisted=save.assisted or not save.mission,  # which can be played again anyway
             result=None,
         )
 
@@ -74,7 +74,13 @@ class LegionCoach:
         better, cost = self._search(turn, made) if self._is_exact else self._imagine(turn, made)
         if cost < _LEAST_COST:
             return None
-        return Lesson(turn, cost, self._steps(units, made), self._steps(units, better))
+        own, moves = (self._moves(units, actions) for actions in (made, better))
+        steps = [
+            [Step(legion, *pair) for legion, pair in enumerate(each.legions.items())][: len(made)]
+            for each in (own, moves)
+        ]
+        why = reason(*(_merits(each, self._contest.cities) for each in (own, moves)))
+        return Lesson(turn, cost, steps[0], steps[1], why, moves.warbands)
 
     def _search(self, turn: int, made: list[int]) -> tuple[list[int], float]:
         """The person was shown the arrivals, so the coach may know them too."""
@@ -104,9 +110,24 @@ class LegionCoach:
         parts = [try_moves(self._planner, province, game, d, turn, last, tried) for d in dreams]
         return np.hstack(parts).ravel()
 
-    def _steps(self, units: _Units, actions: Sequence[int]) -> list[Step]:
+    def _moves(self, units: _Units, actions: Sequence[int]) -> Moves:
+        """In Co-op, the partners are taken to stand still."""
         position = self._position
         position.place(*units)
-        for legion, action in enumerate(actions):
-            position.play_move(legion, action)
-        return [Step(n, units[0][n], position.legions[n]) for n in range(len(actions))]
+        filled = [*actions, *[STAY] * (len(units[0]) - len(actions))]
+        pillage = sum(position.play_move(legion, action) for legion, action in enumerate(filled))
+        after = Turn(None, position.legions, position.warbands, pillage)
+        return moves_between(Turn(None, *units, 0), after)
+
+
+def _merits(moves: Moves, cities: list[Cell]) -> dict[str, int]:
+    legions, warbands = set(moves.legions.values()), set(moves.warbands.values())
+    within_reach = warbands & {cell for legion in legions for cell in neighbours(legion)}
+    exposed = [city for city in cities if city not in legions and warbands & {*neighbours(city)}]
+    return {
+        "leaves one city fewer in the warbands' hands": -len(warbands.intersection(cities)),
+        "slays a warband now": -len(warbands),
+        "leaves no warband at the gates of an empty city": not exposed,
+        "brings a warband within reach for the next turn": len(within_reach),
+        "puts a guard in a city": len(legions.intersection(cities)),
+    }

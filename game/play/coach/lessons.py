@@ -1,6 +1,6 @@
 """What a coach says of a turn, and what the window asks of a coach."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple, Protocol
 
 from game.play.saves import SavedGame
@@ -20,6 +20,8 @@ class Lesson(NamedTuple):
     cost: float  # in pillage, or in points of lead
     made: list[Step]
     better: list[Step]  # in the order in which they are taken
+    why: str
+    warbands: Mapping[Cell, Cell] = {}  # where they would then step
 
     @property
     def changes(self) -> list[Step]:
@@ -32,6 +34,12 @@ class Coach(Protocol):
 
     def retry(self, lesson: Lesson) -> SavedGame:
         """A new game from the start of that turn, with the better move ordered."""
+
+
+def reason(made: Mapping[str, int], better: Mapping[str, int]) -> str:
+    """The first of some merits, each in words, of which the better move has more."""
+    gains = [words for words in better if better[words] > made[words]]
+    return f"That {gains[0]}." if gains else "That pays off only in the turns that follow."
 
 
 def costliest(lessons: Iterable[Lesson | None]) -> list[Lesson]:

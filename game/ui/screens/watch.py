@@ -51,6 +51,7 @@ class Watch(Screen):
         self.seed = random_seed()
 
     def enter(self, sides: Sequence[Side] = (), seed: int | None = None) -> None:
+        self.shell.later(list_agents, slot=self)  # so that the menus find them already read
         if sides or not self.panels:
             self._province = {}
             self.seed = self.seed if seed is None else seed

@@ -129,7 +129,7 @@ def draw_message(ui: Controls, text: str, colour: Colour, age: float) -> None:
 def draw_keys(ui: Controls, close: Action) -> None:
     rows = [("  ".join(control.keys), control.tip) for control in ui.declared if control.keys]
     rows += [("Tab", "Go to the next control; Enter works it")]
-    _take_over(ui, close, {"?": close, "F1": close})
+    _take_over(ui, close, {"?": close})
     per_column = (len(rows) + 1) // 2
     inside = _dialog(ui, 1180, per_column * 34 + 104)
     ui.canvas.text("Keys", layout.top(inside, 36, 16).midleft, theme.TITLE)

@@ -12,7 +12,7 @@ from game.ui.widgets import basic as widgets
 def draw_stars(canvas: Canvas, centre: Point, size: float, earned: int) -> None:
     for star in range(MOST_STARS):
         spot = centre[0] + (star - 1) * size * 1.05, centre[1]
-        canvas.sprite("emblems/star", spot, size, theme.GOLD if star < earned else theme.HOVER)
+        canvas.sprite("emblems/star", spot, size, theme.GOLD if star < earned else theme.FAINT)
 
 
 def draw_goals(ui: Controls, area: FRect, mission: Mission, earned: int) -> None:

@@ -90,7 +90,9 @@ class _ForagingWorld(world.World[_Rules]):
     def names_in(self, network: Network) -> tuple[Sequence[str], Sequence[str]]:
         if network.sensors not in self.sensor_sets:
             return (), ()
-        return [*self.rules.NAMES, "last reward"][: network.inputs], super().names_in(network)[1]
+        return [*self.sensor_names(network.sensors), "last reward"][
+            : network.inputs
+        ], super().names_in(network)[1]
 
     def wiring(self, network: Network) -> WorldWiring:
         from game.worlds.foraging.episode import module_of

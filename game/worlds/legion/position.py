@@ -130,6 +130,14 @@ class Position:
         end = self._game.warband_count[0]
         return self._cells(self._game.warbands[end - count : end])
 
+    def arrivals_if_free(self, turn: int) -> list[Cell]:
+        """Where a turn's warbands come unless a unit stands there. The position stays as it is."""
+        units = self.legions, self.warbands
+        self._game.occupant[:], self._game.warband_count[0] = self._province.empty, 0
+        arrivals = self.arrive(turn)
+        self.place(*units)
+        return arrivals
+
     def enter(self, cell: Cell) -> None:
         """A warband arrives on this free cell."""
         _enter(self._province, self._game, self._square(cell))

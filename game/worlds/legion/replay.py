@@ -67,15 +67,18 @@ class Replay(Struct, frozen=True, kw_only=True, dict=True):
     def __post_init__(self) -> None:
         rules = self.rules
         on_map = set(rules.land)
-        places = {"the cities": self.cities, "the first legions": self.legions}
+
+        def check(name: str, cells: list[Cell]) -> None:
+            if len(on_map.intersection(cells)) != len(cells):
+                raise ValueError(f"{name} share a cell, or lie off the map or on a mountain")
+
+        check("the cities", self.cities)
+        check("the first legions", self.legions)
         for number, turn in enumerate(self.turns, 1):
             if len(turn.legions) != rules.legions:
                 raise ValueError(f"turn {number} does not have all {rules.legions} legions")
-            places[f"the units of turn {number}"] = turn.legions + turn.barbarians
-            places[f"the arrivals of turn {number}"] = turn.arrivals
-        for name, cells in places.items():
-            if len(on_map.intersection(cells)) != len(cells):
-                raise ValueError(f"{name} share a cell, or lie off the map or on a mountain")
+            check(f"the units of turn {number}", turn.legions + turn.barbarians)
+            check(f"the arrivals of turn {number}", turn.arrivals)
 
     def check_moves(self) -> None:
         """Raises ValueError unless each unit steps by the rules, and each turn is paid for."""

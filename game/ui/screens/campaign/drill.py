@@ -9,7 +9,7 @@ from pygame import FRect
 from ai.brains import Script
 from game.agent import Agent, script_agent
 from game.play import honours
-from game.play.drills import EXAM_GAMES, drill_config, examine, examinee
+from game.play.drills import EXAM_GAMES, Exam, drill_config, examine, examinee, generations_in
 from game.play.missions import Dial, Mission
 from game.refusal import in_words
 from game.training.runner import Runner, run_class
@@ -22,17 +22,20 @@ from game.ui.shell import Screen
 from game.ui.views import view_of
 from game.ui.views.yard import Yard
 from game.ui.widgets import basic as widgets
+from game.ui.widgets.chart import Curve, draw_chart
 from game.ui.widgets.playback import draw_speed
 from game.ui.widgets.stars import draw_aim, draw_stars
 
 _SECONDS = 5  # that training is stretched to, so that it can be seen. It changes no result.
 _ATTEMPTS_SHOWN = 5
+_VERDICTS = ("Not yet:", "Passed, with one star:", "Passed, with two stars:", "Three stars:")
 
 
 class Attempt(NamedTuple):
     dials: dict[str, Any]
     champion: Agent
-    figure: float
+    exam: Exam
+    curve: list[tuple[float, float]]  # the champion's validation score, by games
 
 
 class Drill(Screen):
@@ -51,7 +54,7 @@ class Drill(Screen):
         self._preview = TrainPreview(lambda _: None)
         self._feed = ChampionFeed(self.shell, self._preview)
         yard = view_of(self._config.home).drill_yard(self.shell)
-        self._yard = yard if isinstance(yard, Yard) else None  # which measures a team's style
+        self._yard = yard if isinstance(yard, Yard) else None  # which puts a style in words
         self._waited = 0.0
 
     def update(self, seconds: float) -> None:
@@ -67,7 +70,7 @@ class Drill(Screen):
             untrained = script_agent(home, Script("idle" if self._yard else home.scripts[0]))
             self._feed.show(structs.replace(untrained, rules=self._config.rules), seconds)
         if self._yard:
-            self._yard.follow(self.shown and self.shown.champion)
+            self._yard.style = self.shown and self.shown.exam.style
         if runner and not runner.alive:
             self._end_training(runner)
 
@@ -84,9 +87,16 @@ class Drill(Screen):
         draw_speed(ui, layout.right(layout.bottom(area, theme.ROW, 6), 116), preview.playback)
         if preview.panel:
             time = preview.playback.time
+            preview.panel.subtitle = self._caption
             preview.panel.draw(ui, area, time, "Stage", None, lambda _: None, None)
         else:
             widgets.waiting(ui, area, COMPILING)
+
+    @property
+    def _caption(self) -> str:
+        if self.runner:
+            return "the best so far, in training"
+        return "one of its new games" if self.shown else "before any training"
 
     def _draw_dials(self, ui: Controls, area: FRect) -> None:
         widgets.heading(ui, area, "The idea")
@@ -98,7 +108,11 @@ class Drill(Screen):
         widgets.button(ui, box, "Train", tip, "Space", train, icon="curve", primary=True)
         progress = self.runner.run.progress if self.runner and self.runner.run else None
         widgets.meter(ui, layout.bottom(area, 6, 4), progress.fraction_done if progress else 0)
-        text = f"Each new team trains for {self._config.budget.games:,} games."
+        text = f"A team trains for {self._config.budget.games:,} games."
+        if "population" in self.dials and (
+            steps := generations_in(self._config.changed(self.dials))
+        ):
+            text = f"{self._config.budget.games:,} games allow {steps:,} generations."
         if is_busy:
             text = "The exam is being sat." if self.is_examining else "A new team is training."
         ui.canvas.text(
@@ -128,8 +142,10 @@ class Drill(Screen):
         if self._best and self._best.stars:
             box, tip = layout.bottom(area, 44, 8), "Choose the next mission"
             widgets.button(ui, box, "To the map", tip, "N", self._leave, icon="flag")
+        if self.attempts and not self._has_sliders:
+            self._draw_curves(ui, layout.bottom(area, 170, 4))
         widgets.heading(ui, area, f"Exams, of {EXAM_GAMES} new games each")
-        if not self.attempts:
+        if not (self.attempts or self.runner or self.is_examining):
             widgets.note(
                 ui, area, "Press Train to see how the plain settings do. Then change them."
             )
@@ -142,11 +158,25 @@ class Drill(Screen):
             card = widgets.card(ui, box, name, tip, "", recall, attempt is self.shown)
             row = layout.top(card, 18, 2)
             draw_stars(
-                ui.canvas, layout.right(row, 54).center, 17, mission.stars_for(attempt.figure)
+                ui.canvas, layout.right(row, 54).center, 17, mission.stars_for(attempt.exam.figure)
             )
-            ui.canvas.text(mission.in_words(attempt.figure), row.midleft, theme.STRONG)
+            ui.canvas.text(mission.in_words(attempt.exam.figure), row.midleft, theme.STRONG)
             text = self._changes_in(attempt.dials)
             ui.canvas.text(text, card.midleft, theme.SMALL, theme.MUTED, width=card.w)
+
+    @property
+    def _has_sliders(self) -> bool:
+        """They change the reward, so the curves of two teams would measure different things."""
+        return any(not dial.choices for dial in self.mission.dials)
+
+    def _draw_curves(self, ui: Controls, area: FRect) -> None:
+        world = self._config.home
+        better = "lower" if world.lower_is_better else "higher"
+        widgets.heading(ui, area, f"Score by games trained; {better} is better")
+        curves = [Curve("", theme.FAINT, each.curve) for each in self.attempts[-_ATTEMPTS_SHOWN:]]
+        curves += [Curve("", theme.GOLD, self.shown.curve, 2)] if self.shown else []
+        games = self._config.budget.games or 1
+        draw_chart(ui.canvas, area, curves, games, [], [], logarithmic=world.logarithmic)
 
     def _changes_in(self, dials: dict[str, Any]) -> str:
         changes = []
@@ -169,13 +199,15 @@ class Drill(Screen):
         self.shown, self._waited = None, 0
 
     def _end_training(self, runner: Runner) -> None:
-        def receive(figure: float) -> None:
-            honours.record(mission, figure)
+        def receive(exam: Exam) -> None:
+            honours.record(mission, exam.figure)
             if attempts is self.attempts:  # or the person has left meanwhile
                 self.is_examining, self._best = False, honours.best_feat(mission)
-                self.shown = Attempt(dials, champion, figure)
+                self.shown = Attempt(dials, champion, exam, curve)
                 attempts.append(self.shown)
-                self.shell.sounds.play("won" if mission.stars_for(figure) else "lost")
+                stars = mission.stars_for(exam.figure)
+                self.shell.sounds.play("won" if stars else "lost")
+                self.shell.tell(f"{_VERDICTS[stars]} {mission.in_words(exam.figure)}.")
 
         self.runner = None
         if runner.error or not runner.run:
@@ -183,6 +215,8 @@ class Drill(Screen):
             return
         mission, attempts, dials = self.mission, self.attempts, self._trained
         champion = runner.run.progress.champion
+        rows = runner.run.progress.history
+        curve = [(float(row.games), row.validation_score) for row in rows[:: 1 + len(rows) // 100]]
         self.is_examining = True
         self.shell.later(functools.partial(examine, mission, champion), receive)
 

@@ -29,6 +29,8 @@ _MARKER = 23  # its radius
 
 
 def _picture_of(mission: Mission) -> str:
+    if mission.settings.get("map", {}).get("cities") == []:
+        return "legion"
     return "robot" if mission.settings.get("world") == "robots" else _SPRITES[mission.kind]
 
 
@@ -95,8 +97,7 @@ class Campaign(Screen):
         area.center = centre
         choose = functools.partial(setattr, self, "chosen", mission)
         tip = f"{mission.title} ({KINDS[mission.kind]})"
-        act = self._begin if is_chosen and is_open else choose
-        is_pointed = widgets.declare(ui, area, mission.title, tip, "", act)
+        is_pointed = widgets.declare(ui, area, mission.title, tip, "", choose)
         radius = _MARKER + 3 * (is_chosen or is_pointed or ui.focus == mission.title)
         canvas.circle(centre, radius + 3.5, theme.NIGHT)
         if is_chosen:

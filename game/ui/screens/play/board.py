@@ -16,7 +16,7 @@ from game.worlds.hexes.grid import Cell, length, neighbours
 if TYPE_CHECKING:
     from game.play.contest import Contest
 
-OWN, _FOE, HINT = (150, 24, 28), (24, 52, 110), (96, 40, 170)
+OWN, FOE, HINT = (150, 24, 28), (24, 52, 110), (96, 40, 170)
 _BADGES = {"hold": "icons/shield", "guard": "icons/guard", "network": "icons/network"}
 
 
@@ -49,21 +49,28 @@ def draw_board(
                 board,
                 contest.preview.legions.get(here, here),
                 order.cell,
-                _FOE if contest.raid else OWN,
+                FOE if contest.raid else OWN,
             )
-    _draw_coming(canvas, board, contest)
+    for cell in {cell for cells in contest.coming for cell in cells}:
+        canvas.sprite("warband", board.centre(cell), board.figure(0.8, 0.62), None, 0.55)
     for city in contest.threatened:
         _draw_alarm(canvas, board, city)
     units.draw_units(canvas, board, contest, time)
-    for moves, colour in ((contest.preview.warbands, _FOE), (contest.shown_steps, OWN)):
+    for moves, colour in ((contest.preview.warbands, FOE), (contest.shown_steps, OWN)):
         for start, end in moves.items():
             units.draw_step(canvas, board, start, end, colour)
     for city, start in contest.threatened.items():
         draw_bold_step(canvas, board, start, city, theme.NIGHT, theme.TEXT)
-        _draw_warning(canvas, board, city, "Yours!" if contest.raid else "It falls!")
+        draw_warning(canvas, board, city, start, is_good=contest.raid)
+    for cell in set(contest.shown_steps.values()).intersection(contest.now.barbarians):
+        x, y = board.centre(cell)
+        canvas.sprite(
+            "swords", (x + 0.5 * board.side, y - 0.5 * board.side), 2 * _badge_size(board)
+        )
     if hint and selected:
         canvas.circle(board.centre(hint), board.side * 0.95, HINT, 4)
     _draw_badges(canvas, board, contest, selected)
+    _draw_coming(canvas, board, contest)
 
 
 def _legal_cells(contest: "Contest", selected: Cell | None) -> list[Cell]:
@@ -122,28 +129,31 @@ def _draw_alarm(canvas: Canvas, board: HexLayout, city: Cell) -> None:
         canvas.circle(board.centre(city), radius + more, ink, width)
 
 
-def _draw_warning(canvas: Canvas, board: HexLayout, city: Cell, text: str) -> None:
+def draw_warning(
+    canvas: Canvas, board: HexLayout, city: Cell, attacker: Cell, *, is_good: bool = False
+) -> None:
+    """On the side of the city that is away from the warband."""
     x, y = board.centre(city)
+    text, icon = ("Yours!", "flame") if is_good else ("It falls!", "warning")
     tag = FRect(0, 0, canvas.measure(text, theme.STRONG)[0] + 40, 26)
-    tag.midbottom = x, y - max(board.side * 1.6, 22)
+    tag.center = x, y + max(board.side * 1.2, 34) * (1 if attacker[1] < city[1] else -1)
     canvas.box(tag, theme.NIGHT, 13, theme.TEXT)
-    canvas.sprite("warning", (tag.x + 17, tag.centery - 1), 20)
+    canvas.sprite(icon, (tag.x + 17, tag.centery - 1), 20)
     canvas.text(text, (tag.x + 30, tag.centery), theme.STRONG)
 
 
 def _draw_coming(canvas: Canvas, board: HexLayout, contest: "Contest") -> None:
-    """Faint warbands, each with the number of turns until it arrives."""
+    """Under each faint warband, the number of turns until it arrives."""
     waits: dict[Cell, list[str]] = {}
     for wait, cells in enumerate(contest.coming, 1):
         for cell in cells:
             waits.setdefault(cell, []).append(str(wait))
     for cell, numbers in waits.items():
         x, y = board.centre(cell)
-        canvas.sprite("warband", (x, y - 0.1 * board.side), board.figure(0.8, 0.62), None, 0.55)
         text = f"in {' and '.join(numbers)}"
         tag = FRect(0, 0, canvas.measure(text, theme.LABEL)[0] + 12, 17)
         tag.center = x, y + board.side * 0.72
-        canvas.box(tag, _FOE, 8)
+        canvas.box(tag, FOE, 8)
         canvas.text(text, tag.center, theme.LABEL, anchor="center")
 
 

@@ -6,7 +6,7 @@ from game.play.coach.lessons import Coach, Lesson, Step, costliest
 from game.play.saves import SavedGame
 from game.ui import theme
 from game.ui.canvas import Canvas
-from game.ui.screens.play.board import HINT, OWN, draw_bold_step, draw_number
+from game.ui.screens.play.board import FOE, HINT, OWN, draw_bold_step, draw_number
 from game.ui.shell import Shell
 from game.ui.views.legion.terrain import HexLayout
 from game.ui.views.legion.units import draw_step
@@ -54,12 +54,14 @@ class Coaching:
 
 def draw_lesson(canvas: Canvas, board: HexLayout, lesson: Lesson) -> None:
     """The person's moves as thin arrows, and the better ones as bold arrows."""
+    for start, end in lesson.warbands.items():
+        draw_step(canvas, board, start, end, FOE)
+    for legion, start, _ in lesson.made:
+        draw_number(canvas, board, start, legion + 1, theme.NIGHT)
     for _, start, end in lesson.made:
         draw_step(canvas, board, start, end, OWN)
     for step in lesson.changes:
         _draw_change(canvas, board, step)
-    for legion, start, _ in lesson.made:
-        draw_number(canvas, board, start, legion + 1, theme.NIGHT)
 
 
 def _draw_change(canvas: Canvas, board: HexLayout, step: Step) -> None:

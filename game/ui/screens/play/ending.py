@@ -94,11 +94,11 @@ class Ending:
         figure = figure_of(save)
         stars = mission.stars_for(figure)
         if save.assisted and stars > ASSISTED_STARS:
-            return "The third star is for a game without hints or the coach's moves."
+            return "The third star is for a game without hints."
         if stars < len(mission.stars):
             return f"For the next star: {mission.goals[stars].lower()}."
         if self.best and mission.reaches(self.best.figure, figure):
-            return f"Your best is {mission.in_words(self.best.figure)}."
+            return f"Your best so far: {mission.in_words(self.best.figure)}."
         return "That is your best yet."
 
     def _draw_lessons(self, ui: Controls, area: FRect, coaching: Coaching) -> None:
@@ -112,14 +112,16 @@ class Ending:
             return
         for number, lesson in enumerate(lessons, 1):
             self._draw_card(ui, layout.top(area, 50, 5), number, lesson)
+        why = self.lesson.why if self.lesson else "Click a turn to see it on the board."
+        ui.canvas.text(why, layout.top(area, 24, 4).midleft, colour=theme.GOLD, width=area.w)
         row = layout.top(area, 34)
         lesson = self.lesson or lessons[0]
         retry = functools.partial(self._retry, coaching.coach, lesson)
-        tip = "Go on from that turn as a new game, with the better move ordered (assisted)"
+        tip = "Go on from that turn as a new game, with the better move already ordered"
         box = layout.right(row, 150, 10)
         widgets.button(ui, box, "Retry from here", tip, "Y", self.lesson and retry, icon="branch")
-        text = "Violet is the better move, and red was yours." if self.lesson else "Click a turn."
-        widgets.note(ui, row, text)
+        if self.lesson:
+            widgets.note(ui, row, "Red was your move. A retry begins with the violet one.")
 
     def _draw_card(self, ui: Controls, area: FRect, number: int, lesson: Lesson) -> None:
         is_legion, is_shown = isinstance(self._save, Save), lesson is self.lesson

@@ -10,8 +10,8 @@ if TYPE_CHECKING:
 _GUIDES = {
     "raid": (
         "Click {gate}. Your warbands arrive there, and make for the cities by themselves.",
-        "Each takes 1 a turn, and {worth} in a city. A legion slays one by stepping on it, and "
-        "the red arrows show where the legions will step.",
+        "Each takes 1 a turn, and {worth} in a city. The legions move first, and slay a warband "
+        "by stepping on it. Red arrows show where they will step.",
         "Left alone, warbands shy away from legions. Click one and then a city, and it runs "
         "straight in. Strike where a guard has stepped out.",
         "Take more than the par. That is what warbands take here with nobody to lead them.",
@@ -48,7 +48,9 @@ def advice(player: PlayerInput) -> str:
     if contest.raid and contest.save.gate:
         return f"Click a warband to give it an order, or {contest.gate_word} to arrive there."
     if contest.shows_arrivals:
-        return "Click a legion to change its order. Blue arrows show where warbands will step."
+        return (
+            "Blue arrows show the warbands' answer to these orders. Click a legion to try another."
+        )
     return "Blue arrows show where warbands will step. End the turn when you are ready."
 
 

@@ -79,6 +79,7 @@ class Lobby:
 
     def refresh(self) -> None:
         self._shell.later(list_saves, lambda saves: setattr(self, "saves", saves), slot=self)
+        self._shell.later(list_agents)  # so that the menus find them already read
         self._own.refresh()
         self.battles.own.refresh()
         self._stars = stars_in(list_feats())

@@ -38,7 +38,10 @@ if TYPE_CHECKING:
     from game.play.contest import Contest
 
 _TURNS_A_SECOND = 2.4
-_KILLING = "A legion slays one by stepping on it. Legions move first, by their numbers."
+_HOLD_RULES = (
+    "Legions move first, by their numbers, and slay one by stepping on it. "
+    "Faint warbands are yet to come. If a unit stands on their cell, they arrive elsewhere."
+)
 _GUIDED_TURNS = 3  # for which a Raid or a Co-op shows its guide
 
 
@@ -131,8 +134,9 @@ class MatchScreen:
             cost = f"{contest.preview.pillage:+}"
             ui.canvas.text(cost, layout.bottom(area, 30).midleft, theme.TITLE, theme.GOLD)
             widgets.heading(ui, layout.bottom(area, 20), "Pillage if the turn ends now")
-        prices = f"A warband takes 1 a turn, and {contest.rules.city_pillage} in a city."
-        widgets.note(ui, area, prices if contest.raid else f"{prices} {_KILLING}")
+        worth = f", and {contest.rules.city_pillage} in a city" if contest.cities else ""
+        if not contest.raid:
+            widgets.note(ui, area, f"A warband takes 1 a turn{worth}. {_HOLD_RULES}")
 
     def _draw_guide(self, ui: Controls, area: FRect) -> None:
         contest, steps = self.contest, guide_to(self.contest)

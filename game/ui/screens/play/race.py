@@ -33,7 +33,7 @@ def draw_race(ui: Controls, area: FRect, contest: "Contest", marked: int | None 
         curves.append(Curve(name, colour, list(enumerate(totals)), 2))
     result, marks = contest.save.result, []
     if marked is not None:
-        marks = [(marked, f"turn {marked + 1}")]
+        marks = [(marked + 1, f"turn {marked + 1}")]
     elif result and result.verdict != "tied" and result.led_from > 1:
         marks = [(result.led_from, "last change of lead")]
     widgets.heading(ui, area, "Pillage by turn")
@@ -44,6 +44,8 @@ def summary_of(contest: "Contest") -> Summary:
     assert contest.save.result
     verdict, own, rival, _ = contest.save.result
     verb, name = "took" if contest.raid else "lost", rival_name(contest)
-    accounts = legion_accounts(contest.save.played, contest.rival.turns, raid=contest.raid)
+    accounts = legion_accounts(
+        contest.save.played, contest.rival.turns, contest.cities, raid=contest.raid
+    )
     text = f"You {verb} {own:,} in pillage. {name}: {rival:,}."
     return Summary(VERDICTS[verdict], text, ("You", name), accounts)

@@ -7,7 +7,7 @@ from pygame import Vector2
 from game.play.threats import Rout
 from game.ui import theme
 from game.ui.canvas import Canvas
-from game.ui.screens.play.board import draw_disc
+from game.ui.screens.play.board import draw_disc, draw_warning
 from game.ui.views.battle.board import COLOURS, draw_tag
 from game.ui.views.legion.terrain import HexLayout
 from game.ui.views.legion.units import draw_step
@@ -54,10 +54,13 @@ class Marks:
             _draw_route(canvas, hexes, fight.own_cells[legion], way, COLOURS[fight.side])
 
     def draw_over(self, canvas: Canvas, hexes: HexLayout, pointed: Cell, hint: Cell | None) -> None:
+        cities = self._fight.map.cities or ()
         for start, end in self.warband_steps.items():
-            if start != end and end in (self._fight.map.cities or ()):
+            if start != end and end in cities:
                 corners = hexes.corners(end)
                 canvas.line([*corners, corners[0]], _WILD, 5)
+                if self._fight.board.owners[cities.index(end)] == self._fight.side:
+                    draw_warning(canvas, hexes, end, start)
             draw_step(canvas, hexes, start, end, theme.NIGHT)
         for cell in self.destinations.keys() & self._fight.board.warbands:
             draw_tag(canvas, hexes, cell, "+1")

@@ -67,7 +67,7 @@ def draw_army(ui: Controls, area: FRect, fight: "Fight", board: Board, side: int
             ui.add(Control(f"{SIDE_NAMES[side]} legion {legion}", cell.copy(), tip))
             canvas.text(str(back) if is_in_time else "–", spot, theme.FIGURE, anchor="center")
     if any(board.away[side]) and board.turn < fight.rules.turns:
-        text = "The round in which it is back"
+        text = "Each returns in the round shown"
         canvas.text(text, (area.x, area.y - 8), theme.SMALL, theme.MUTED, width=area.w)
 
 
