@@ -9,6 +9,8 @@ TERMS = {
     "pillage": "Pillage is what the warbands take in each turn. The legions try to keep it low.",
     "sortie": "A sortie is a step out of a city, usually to strike a warband at its gates.",
     "rout": "In Battle, two legions rout one enemy. It misses two turns, and returns at its camp.",
+    "garrison": "A garrison is a legion that stands in a city. No warband can enter while it does.",
+    "province": "A province is the board of one game, with its cities.",
     "rating": "In training, an army's rating is its mean lead in points over four scripts, with 10 "
     "more for a win and 10 fewer for a loss. On the ladder it is an Elo rating.",
     "network": "A neural network turns what an agent senses into a move, by weighted sums.",
@@ -41,9 +43,20 @@ TERMS = {
     "looks ahead": "With look-ahead, a legion tries its moves in imagined futures before it moves.",
     "gradient": "Gradient learning works out how each weight should change. It is not evolution.",
 }
+_HEADWORDS = {"mutat": "mutation", "Q-learn": "Q-learning", "looks ahead": "look-ahead"}
 _MOST = 3
 _PATTERN = re.compile(rf"\b({'|'.join(TERMS)})", re.IGNORECASE)
 _BY_LOWER_CASE = {term.lower(): sentence for term, sentence in TERMS.items()}
+
+
+def page() -> str:
+    """The manual's glossary. `python -m game.glossary` prints it."""
+    terms = {_HEADWORDS.get(term, term): sentence for term, sentence in TERMS.items()}
+    rows = "".join(f"| {term} | {terms[term]} |\n" for term in sorted(terms, key=str.lower))
+    return (
+        "# Glossary\n\nThe window shows these same sentences when you rest the mouse on a word.\n\n"
+        f"| Word | Meaning |\n| --- | --- |\n{rows}"
+    )
 
 
 @functools.lru_cache(maxsize=16)
@@ -51,3 +64,7 @@ def explain(text: str) -> list[str]:
     """The sentences for the terms in a text, the most technical first."""
     found = {term.lower() for term in _PATTERN.findall(text)}
     return [_BY_LOWER_CASE[term] for term in reversed(_BY_LOWER_CASE) if term in found][:_MOST]
+
+
+if __name__ == "__main__":
+    print(page(), end="")

@@ -26,6 +26,7 @@ LONG = (
     "provinces",
     "battle",
     "campaign",
+    "features",
     "thresholds",
     "symmetry",
     "actor_critic",
