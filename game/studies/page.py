@@ -22,13 +22,13 @@ h1, h2 { font-family: Georgia, serif; font-weight: normal } h2 { margin-top: 2.5
 th, td { text-align: left; vertical-align: top; padding: 0.35rem 0.6rem;
   border-bottom: 1px solid #ddd }
 th { vertical-align: bottom } td.figure { white-space: nowrap; font-variant-numeric: tabular-nums }
-td.words { min-width: 14rem } small, figcaption { color: #666 }
+td.word { white-space: nowrap } td.words { min-width: 14rem } small, figcaption { color: #666 }
 figure { margin: 1rem 0 } svg, img { max-width: 100%; height: auto }
 .games { display: grid; grid-template-columns: repeat(auto-fill, minmax(14rem, 1fr)); gap: 0 1rem;
   overflow-wrap: anywhere }
 """
 _FIGURE = re.compile(r"[-+−\d][\d\s.,%×±()e−+-]*(to [-+−\d.,]+\)?|of \d+)?")
-_LONG = 30  # letters, from which a cell is given room
+_LONG = 30  # letters, from which a cell may take several lines
 
 
 class Html(str):

@@ -138,6 +138,9 @@ class Report:
         if claim.measure == "score" and min(work) and max(work) > _EQUAL_WORK * min(work):
             more = better if work[0] > work[1] else worse
             caveats += f", with {max(work) / min(work):.3g} times the training for {more}"
+        missed = sum(row.reached_target is False for row in self._rows[better] + self._rows[worse])
+        if claim.measure != "score" and missed:
+            caveats += f", though {missed} of the runs ended short of their target"
         if self._conditions(better) != self._conditions(worse):
             caveats += ", under different rules"
         return caveats
@@ -148,6 +151,8 @@ class Report:
         page.head(f"{prefix}Scores")
         page.say(f"{'Lower' if world.lower_is_better else 'Higher'} is better.")
         columns = self._summary_columns(labels)
+        if len(rules := set(columns["Rules"])) == 1 and columns.pop("Rules")[0]:
+            page.say(f"All played with {rules.pop()}.")
         page.table(list(columns), zip(*columns.values(), strict=True))
         scored = {self._shown(label): self._sample(label) for label in labels if self._rows[label]}
         page.head(f"{prefix}Spread over runs")

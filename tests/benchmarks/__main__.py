@@ -28,7 +28,6 @@ LONG = (
     "campaign",
     "features",
     "thresholds",
-    "symmetry",
     "actor_critic",
     "hour",
 )  # only when they are named

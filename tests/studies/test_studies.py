@@ -203,7 +203,9 @@ def test_arms_may_play_in_different_worlds_and_claims_may_be_about_cost(command,
     claim = '[[claims]]\nbetter = "few"\nworse = "many"\nmeasure = "games"\n'
     Path("own.toml").write_text(text + claim)
     verdicts = command("study", "own.toml", "--out", "out")["verdicts"]
-    assert verdicts == {"few beats many in games.": "holds"}
+    assert verdicts == {
+        "few beats many in games.": "holds, though 6 of the runs ended short of their target"
+    }
     assert {(row["seed"], row["world"], row["reached_target"]) for row in rows("out")} == {
         (seed, world, "False") for seed in "789" for world in ("fruit", "robots")
     }
