@@ -150,9 +150,10 @@ def test_what_cannot_be_frozen_is_refused_with_the_reason(refused, name, reason)
 def test_an_export_replaces_only_an_export(command, refused, file):
     for _ in range(2):
         command("export", "imperator", file, "--lookahead", 0, json=False)
-    Path(file).write_text("my own work")
+    edited = b"# mine" + (b"" if file == "a.onnx" else Path(file).read_bytes())
+    Path(file).write_bytes(edited)
     assert "is not an export" in refused("export", "paper", file)
-    assert Path(file).read_text() == "my own work"
+    assert Path(file).read_bytes() == edited
 
 
 def test_a_drawing_names_the_sensors_and_the_actions(command):

@@ -45,7 +45,7 @@ def run(given: argparse.Namespace) -> int:
     games, seed = take(values, GameCount).games, take(values, Seed).seed
     if "versus" in values:
         raise Refusal("in a tournament every army meets every other; leave out --versus")
-    entrants = read_entrants(expanded(given.agents))
+    entrants = read_entrants(expanded(given.agents), lambda text: print(text, file=sys.stderr))
 
     from game.tournaments.league import League, rules_for, world_for
     from game.training.evaluation import game_keys

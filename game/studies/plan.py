@@ -217,6 +217,9 @@ def _match_work(arms: list[Arm], path: Path) -> None:
     for arm in arms:
         if not arm.same_work_as:
             continue
+        swept = arm.same_work_as + "".join(re.findall(r", \w+=.*", arm.label))
+        if arm.same_work_as not in by_label and swept in by_label:
+            arm.same_work_as = swept  # the arm of that name with the same swept values
         if arm.same_work_as not in by_label:
             raise unknown("arm", arm.same_work_as, by_label)
         if arm.has_own_budget:

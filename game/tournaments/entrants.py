@@ -3,17 +3,20 @@
 import ast
 import contextlib
 import hashlib
+import os
+import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 
-from game.agent import CHAMPION_FILE, Agent, short_name
+from game.agent import Agent, short_name
 from game.refusal import Refusal
 from game.storage import files
 from game.storage.agents import built_in_names, open_agent
+from game.training.folder import CHECKPOINT_FILE
 
 MAX_ENTRANTS = 200
 _MAX_CODE_BYTES = 20_000_000
@@ -32,9 +35,9 @@ class Entrant(NamedTuple):
     digest: str  # which changes with anything that could change its play
 
 
-def read_entrants(typed: Sequence[str]) -> list[Entrant]:
-    """A folder that is no run stands for the Python files and the champions in it."""
-    names = [name for each in typed for name in _named_by(each)]
+def read_entrants(typed: Sequence[str], tell: Callable[[str], object] = print) -> list[Entrant]:
+    """A folder that is no run stands for the entrants in it. `tell` hears of what is left out."""
+    names = [name for each in typed for name in _named_by(each, tell)]
     if len(names) > MAX_ENTRANTS:
         raise Refusal(f"that is {len(names):,} entrants; a tournament has at most {MAX_ENTRANTS}")
     for name, count in Counter(names).items():
@@ -44,14 +47,26 @@ def read_entrants(typed: Sequence[str]) -> list[Entrant]:
     return [_read(name, name if short_name(name) in shared else short_name(name)) for name in names]
 
 
-def _named_by(typed: str) -> list[str]:
+def _named_by(typed: str, tell: Callable[[str], object]) -> list[str]:
     folder = Path(typed).expanduser()
-    if typed in built_in_names() or not folder.is_dir() or (folder / CHAMPION_FILE).exists():
+    if typed in built_in_names() or not folder.is_dir() or (folder / CHECKPOINT_FILE).exists():
         return [typed]
-    found = sorted([*folder.glob("[!._]*.py"), *folder.glob("[!._]*.json")])
+    codes = [_code_of(path) for path in sorted(folder.glob("[!._]*.py"))]
+    imported = {path for code in codes for path in _needed_by(code)}
+    found = [
+        str(folder / code.path.name)
+        for code in codes
+        if code.path not in imported or re.search(rb"\bact\b", code.text)
+    ]
+    for path in sorted(folder.glob("[!._]*.json")):
+        try:
+            open_agent(str(path))
+            found.append(str(path))
+        except Refusal as refusal:
+            tell(f"left out: {refusal}")
     if not found:
         raise Refusal(f"{typed} has no Python file or champion in it")
-    return [str(path) for path in found]
+    return found
 
 
 def _read(typed: str, name: str) -> Entrant:
@@ -60,29 +75,53 @@ def _read(typed: str, name: str) -> Entrant:
     if path.suffix != ".py" or path.is_dir():
         agent = open_agent(typed)
         return Entrant(name, agent, _digest(msgspec.json.encode((agent.network, agent.voting))))
-    code = Code(path.resolve(), files.read_bytes(path, _MAX_CODE_BYTES))
-    return Entrant(name, code, _digest(b"\0".join([bytes(code.path), *_with_helpers(code)])))
+    code = _code_of(path)
+    parts = [bytes(code.path), code.text, *(_content_of(each) for each in _needed_by(code))]
+    return Entrant(name, code, _digest(b"\0".join(parts)))
 
 
-def _with_helpers(code: Code) -> Iterator[bytes]:
-    """Its text, and that of each module beside it that it imports, however indirectly."""
-    texts, seen = [code.text], {code.path}
-    for text in texts:  # the list grows as helpers are found
-        yield text
-        for module in _imports(text):
-            path = code.path.parent / f"{module}.py"
-            if path not in seen and path.is_file():
-                seen.add(path)
-                texts.append(files.read_bytes(path, _MAX_CODE_BYTES))
+def _code_of(path: Path) -> Code:
+    return Code(path.resolve(), files.read_bytes(path, _MAX_CODE_BYTES))
 
 
-def _imports(text: bytes) -> Iterator[str]:
+def _content_of(path: Path) -> bytes:
+    with files.refusing("read", path), path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").digest()
+
+
+def _needed_by(code: Code) -> list[Path]:
+    """The files in its folder that it imports, however indirectly, or that its code names."""
+    texts, found = [code.text], []
+    for text in texts:  # the list grows as modules are found
+        for path in _mentioned_in(text, code.path.parent):
+            if path != code.path and path not in found:
+                found.append(path)
+                if path.suffix == ".py":
+                    texts.append(files.read_bytes(path, _MAX_CODE_BYTES))
+    return found
+
+
+def _mentioned_in(text: bytes, folder: Path) -> Iterator[Path]:
     with contextlib.suppress(SyntaxError, ValueError, RecursionError, MemoryError):
         for node in ast.walk(ast.parse(text)):
             if isinstance(node, ast.Import):
-                yield from (each.name for each in node.names)
+                for each in node.names:
+                    yield from _files_of(each.name, folder)
             elif isinstance(node, ast.ImportFrom) and node.module:
-                yield node.module
+                yield from _files_of(node.module, folder)
+            elif isinstance(node, ast.Constant) and _names_a_file(node.value, folder):
+                yield folder / str(node.value)
+
+
+def _names_a_file(value: object, folder: Path) -> bool:
+    """Unlike `Path.is_file`, this takes a text that is too long for a name."""
+    return isinstance(value, str) and os.path.isfile(folder / value)  # noqa: PTH113
+
+
+def _files_of(module: str, folder: Path) -> list[Path]:
+    """Of a package, all its modules."""
+    top = module.partition(".")[0]
+    return sorted([*folder.glob(f"{top}.py"), *folder.glob(f"{top}/**/*.py")])
 
 
 def _digest(data: bytes) -> str:

@@ -59,7 +59,8 @@ def write_report(league: League, table: Sequence[Standing], source: str, paint: 
         page.head("Forfeited games")
         page.say(
             f"A Python file has {limits.seconds:g} seconds for each game, and "
-            f"{limits.megabytes:,} MB of memory. A game in which it fails {loss}."
+            f"{limits.megabytes:,} MB of memory. A game in which it fails {loss}. "
+            "If the computer was too busy, give the command again with more --seconds."
         )
         rows = [(n, e.forfeited, e.problem) for n, e in zip(names, table, strict=True) if e.problem]
         page.table(["Entrant", "Games", "Reason"], rows)

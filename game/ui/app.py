@@ -71,7 +71,9 @@ class App:
                 with urgent():
                     self.frame(min(now - last, _LONGEST_FRAME))
                 last = now
-                self._events.extend(self.pace.rest(is_hidden=self._is_hidden))
+                if events := self.pace.rest(is_hidden=self._is_hidden):
+                    self._events.extend(events)
+                    last = time.perf_counter()  # what an event sets in motion starts from now
         finally:
             self.close()
             compiler.kill()

@@ -103,7 +103,7 @@ def test_a_vector_of_legion_games_equals_single_ones():
         "".join((ROOT / f"docs/{page}.md").read_text("utf-8") for page in ("python", "battle")),
         re.S,
     ),
-    ids=range(7),
+    ids=lambda code: str(len(code)),
 )
 def test_the_documented_examples_run(code):
     if code.startswith("def act"):

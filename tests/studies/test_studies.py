@@ -213,3 +213,10 @@ def test_arms_may_play_in_different_worlds_and_claims_may_be_about_cost(command,
     Path("own.toml").write_text(text + claim.replace("many", "far"))
     assert "another world" in refused("study", "own.toml", "--out", "other")
     assert len(open_study("classic").worlds) == 4
+
+
+def test_swept_arms_match_the_work_of_their_own_kind():
+    text = 'world = "fruit"\nmethods = ["q"]\nsweep = { noise = [0, 1] }\n'
+    Path("own.toml").write_text(text + 'arms = [{ method = "best", same_work_as = "q" }]')
+    matched = [arm.same_work_as for arm in open_study("own.toml").arms[2:]]
+    assert matched == ["q, noise=0", "q, noise=1"]

@@ -11,6 +11,7 @@ from distributed import LocalCluster
 from game import api
 from game.storage.records import open_file
 from game.studies.statistics import mean_and_margin
+from game.tournaments.entrants import read_entrants
 from tests.makers import ROOT
 
 STAY = "def act(observation, info):\n    return 6\n"
@@ -139,3 +140,21 @@ def test_it_goes_on_after_a_kill_or_an_edit_and_a_cluster_gives_the_same(command
 def test_a_mistake_is_refused_before_any_game(refused, words, named):
     assert named in refused("tournament", *words, "--out", "out")
     assert not Path("out").exists()
+
+
+def test_a_class_folder_gives_its_entrants_and_neither_helpers_nor_data():
+    write("class/ann.py", "import helper\nfrom lib import w\nDATA = 'weights.json'\n" + STAY)
+    write("class/bob.py", "")
+    parts = ["class/helper.py", "class/lib/w.py", "class/weights.json"]
+    for part in parts:
+        write(part, "1")
+    shutil.copy(ROOT / "assets/agents/legion/paper.json", "class/champion.json")
+    told = []
+    entrants = read_entrants(["class"], told.append)
+    assert [each.name for each in entrants] == ["ann.py", "bob.py", "class"]
+    assert ["weights.json" in line for line in told] == [True]
+    digests = {entrants[0].digest}
+    for part in parts:
+        write(part, "2")
+        digests.add(read_entrants(["class/ann.py"])[0].digest)
+    assert len(digests) == 4

@@ -105,7 +105,7 @@ def test_a_whole_game_by_keys_is_kept_with_its_replay_and_its_record(user):
         own_turn(user)
     user.until(lambda: not user.app.shell.busy)
     result = match.save.result
-    assert (result.verdict, list_saves()[match.path].result) == ("lost", result)
+    assert (result.verdict, list_saves()[match.keeper.path].result) == ("lost", result)
     replay = open_any(next(replays_folder().iterdir()))
     assert replay.turns[-1][-1].points == (result.enemy_points, result.points)
     user.click("Replay")
@@ -234,10 +234,10 @@ def test_leaving_while_the_enemy_thinks_leaves_the_saved_game_alone(user, monkey
     monkeypatch.setattr(Fight, "think", lambda fight: may_answer.wait() and think(fight))
     end_turn(user)
     user.press("escape")
-    saved = match.path.read_bytes()
+    saved = match.keeper.path.read_bytes()
     may_answer.set()
     user.until(lambda: not user.app.shell.busy)
-    assert (match.path.read_bytes(), len(list_saves())) == (saved, 1)
+    assert (match.keeper.path.read_bytes(), len(list_saves())) == (saved, 1)
 
 
 def test_finish_plays_the_rest_without_orders(user):

@@ -16,6 +16,8 @@ from tests.user import User
 
 
 def settle(user):
+    coaching = user.play.match.ending.coaching
+    user.until(lambda: not coaching or not coaching.turns_left or coaching.failure)
     user.until(lambda: user.play.match.settled and not user.app.shell.busy, 0.1)
 
 
@@ -192,3 +194,27 @@ def test_ones_own_team_takes_its_place_on_the_ladder(user, mode, name, above, be
     user.click("Own team Mine")
     user.click("Start")
     assert table_of(user).save.name == "Mine"
+
+
+def test_stars_that_could_not_be_written_are_written_on_leaving(user):
+    user.app.shell.go("play", campaign()[0].game())
+    table_of(user)
+    honours.honours_folder().parent.mkdir(exist_ok=True)
+    honours.honours_folder().write_text("in the way")
+    user.press("r", *["space"] * 6)
+    assert "cannot write" in user.play.match.refusal
+    honours.honours_folder().unlink()
+    user.press("escape")
+    assert (user.campaign.stars, [bool(save.result) for save in list_saves().values()]) == (
+        1,
+        [True],
+    )
+
+
+def test_a_coach_that_fails_says_so(user, monkeypatch):
+    monkeypatch.setattr(LegionCoach, "_judge", lambda *_: 1 / 0)
+    begin(user, "duel", turns=1)
+    user.press("space")
+    settle(user)
+    assert "ZeroDivisionError" in user.play.match.ending.coaching.failure
+    assert "going over" not in words(user)

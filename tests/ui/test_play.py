@@ -44,7 +44,7 @@ def finish(user, play_turn):
     replay = open_file(next(replays_folder().iterdir()))
     result = match.contest.save.result
     assert replay.score == match.contest.rules.score(result.pillage)
-    assert list_saves()[match.path].result == result
+    assert list_saves()[match.keeper.path].result == result
     return result
 
 
@@ -168,7 +168,7 @@ def test_a_game_survives_closing_the_window_and_a_damaged_neighbour(user):
     match = begin(user, "duel")
     user.press("space", "v", "space", "b")
     user.app.shell.close()
-    damaged = json.loads(match.path.read_text())
+    damaged = json.loads(match.keeper.path.read_text())
     damaged["played"][0]["legions"][0] = [99, 99]
     (games_folder().parent / "bad.json").write_text(json.dumps(damaged))
     (games_folder() / "torn.json").write_text("{")

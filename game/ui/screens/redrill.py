@@ -128,7 +128,12 @@ class Redrill(Screen):
 
         contest = self._contest
         self._tried, self._is_trying = network, True
-        self.shell.later(functools.partial(attack_again, contest, network), receive, slot=self)
+        self.shell.later(
+            functools.partial(attack_again, contest, network),
+            receive,
+            lambda _: setattr(self, "_is_trying", False),
+            slot=self,
+        )
 
     def _attack(self) -> None:
         from game.play.redrill import with_defenders

@@ -2,7 +2,7 @@
 
 from pygame import FRect
 
-from game.play.missions import MOST_STARS, Mission
+from game.play.missions import MOST_STARS, Mission, campaign
 from game.ui import layout, theme
 from game.ui.canvas import Canvas, Point
 from game.ui.controls import Controls
@@ -13,6 +13,13 @@ def draw_stars(canvas: Canvas, centre: Point, size: float, earned: int) -> None:
     for star in range(MOST_STARS):
         spot = centre[0] + (star - 1) * size * 1.05, centre[1]
         canvas.sprite("emblems/star", spot, size, theme.GOLD if star < earned else theme.FAINT)
+
+
+def draw_total(canvas: Canvas, right: Point, earned: int) -> None:
+    """Of the whole campaign."""
+    text = f"{earned} of {MOST_STARS * len(campaign())}"
+    end = canvas.text(text, right, theme.FIGURE, anchor="midright")
+    canvas.sprite("emblems/star", (end.x - 18, right[1]), 24, theme.GOLD)
 
 
 def draw_goals(ui: Controls, area: FRect, mission: Mission, earned: int) -> None:

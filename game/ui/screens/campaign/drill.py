@@ -200,14 +200,16 @@ class Drill(Screen):
 
     def _end_training(self, runner: Runner) -> None:
         def receive(exam: Exam) -> None:
-            honours.record(mission, exam.figure)
-            if attempts is self.attempts:  # or the person has left meanwhile
-                self.is_examining, self._best = False, honours.best_feat(mission)
-                self.shown = Attempt(dials, champion, exam, curve)
+            stars = mission.stars_for(exam.figure)
+            if attempts is self.attempts:  # or another drill has been opened meanwhile
+                self.is_examining, self.shown = False, Attempt(dials, champion, exam, curve)
                 attempts.append(self.shown)
-                stars = mission.stars_for(exam.figure)
-                self.shell.sounds.play("won" if stars else "lost")
-                self.shell.tell(f"{_VERDICTS[stars]} {mission.in_words(exam.figure)}.")
+            honours.record(mission, exam.figure)
+            self._best = honours.best_feat(self.mission)
+            self.shell.sounds.play("won" if stars else "lost")
+            self.shell.tell(f"{_VERDICTS[stars]} {mission.in_words(exam.figure)}.")
+            if self.shell.screen == "campaign":  # which must show the new stars
+                self.shell.go("campaign", mission)
 
         self.runner = None
         if runner.error or not runner.run:
@@ -218,7 +220,11 @@ class Drill(Screen):
         rows = runner.run.progress.history
         curve = [(float(row.games), row.validation_score) for row in rows[:: 1 + len(rows) // 100]]
         self.is_examining = True
-        self.shell.later(functools.partial(examine, mission, champion), receive)
+        self.shell.later(
+            functools.partial(examine, mission, champion),
+            receive,
+            lambda _: setattr(self, "is_examining", False),
+        )
 
     def _leave(self) -> None:
         self.close()

@@ -7,14 +7,14 @@ import msgspec
 from pygame import FRect
 
 from game.play import honours
-from game.play.missions import KINDS, MOST_STARS, Mission, campaign, province_of
+from game.play.missions import KINDS, Mission, campaign, province_of
 from game.ui import layout, theme
 from game.ui.canvas import Point
 from game.ui.controls import Controls
 from game.ui.screens.campaign.frontier import Frontier, draw_sketch
 from game.ui.shell import Screen
 from game.ui.widgets import basic as widgets
-from game.ui.widgets.stars import draw_aim, draw_stars
+from game.ui.widgets.stars import draw_aim, draw_stars, draw_total
 from game.worlds.hexes.maps import Map
 
 _SPRITES = {"hold": "city", "drill": "standard", "battle": "battle", "raid": "warband"}
@@ -87,9 +87,7 @@ class Campaign(Screen):
         self.chosen = missions[(missions.index(self.chosen) + way) % len(missions)]
 
     def _draw_total(self, ui: Controls, bar: FRect) -> None:
-        text = f"{self.stars} of {MOST_STARS * len(campaign())}"
-        end = ui.canvas.text(text, (bar.right - 8, bar.centery), theme.FIGURE, anchor="midright")
-        ui.canvas.sprite("emblems/star", (end.x - 18, bar.centery), 24, theme.GOLD)
+        draw_total(ui.canvas, (bar.right - 8, bar.centery), self.stars)
 
     def _draw_marker(self, ui: Controls, centre: Point, number: int, mission: Mission) -> None:
         canvas, is_open, is_chosen = ui.canvas, self.is_open(mission), mission is self.chosen

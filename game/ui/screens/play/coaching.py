@@ -4,6 +4,7 @@ from pygame import Vector2
 
 from game.play.coach.lessons import Coach, Lesson, Step, costliest
 from game.play.saves import SavedGame
+from game.refusal import in_words
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.screens.play.board import FOE, HINT, OWN, draw_bold_step, draw_number
@@ -19,6 +20,7 @@ class Coaching:
         self._shell, self.coach, self._save = shell, coach, save
         self._judged: list[tuple[object, Lesson | None]] = []  # each turn, and what was found
         self._is_asking = False
+        self.failure = ""  # after which it judges no more
 
     @property
     def turns_left(self) -> int:
@@ -39,6 +41,7 @@ class Coaching:
             self._shell.later(
                 lambda: [(turn, answer()) for turn, answer in asked],
                 lambda answers: self._receive(turns.start, answers),
+                lambda error: setattr(self, "failure", in_words(error)),
             )
 
     def _is_kept(self, turn: int) -> bool:
@@ -49,7 +52,6 @@ class Coaching:
         self._is_asking = False
         if first == len(self._judged):
             self._judged += answers
-        self.update()
 
 
 def draw_lesson(canvas: Canvas, board: HexLayout, lesson: Lesson) -> None:

@@ -47,7 +47,6 @@ class Ending:
         self.mission = mission_of(save)
         self.best = honours.best_feat(self.mission) if self.mission else None  # before this game
         self.lesson: Lesson | None = None  # that the boards show
-        self._is_recorded = False
 
     @property
     def earned(self) -> int:
@@ -63,9 +62,6 @@ class Ending:
     def update(self) -> None:
         if self.coaching:
             self.coaching.update()
-        if self.mission and self._save.result and not self._is_recorded:
-            self._is_recorded = True
-            honours.record(self.mission, figure_of(self._save), assisted=self._save.assisted)
 
     def draw(self, ui: Controls, area: FRect, summary: Summary, buttons: Buttons) -> None:
         area = widgets.panel(ui, area)
@@ -103,6 +99,9 @@ class Ending:
 
     def _draw_lessons(self, ui: Controls, area: FRect, coaching: Coaching) -> None:
         widgets.heading(ui, area, "The coach: the turns that cost most")
+        if coaching.failure:
+            widgets.note(ui, area, coaching.failure, theme.EMBER)
+            return
         if coaching.turns_left:
             widgets.waiting(ui, layout.top(area, 120), "The coach is going over your last turns")
             return

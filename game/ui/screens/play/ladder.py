@@ -53,6 +53,10 @@ class OwnRungs:
         def receive(key: tuple[str, object], agent: Agent, figure: float) -> None:
             self._figures[key], self._is_measuring = (agent, figure), False
 
+        def give_up(name: str, _: BaseException) -> None:
+            self._agents.pop(name, None)
+            self._is_measuring = False
+
         rungs = []
         for name, agent in self._agents.items():
             if (name, terms) in self._figures:
@@ -60,7 +64,9 @@ class OwnRungs:
             elif not self._is_measuring:
                 self._is_measuring = True
                 then = functools.partial(receive, (name, terms), agent)
-                self._shell.later(functools.partial(measure, agent), then)
+                self._shell.later(
+                    functools.partial(measure, agent), then, functools.partial(give_up, name)
+                )
         return rungs
 
 

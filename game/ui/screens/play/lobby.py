@@ -22,7 +22,7 @@ from game.play.challenge import (
 )
 from game.play.honours import list_feats, stars_in
 from game.play.ladder import ladder_pillage, mean_pillage, records
-from game.play.missions import MOST_STARS, campaign
+from game.play.missions import campaign
 from game.play.saves import SavedGame, list_saves
 from game.storage.agents import list_agents, open_built_in
 from game.ui import layout, theme
@@ -34,6 +34,7 @@ from game.ui.shell import Shell
 from game.ui.widgets import basic as widgets
 from game.ui.widgets.entry import text_entry
 from game.ui.widgets.maps import map_menu
+from game.ui.widgets.stars import draw_total
 from game.worlds.legion.settings import Rules
 
 _TITLES = {BATTLE: "Battle", **MODES}
@@ -173,9 +174,7 @@ class Lobby:
         box = layout.right(card, 170, 16).inflate(0, -8)
         name = "Go on" if self._stars else "Begin here"
         widgets.button(ui, box, name, tip, "", enter, icon="flag", primary=True)
-        text = f"{self._stars} of {MOST_STARS * len(campaign())}"
-        end = ui.canvas.text(text, card.midright, theme.FIGURE, anchor="midright")
-        ui.canvas.sprite("emblems/star", (end.x - 18, card.centery), 24, theme.GOLD)
+        draw_total(ui.canvas, card.midright, self._stars)
         ui.canvas.text("Campaign", layout.top(card, 30).midleft, theme.TITLE, theme.GOLD)
         text = f"Hold the frontier through {len(campaign())} short missions."
         ui.canvas.text(text, card.midleft, theme.SMALL, theme.MUTED)

@@ -2,18 +2,15 @@
 
 import functools
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pygame import FRect
 
 from ai.brains import Script
 from game.agent import Banner
-from game.play.library import replays_folder
 from game.play.missions import Mission
-from game.play.saves import Order, SaveFile
+from game.play.saves import Order
 from game.refusal import Refusal
-from game.storage.files import write_new_record
 from game.ui import layout, theme
 from game.ui.canvas import Point
 from game.ui.controls import AROUND, CENTRE, Action, Control, Controls
@@ -22,6 +19,7 @@ from game.ui.screens.play.board import draw_board
 from game.ui.screens.play.coaching import draw_lesson
 from game.ui.screens.play.ending import WIDTH, Buttons, Ending
 from game.ui.screens.play.guide import advice, guide_to
+from game.ui.screens.play.keeper import Keeper
 from game.ui.screens.play.player_input import PlayerInput
 from game.ui.screens.play.race import draw_race, rival_name, summary_of
 from game.ui.shell import Shell
@@ -46,8 +44,8 @@ _GUIDED_TURNS = 3  # for which a Raid or a Co-op shows its guide
 
 
 class MatchScreen:
-    def __init__(self, shell: Shell, contest: "Contest", file: SaveFile, end: Ending) -> None:
-        self._shell, self.contest, self._file, self.ending = shell, contest, file, end
+    def __init__(self, shell: Shell, contest: "Contest", keeper: Keeper, end: Ending) -> None:
+        self.contest, self.keeper, self.ending = contest, keeper, end
         self._sounds = shell.sounds
         self.save = contest.save
         self.player = PlayerInput(contest)
@@ -55,12 +53,8 @@ class MatchScreen:
         self.time, self.running, self.refusal = self._rest, False, ""
         self.switch = VotingSwitch(self._act(lambda: contest.switch_voting(self.switch.voting)))
         self.switch.follow(contest.voting)
-        self._heard, self._unsaved = contest.turn, False
+        self._heard = contest.turn
         self._mouse: Point | None = None  # where it was at the last key, until it moves
-
-    @property
-    def path(self) -> Path | None:
-        return self._file.path
 
     @property
     def settled(self) -> bool:
@@ -76,12 +70,6 @@ class MatchScreen:
             self.running = not (self.contest.save.result or self.contest.attention())
             if self.running:
                 self._end_turn()
-
-    def keep(self) -> None:
-        if self._unsaved:
-            if self._file.write(self.contest.save):
-                self._shell.tell("Another window has played on in this game, so yours is a copy.")
-            self._unsaved = False
 
     def draw(self, ui: Controls, area: FRect, endings: Buttons) -> None:
         contest, mission = self.contest, self.ending.mission
@@ -268,7 +256,7 @@ class MatchScreen:
 
         def act() -> None:
             self.time, self.running, self.refusal = self._rest, False, ""
-            self._unsaved, turn = True, self.contest.turn
+            self.keeper.has_changes, turn = True, self.contest.turn
             try:
                 action(*details)
             except Refusal as refusal:
@@ -289,14 +277,7 @@ class MatchScreen:
     def _end_turn(self) -> None:
         self.contest.end_turn()
         self.player.begin_turn()
-        self._unsaved = True
-        self.ending.update()  # so that no kill leaves a finished mission without its stars
-        self.keep()
-        if self.contest.save.result:
-            assert self.path
-            stem = f"{self.path.stem}-replay"
-            replay = self.contest.replay
-            self._shell.later(lambda: write_new_record(replays_folder(), stem, replay()))
+        self.keeper.keep_turn(self.contest.replay)
 
     def _undo(self) -> None:
         self.contest.undo()

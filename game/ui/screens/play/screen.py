@@ -1,5 +1,6 @@
 """The Play screen: the lobby, or a table."""
 
+import contextlib
 import functools
 from collections.abc import Callable
 from pathlib import Path
@@ -22,6 +23,7 @@ from game.ui.controls import Action, Controls, Question
 from game.ui.game_panel import COMPILING
 from game.ui.screens.play.battle.screen import BattleScreen
 from game.ui.screens.play.ending import Buttons, Ending
+from game.ui.screens.play.keeper import Keeper
 from game.ui.screens.play.lobby import Lobby
 from game.ui.screens.play.match_screen import MatchScreen
 from game.ui.screens.play.race import rival_name
@@ -68,8 +70,13 @@ def _new_save(game: Challenge | Battle) -> SavedGame:
 
 
 def _replays_of_duels() -> list[Any]:
+    """A game that cannot be opened, as against a Python file that was not named, is left out."""
     duels = [save for save in list_saves().values() if save.mode == "duel" and save.result]
-    return [_game_of(save).replay() for save in duels[:_MOST_TAUGHT]]
+    replays = []
+    for save in duels[:_MOST_TAUGHT]:
+        with contextlib.suppress(Refusal):
+            replays.append(_game_of(save).replay())
+    return replays
 
 
 class Play(Screen):
@@ -97,11 +104,11 @@ class Play(Screen):
 
     def close(self) -> None:
         if self.match:
-            self.match.keep()
+            self.match.keeper.keep()
 
     def release(self, path: Path) -> None:
         match = self.match
-        if match and (match.path == path or match.save.name == short_name(str(path))):
+        if match and (match.keeper.path == path or match.save.name == short_name(str(path))):
             self._to_lobby()
 
     def renamed(self, old: Path, new: Path) -> None:
@@ -112,7 +119,7 @@ class Play(Screen):
 
     def resume(self, path: Path) -> None:
         """The file is read again, since another window may have played on."""
-        if not (self.match and self.match.path == path):
+        if not (self.match and self.match.keeper.path == path):
             file = SaveFile(path)
             self._open(file, file.read)
 
@@ -123,7 +130,7 @@ class Play(Screen):
             self._opening, save = None, table.game.save
             ending = Ending(self.shell, save, table.coach, self._retry)
             screen = BattleScreen if isinstance(save, BattleSave) else MatchScreen
-            self.match = screen(self.shell, table.game, file, ending)
+            self.match = screen(self.shell, table.game, Keeper(self.shell, file, save), ending)
 
         self._to_lobby()
         self._opening = file
@@ -225,11 +232,15 @@ class Play(Screen):
         self.shell.go("watch", [("You", contest.replay()), (rival_name(contest), rival)])
 
     def _offer(self, ui: Controls) -> None:
-        def teach() -> None:
-            self.shell.later(
-                _replays_of_duels, lambda replays: self.shell.go("train", None, replays)
-            )
+        def train(replays: list[Any]) -> None:
+            if self.shell.screen == "play" and self.match is match:  # or the person has moved on
+                self.shell.go("train", None, replays)
 
+        def teach() -> None:
+            self.shell.tell("Reading your Duels…")
+            self.shell.later(_replays_of_duels, train, slot=self)
+
+        match = self.match
         ui.question = Question(_TEACHING, "Train it", teach, "Not now", is_safe=True)
 
     def _copy_code(self) -> None:

@@ -2,17 +2,13 @@
 
 import functools
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pygame import FRect
 
 from ai.brains import Script
 from game.play.battles import Move
-from game.play.library import replays_folder
-from game.play.saves import SaveFile
 from game.refusal import Refusal, in_words
-from game.storage.files import write_new_record
 from game.ui import layout, theme
 from game.ui.controls import AROUND, CENTRE, Control, Controls, Question
 from game.ui.screens.play.battle import panels
@@ -20,6 +16,7 @@ from game.ui.screens.play.battle.guide import advice
 from game.ui.screens.play.battle.marks import Marks
 from game.ui.screens.play.coaching import draw_lesson
 from game.ui.screens.play.ending import WIDTH, Buttons, Ending
+from game.ui.screens.play.keeper import Keeper
 from game.ui.shell import Shell
 from game.ui.views.battle import board as drawing
 from game.ui.views.legion.terrain import ASPECT
@@ -45,8 +42,8 @@ _FINISHING = (
 class BattleScreen:
     """`time` counts the fight's boards. At 2.5, the step from board 2 to board 3 is half drawn."""
 
-    def __init__(self, shell: Shell, fight: "Fight", file: SaveFile, end: Ending) -> None:
-        self._shell, self.fight, self._file, self.ending = shell, fight, file, end
+    def __init__(self, shell: Shell, fight: "Fight", keeper: Keeper, end: Ending) -> None:
+        self._shell, self.fight, self.keeper, self.ending = shell, fight, keeper, end
         self.save = fight.save
         self.time = float(len(fight.boards) - 1)
         self.selected: int | None = None
@@ -57,13 +54,9 @@ class BattleScreen:
         self.switch.follow(self.save.voting)
         self._marks: Marks | None = None
         self._passed: set[int] = set()  # legions that the person has told to stay
-        self._unsaved = self._is_thinking = self._was_warned = self._is_finishing = False
+        self._is_thinking = self._was_warned = self._is_finishing = False
         self._heard = int(self.time)
         self._select_next()
-
-    @property
-    def path(self) -> Path | None:
-        return self._file.path
 
     @property
     def settled(self) -> bool:
@@ -97,12 +90,6 @@ class BattleScreen:
         if not (fight.is_over or fight.is_persons_turn or self._is_thinking):
             self._is_thinking = True
             self._shell.later(fight.think, self._play_enemy, self._enemy_failed)
-
-    def keep(self) -> None:
-        if self._unsaved:
-            if self._file.write(self.save):
-                self._shell.tell("Another window has played on in this game, so yours is a copy.")
-            self._unsaved = False
 
     def draw(self, ui: Controls, area: FRect, endings: Buttons) -> None:
         fight = self.fight
@@ -228,7 +215,7 @@ class BattleScreen:
     def _act(self, action: Callable[..., object]) -> Callable[..., None]:
         def act(*details: object) -> None:
             self._skip()
-            self.refusal, self._unsaved = "", True
+            self.refusal, self.keeper.has_changes = "", True
             try:
                 action(*details)
             except Refusal as refusal:
@@ -320,14 +307,9 @@ class BattleScreen:
 
     def _end_turn(self, moves: list[Move] | None = None) -> None:
         self.fight.end_turn(moves)
-        self._passed, self._marks, self._unsaved = set(), None, True
+        self._passed, self._marks = set(), None
         self._select_next()
-        self.ending.update()  # so that no kill leaves a finished mission without its stars
-        self.keep()
-        if self.fight.is_over:
-            assert self.path
-            stem, replay = f"{self.path.stem}-replay", self.fight.replay()
-            self._shell.later(lambda: write_new_record(replays_folder(), stem, replay))
+        self.keeper.keep_turn(self.fight.replay)
 
     def _play_enemy(self, moves: list[Move]) -> None:
         self._is_thinking = False
