@@ -83,6 +83,7 @@ def outlined(function: Function) -> Function:
     return cast(Function, numba.njit(**_OPTIONS, no_cpython_wrapper=True)(function))
 
 
+@functools.cache
 def exposed(function: Function) -> Function:
     """An inlined function as a kernel, so that Python can call it too."""
     return kernel(function.py_func)  # type: ignore[attr-defined]
@@ -109,7 +110,9 @@ class Bound(functools.partial[Any]):
 
 
 def _bind_again(name: str, arguments: tuple[Any, ...], later: tuple[Any, ...]) -> Bound:
-    return Bound(pkgutil.resolve_name(name), arguments, later)
+    function = pkgutil.resolve_name(name)
+    is_inlined = function.targetoptions.get("no_cpython_wrapper")  # so Python cannot call it
+    return Bound(exposed(function) if is_inlined else function, arguments, later)
 
 
 def implements(generic: Callable[..., Any], record: type) -> Callable[[Function], Function]:

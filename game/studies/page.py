@@ -90,7 +90,7 @@ class Page:
 
 
 def _cell(content: object) -> str:
-    text = str(content)
+    text = re.sub("<.*?>", "", content) if isinstance(content, Html) else str(content)
     kind = "figure" if _FIGURE.fullmatch(text) else "words" if len(text) > _LONG else "word"
     return f'<td class="{kind}">{content if isinstance(content, Html) else escape(text)}</td>'
 

@@ -5,6 +5,7 @@ It guards against mistakes, not against malice: the file can do all that its use
 
 import contextlib
 import faulthandler
+import gc
 import io
 import os
 import pickle
@@ -22,6 +23,7 @@ import psutil
 from game.worlds.programs import Program, WrongAction, stand_in
 
 _LONGEST_REASON = 300
+_NEW_OBJECTS = 20_000  # between two collections of garbage
 
 
 class Fault(NamedTuple):
@@ -66,6 +68,8 @@ class Guest:
         self._limit_memory(lifted=True)
         self._match(Program(self._path.name, Path("idle.py"), code.encode()), world, rules, 0)
         self._limit_memory()
+        gc.freeze()  # each board is hundreds of new lists, which keep the collector busy
+        gc.set_threshold(_NEW_OBJECTS)
 
     def play(self, seconds: float, world: str, rules: Any, key: int) -> float:
         """A whole game, which is much quicker here than with a request for each move."""

@@ -109,7 +109,7 @@ def _shaded(share: float) -> Html:
     if np.isnan(share):
         return Html("")
     colour = f"rgb({'0 114 178' if share > 0.5 else '230 159 0'} / {abs(share - 0.5):.2f})"
-    return Html(f'<div style="background: {colour}; text-align: center">{share:.0%}</div>')
+    return Html(f'<div style="background: {colour}; padding: 0 0.3rem">{share:.0%}</div>')
 
 
 def _add_replays(page: Page, league: League, table: Sequence[Standing], paint: Painter) -> None:
@@ -129,7 +129,7 @@ def _add_replays(page: Page, league: League, table: Sequence[Standing], paint: P
             result = f"lead {figure:+g}" if league.world.has_opponents else f"{figure:.3f}"
             cards.append(
                 f'<figure><a href="{file}"><img alt="The end of the game" '
-                f'src="data:image/png;base64,{picture}"></a><figcaption>{escape(name)}: {kind}, '
-                f"{result}<br><small>{file}</small></figcaption></figure>"
+                f'src="data:image/png;base64,{picture}"></a><figcaption>{escape(name)}<br>'
+                f"Its {kind} game: {result}<br><small>{file}</small></figcaption></figure>"
             )
     page.add(Html(f'<div class="games">{"".join(cards)}</div>'))

@@ -75,7 +75,7 @@ def main():
             lambda n=n: in_python(f"api.train('fruit', 'q', episodes={n}, callback=lambda _: None)")
             for n in (100, 1000)
         ],
-        "`render` of a crowded replay: 7 and 66 MB": [
+        "`render` of a crowded replay: 7 and 69 MB": [
             lambda n=n: long_replay(n) for n in (1300, 4000)
         ],
     }
@@ -84,7 +84,6 @@ def main():
         small, large = (run() for run in runs)
         seconds = f"{small.seconds:.1f} and {large.seconds:.1f}"
         row(name, seconds, f"{small.megabytes:.0f} and {large.megabytes:.0f}")
-    print([path.stat().st_size for path in FOLDER.glob("replay-*")], file=sys.stderr)
     coach()
     print()
     header("A Duel with", "Seconds to open", "Seconds for the coach to judge a turn")

@@ -22,7 +22,7 @@ from game.worlds.legion.replay import Turn, units_at
 from game.worlds.legion.search import HORIZON
 
 _ADVISER = "best"
-_FUTURES = 16
+_FUTURES, _FEWEST_FUTURES, _WORK = 16, 3, 1600
 _CHECKS = 2  # times as many other futures measure the gain, since those that chose it flatter it
 _LEAST_COST = 1
 
@@ -40,7 +40,9 @@ class LegionCoach:
         if self._is_exact:
             self._position.best_line(rules.turns - 1)
         else:
-            planner = make_team(rules, Voting(lookahead=_FUTURES), open_built_in(_ADVISER).network)
+            # The work grows with the square of the legions, and the answer must still come at once.
+            futures = min(max(_WORK // rules.legions**2, _FEWEST_FUTURES), _FUTURES)
+            planner = make_team(rules, Voting(lookahead=futures), open_built_in(_ADVISER).network)
             assert isinstance(planner, Planner)
             self._planner = planner
             self._position.decide(planner, rules.turns - 1, rules.legions - 1)

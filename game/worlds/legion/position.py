@@ -64,6 +64,7 @@ class Position:
         """The start of the key's game, unless a `game` is given that is under way."""
         self._rules, self._province = rules, make_province(rules)
         self._cell_of = _cells_of_squares(rules)
+        self._cell_table = cells_by_square(rules)
         self._game = game or make_game(rules)
         self._key = key
         self._observer: Bound | None = None  # for the sensors that were last used
@@ -112,7 +113,7 @@ class Position:
         """What a policy is told beside its observation."""
         info: dict[str, Any] = {"legion": legion, "game": self._key, "turn": turn}
         if board:
-            game, cells = self._game, cells_by_square(self._rules)
+            game, cells = self._game, self._cell_table
             info["board"] = {
                 "radius": self._rules.radius,
                 "turn": turn,
@@ -126,7 +127,7 @@ class Position:
         return info
 
     def arrive(self, turn: int) -> list[Cell]:
-        count = _arrive(self._province, self._game, self._key, turn)
+        count = self._bringer(self._key, turn)
         end = self._game.warband_count[0]
         return self._cells(self._game.warbands[end - count : end])
 
@@ -188,6 +189,11 @@ class Position:
             return sum(self.play_move(n, self.decide(team, turn, n)) for n in range(legions))
         return _play_turn(self._province, self._game, team, self._key, turn, 0, legions)
 
+    # Bound kernels are called without numba's check of their types, which takes longer than they.
+    @functools.cached_property
+    def _bringer(self) -> Bound:
+        return Bound(_arrive, self.records, later=(0, 0))
+
     @functools.cached_property
     def _mover(self) -> Bound:
         return Bound(_play_move, self.records, later=(0, 0))
@@ -196,7 +202,7 @@ class Position:
         return int(to_squares(self._province, [cell])[0])
 
     def _cells(self, squares: Array) -> list[Cell]:
-        return [self._cell_of[square] for square in squares.tolist()]
+        return list(map(self._cell_of.__getitem__, squares.tolist()))
 
 
 @kernel
