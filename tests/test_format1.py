@@ -76,7 +76,7 @@ def test_a_code_gives_the_same_game(code):
 
 def test_a_study_keeps_its_runs_and_takes_more(old, command):
     def scores():
-        with (old / "study/results.csv").open() as file:
+        with (old / "study/results.csv").open(encoding="utf-8-sig") as file:
             return {(row["label"], row["seed"]): row["test_score"] for row in csv.DictReader(file)}
 
     first = scores()

@@ -33,6 +33,7 @@ def run(given: argparse.Namespace) -> None:
     if given.replay:
         check_replay_target(given.replay.expanduser())
 
+    from ai.brains import is_file
     from game.training.evaluation import evaluate_as_asked, game_keys, start_match
 
     result = evaluate_as_asked(trained, values, game_keys(seed, games), workers)
@@ -45,7 +46,8 @@ def run(given: argparse.Namespace) -> None:
     source = "the test sequence" if seed is None else f"seed {seed}"
     better = "lower" if world.lower_is_better else "higher"
     plural = "s" if games > 1 else ""
-    print(f"{given.agent}, {agent.voting}: {_mean_and_interval(result)}")
+    who = given.agent if is_file(agent.network) else f"{given.agent}, {agent.voting}"
+    print(f"{who}: {_mean_and_interval(result)}")
     if result.fresh:
         print("That is on the tables that it was trained on, which it may have memorised.")
         print(f"On fresh tables: {_mean_and_interval(result.fresh)}")

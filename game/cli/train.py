@@ -220,6 +220,8 @@ def _report(run: "Run", *, as_json: bool) -> None:
             score += f" on the tables that it was trained on, and {fresh:.3f} on fresh ones"
         steps = f"{progress.step:,} {progress.step_word}s"
         print(f"Champion: {path}, {score}")
+        if champion.conditions:
+            print(f"That score is under these rules: {champion.conditions}")
         print(f"Seed {progress.config.seed}, {steps}, {progress.seconds:.0f} s")
     if run.folder.history_held:
         print("history.csv is open elsewhere; close it, and --resume updates it", file=sys.stderr)

@@ -210,19 +210,12 @@ class Contest:
         position = self._position
         after = Turn(None, position.legions, position.warbands, pillage)
         self.preview: Moves = moves_between(self.now, after)
-        self.coming = self._coming() if self.shows_arrivals else []
+        self.coming = position.coming_after(self.turn) if self.shows_arrivals else []
         if save.mode == "duel":
             self.rival.revise(self.rules, self.voting, self.turn)
             self.rival.play_to(self.turn + 1)
         if self.turn == self.length:
             save.result = judge(save.played, self.rival.turns, more_is_better=self.raid)
-
-    def _coming(self) -> list[list[Cell]]:
-        """The next turn's arrivals after the preview, and those of the one after on free land."""
-        position, turns = self._position, range(self.turn + 1, self.length)
-        return [position.arrive(turn) for turn in turns[:1]] + [
-            position.arrivals_if_free(turn) for turn in turns[1:2]
-        ]
 
     def _arrivals(self) -> list[Cell]:
         legions, warbands = units_at(self.legions, self.save.played, self.turn)

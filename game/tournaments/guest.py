@@ -104,6 +104,8 @@ class Guest:
             places += getattr(cause, "places", [])
         own = [(Path(name).name, line) for name, line in places if self.is_own(name)]
         where = "{}, line {}: ".format(*own[-1]) if own else ""
+        if own and text.startswith(f"{own[-1][0]} "):
+            text = "it" + text.removeprefix(own[-1][0])
         reason = (where + text)[:_LONGEST_REASON].encode(errors="replace").decode()
         return Fault(reason, isinstance(cause, MemoryError))
 

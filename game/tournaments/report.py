@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from html import escape
 from typing import Any
+from urllib.parse import quote
 
 import numpy as np
 
@@ -118,18 +119,25 @@ def _add_replays(page: Page, league: League, table: Sequence[Standing], paint: P
         "Each picture is a game's end, and links to its replay. To watch one, drop its file on "
         "the Legion Lab window, or give it to the command watch."
     )
-    cards = []
+    cards, stems = [], _file_stems([entrant.name for entrant in league.entrants])
     for each in table:
         name = league.entrants[each.place].name
-        stem = f"replays/{each.place + 1}-{re.sub('[^a-z0-9]+', '-', name.lower()).strip('-')[:40]}"
         for kind, (figure, path) in each.replays.items():
-            file = f"{stem}-{kind}.json"
+            file = f"replays/{stems[each.place]}-{kind}.json"
             page.write_file(file, files.read_bytes(path, 10**9))
             picture = base64.b64encode(paint(name, open_file(path))).decode()
             result = f"lead {figure:+g}" if league.world.has_opponents else f"{figure:.3f}"
             cards.append(
-                f'<figure><a href="{file}"><img alt="The end of the game" '
+                f'<figure><a href="{quote(file)}"><img alt="The end of the game" '
                 f'src="data:image/png;base64,{picture}"></a><figcaption>{escape(name)}<br>'
                 f"Its {kind} game: {result}<br><small>{file}</small></figcaption></figure>"
             )
     page.add(Html(f'<div class="games">{"".join(cards)}</div>'))
+
+
+def _file_stems(names: Sequence[str]) -> list[str]:
+    """From the name alone where that is enough, so that a new entrant renames no other's files."""
+    stems = [re.sub(r"\W+", "-", name.lower()).strip("-")[:40] for name in names]
+    return [
+        stem if stems.count(stem) == 1 else f"{stem}.{place}" for place, stem in enumerate(stems, 1)
+    ]

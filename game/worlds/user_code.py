@@ -31,7 +31,10 @@ def blamed_on(name: str) -> Iterator[None]:
             raise Refusal(f"{name} does not work as it must: {error}") from error
         report.stack = traceback.StackSummary.from_list(frames)
         cause = list(report.format_exception_only())[-1].strip()
-        where = f" at {Path(frames[-1].filename).name}, line {frames[-1].lineno}" if frames else ""
+        where = ""
+        if frames:
+            file, line = Path(frames[-1].filename).name, frames[-1].lineno
+            where = f" at line {line}" if file == name else f" at {file}, line {line}"
         raise UserCodeError(f"{name} failed{where}: {cause}", "".join(report.format())) from error
 
 

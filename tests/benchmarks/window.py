@@ -48,6 +48,6 @@ def frames(name, world, method, values, watching):
 
 
 def main():
-    header("Training", "Frames a second", "Slowest 1% begin at, ms")
+    header("Training", "Frames a second", "99 in 100 frames take less than, ms")
     for name, training in TRAININGS.items():
         frames(name, *training)

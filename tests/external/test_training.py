@@ -2,6 +2,7 @@
 
 import csv
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -152,6 +153,7 @@ def test_a_perfect_validation_score_does_not_end_the_search(command):
     assert api.load("later").step > api.load("early").step
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="under Wine, a LocalCluster never starts")
 def test_a_cluster_gets_the_tasks_file_and_gives_the_same_champion(command):
     Path("own.toml").write_text('world = "tasks.py:Walk"\nmethods = ["best"]\nruns = 1')
     with LocalCluster(n_workers=1, threads_per_worker=1, dashboard_address=None) as cluster:

@@ -67,9 +67,10 @@ def test_a_preset_of_another_world_is_refused(refused):
 def test_milestones_tell_a_trained_team_from_one_that_stands_still():
     def milestones(name):
         agent = api.load(name)
-        return agent.home.milestones(agent.rules, agent.voting, agent.network, game_keys(1, 10))
+        return agent.home.milestones(agent.rules, agent.voting, agent.network, game_keys(1, 30))
 
     assert milestones("idle") == []
+    assert "beats the hand-written team" not in milestones("paper-gen20")
     assert {"holds every city", "beats the hand-written team"} <= set(milestones("best"))
 
 

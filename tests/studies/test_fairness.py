@@ -15,7 +15,7 @@ FRUIT = 'world = "fruit"\nruns = 2\n'
 
 
 def column(name):
-    with Path("out/results.csv").open() as file:
+    with Path("out/results.csv").open(encoding="utf-8-sig") as file:
         return {row["label"]: row[name] for row in csv.DictReader(file)}
 
 

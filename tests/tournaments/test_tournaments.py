@@ -71,7 +71,7 @@ def test_scores_are_those_of_evaluate_with_paired_gaps_and_replays(command):
     assert mean_and_margin(mine.scores - paper.scores) in page
     assert "<script" not in page
     assert "=$a$ é" in Path("out/figures/spread.svg").read_text("utf-8")
-    best, worst = (open_file(path) for path in sorted(Path("out/replays").glob("2-*")))
+    best, worst = (open_file(path) for path in sorted(Path("out/replays").glob("a-é*")))
     assert (best.score, worst.score) == (mine.scores.min(), mine.scores.max())
 
 

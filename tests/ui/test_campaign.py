@@ -68,6 +68,7 @@ def test_the_coach_shows_a_turn_and_retries_it_as_a_game_of_its_own(user):
     assert f"turn {lesson.turn + 1} of 10" in words(user)
     user.click("Retry from here")
     again = table_of(user)
+    assert lesson.coming == again.contest.coming != []
     user.press("space")
     assert again.contest.now.legions == [step.end for step in lesson.better]
     assert [bool(save.result) for save in list_saves().values()].count(True) == len(

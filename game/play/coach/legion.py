@@ -82,7 +82,8 @@ class LegionCoach:
             for each in (own, moves)
         ]
         why = reason(*(_merits(each, self._contest.cities) for each in (own, moves)))
-        return Lesson(turn, cost, steps[0], steps[1], why, moves.warbands)
+        coming = self._position.coming_after(turn) if self._contest.shows_arrivals else []
+        return Lesson(turn, cost, steps[0], steps[1], why, moves.warbands, coming)
 
     def _search(self, turn: int, made: list[int]) -> tuple[list[int], float]:
         """The person was shown the arrivals, so the coach may know them too."""

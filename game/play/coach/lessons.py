@@ -1,6 +1,6 @@
 """What a coach says of a turn, and what the window asks of a coach."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from game.play.saves import SavedGame
@@ -22,6 +22,7 @@ class Lesson(NamedTuple):
     better: list[Step]  # in the order in which they are taken
     why: str
     warbands: Mapping[Cell, Cell] = {}  # where they would then step
+    coming: Sequence[Sequence[Cell]] = ()  # the next turns' arrivals, if the person saw them
 
     @property
     def changes(self) -> list[Step]:

@@ -27,11 +27,14 @@ def draw_network(
     """`signals` is by node. `groups` names the runs of inputs, and gives their lengths."""
     ends, weights = _links_of(brain)
     row = layout.top(area, 18)
+    whole = row.copy()
     points = [(0.0, 0.0)]
     slot = (row.w - 10 * (len(groups) - 1)) / brain.inputs
     for name, count in groups:
         group = layout.left(row, slot * count, 10)
-        canvas.text(name, group.center, theme.LABEL, MUTED, "center")
+        label = FRect(group.topleft, (canvas.measure(name, theme.LABEL)[0], group.h))
+        label.centerx = group.centerx
+        canvas.text(name, label.clamp(whole).center, theme.LABEL, MUTED, "center")
         points += [(cell.centerx, area.y + 6) for cell in layout.columns(group, count)]
     places: list[Point] = [*points, *_hidden_places(area, brain)]
     places += [(x, area.bottom - 10) for x in output_xs]

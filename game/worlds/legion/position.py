@@ -131,6 +131,12 @@ class Position:
         end = self._game.warband_count[0]
         return self._cells(self._game.warbands[end - count : end])
 
+    def coming_after(self, turn: int) -> list[list[Cell]]:
+        """The next turn's arrivals, which come now, and those of the one after on free land."""
+        turns = range(turn + 1, self._rules.turns)
+        nearest = [self.arrive(each) for each in turns[:1]]
+        return nearest + [self.arrivals_if_free(each) for each in turns[1:2]]
+
     def arrivals_if_free(self, turn: int) -> list[Cell]:
         """Where a turn's warbands come unless a unit stands there. The position stays as it is."""
         units = self.legions, self.warbands

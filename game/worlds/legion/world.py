@@ -132,16 +132,22 @@ class LegionWorld(world.World[Rules]):
         return [*others, f"map {rules.map}"] if rules.map else others
 
     def milestones(self, rules: Rules, voting: Voting, brain: Brain, keys: "Array") -> list[str]:
+        import numpy as np
+
+        from game.worlds.hexes.futures import clearly_best
         from game.worlds.legion.task import LegionTask
 
         task = LegionTask(rules, voting)
-        style, script = task.style(brain, keys), task.style(Script("scripted"), keys)
+        style = task.style(brain, keys)
+        teams: list[Brain] = [Script("scripted"), brain]
+        pillage = -np.array([task.evaluate([team], keys).returns for team in teams])
         reached = {
             "guards a city": style.garrison * min(rules.cities, rules.legions) > 0.8,
             "slays most of the warbands": style.kills > 0.7,
             "holds every city": rules.cities > 0 and style.safe > 0.9,
             "sallies out and returns": style.garrison > 0.6 and style.sorties > 10,
-            "beats the hand-written team": style.pillage < script.pillage,
+            # Of many champions, one would soon be ahead by luck.
+            "beats the hand-written team": len(keys) > 1 and clearly_best(pillage, 3) == 1,
         }
         return [name for name, is_reached in reached.items() if is_reached]
 

@@ -1,6 +1,7 @@
 """A person's board: the selection, legal moves, orders, and each warband's likely step."""
 
 import math
+from collections.abc import Sequence
 from time import perf_counter
 from typing import TYPE_CHECKING
 
@@ -51,8 +52,7 @@ def draw_board(
                 order.cell,
                 FOE if contest.raid else OWN,
             )
-    for cell in {cell for cells in contest.coming for cell in cells}:
-        canvas.sprite("warband", board.centre(cell), board.figure(0.8, 0.62), None, 0.55)
+    draw_coming(canvas, board, contest.coming)
     for city in contest.threatened:
         _draw_alarm(canvas, board, city)
     units.draw_units(canvas, board, contest, time)
@@ -70,7 +70,7 @@ def draw_board(
     if hint and selected:
         canvas.circle(board.centre(hint), board.side * 0.95, HINT, 4)
     _draw_badges(canvas, board, contest, selected)
-    _draw_coming(canvas, board, contest)
+    draw_waits(canvas, board, contest.coming)
 
 
 def _legal_cells(contest: "Contest", selected: Cell | None) -> list[Cell]:
@@ -142,15 +142,20 @@ def draw_warning(
     canvas.text(text, (tag.x + 30, tag.centery), theme.STRONG)
 
 
-def _draw_coming(canvas: Canvas, board: HexLayout, contest: "Contest") -> None:
+def draw_coming(canvas: Canvas, board: HexLayout, coming: Sequence[Sequence[Cell]]) -> None:
+    for cell in {cell for cells in coming for cell in cells}:
+        canvas.sprite("warband", board.centre(cell), board.figure(0.8, 0.62), None, 0.55)
+
+
+def draw_waits(canvas: Canvas, board: HexLayout, coming: Sequence[Sequence[Cell]]) -> None:
     """Under each faint warband, the number of turns until it arrives."""
     waits: dict[Cell, list[str]] = {}
-    for wait, cells in enumerate(contest.coming, 1):
+    for wait, cells in enumerate(coming, 1):
         for cell in cells:
             waits.setdefault(cell, []).append(str(wait))
     for cell, numbers in waits.items():
         x, y = board.centre(cell)
-        text = f"in {' and '.join(numbers)}"
+        text = f"in {', '.join(numbers)} turn{'' if numbers == ['1'] else 's'}"
         tag = FRect(0, 0, canvas.measure(text, theme.LABEL)[0] + 12, 17)
         tag.center = x, y + board.side * 0.72
         canvas.box(tag, FOE, 8)

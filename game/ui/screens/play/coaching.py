@@ -7,7 +7,15 @@ from game.play.saves import SavedGame
 from game.refusal import in_words
 from game.ui import theme
 from game.ui.canvas import Canvas
-from game.ui.screens.play.board import FOE, HINT, OWN, draw_bold_step, draw_number
+from game.ui.screens.play.board import (
+    FOE,
+    HINT,
+    OWN,
+    draw_bold_step,
+    draw_coming,
+    draw_number,
+    draw_waits,
+)
 from game.ui.shell import Shell
 from game.ui.views.legion.terrain import HexLayout
 from game.ui.views.legion.units import draw_step
@@ -56,6 +64,7 @@ class Coaching:
 
 def draw_lesson(canvas: Canvas, board: HexLayout, lesson: Lesson) -> None:
     """The person's moves as thin arrows, and the better ones as bold arrows."""
+    draw_coming(canvas, board, lesson.coming)
     for start, end in lesson.warbands.items():
         draw_step(canvas, board, start, end, FOE)
     for legion, start, _ in lesson.made:
@@ -64,6 +73,7 @@ def draw_lesson(canvas: Canvas, board: HexLayout, lesson: Lesson) -> None:
         draw_step(canvas, board, start, end, OWN)
     for step in lesson.changes:
         _draw_change(canvas, board, step)
+    draw_waits(canvas, board, lesson.coming)
 
 
 def _draw_change(canvas: Canvas, board: HexLayout, step: Step) -> None:

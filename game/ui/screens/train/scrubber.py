@@ -18,7 +18,7 @@ from game.ui.shell import Shell
 from game.ui.widgets import basic as widgets
 
 _BATCH = 6  # champions that are examined before any milestone is shown
-_MILESTONE_TICKS = 1000  # that each champion plays
+_MILESTONE_TICKS = 6000  # that each champion plays
 
 
 class Scrubber:

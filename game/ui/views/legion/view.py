@@ -29,7 +29,7 @@ class LegionView(View):
     steps_a_second = 3.0
     training_speed = 4
     agent = sprite = "legion"
-    voting_advice = "For a fair test, set the Praetorians beside paper-none."
+    voting_advice = "For a fair test, watch a team that trained without it: paper-none."
     member = "team"
     standing_name = "pillage"
     miniature_key = (
