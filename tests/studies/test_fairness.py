@@ -1,6 +1,7 @@
 import csv
 import multiprocessing
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -96,6 +97,7 @@ def test_a_process_that_dies_costs_only_its_own_job():
     assert not multiprocessing.active_children()
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="under Wine, a LocalCluster never starts")
 @pytest.mark.parametrize(("workers", "named"), [(0, "has no workers"), (1, "install 9.9 there")])
 def test_a_cluster_that_cannot_do_the_work_is_refused(refused, monkeypatch, workers, named):
     monkeypatch.setattr(cluster, "PATIENCE_SECONDS", 0)

@@ -19,7 +19,6 @@ FAULTS = {  # the second line of each, and what is said of it
     "raises": ("1 / 0", "ZeroDivisionError"),
     "hangs": ("while True: pass", "more than its 1 seconds"),
     "hangs_in_c": ("sum(range(10**15))", "more than its 1 seconds"),
-    "eats": ("[bytes(range(256)) * 10**5 for _ in range(500)]", "MB of memory"),
     "prints": ("print('hello')", "it printed"),
     "exits": ("raise SystemExit(0)", "tried to exit"),
     "leaves": ("__import__('os')._exit(0)", "tried to exit"),
@@ -45,17 +44,26 @@ def test_each_fault_costs_only_its_own_games_and_is_named_with_its_line(command)
     for name, (line, _) in FAULTS.items():
         write(f"class/{name}.py", f"def act(observation, info):\n    {line}\n    return 6\n")
     write("class/random.py", STAY)  # which must not stand in for Python's own
-    limits = "--seconds", 1, "--megabytes", 200
-    command("tournament", "class", "idle", "--out", "out", "--games", 5, "--turns", 6, *limits)
+    limit = "--seconds", 1
+    command("tournament", "class", "idle", "--out", "out", "--games", 5, "--turns", 6, *limit)
     table = results()
     for name, (_, reason) in FAULTS.items():
         row = table[f"{name}.py"]
         assert (float(row["score"]), row["forfeited"], row["rank"]) == (100, "5", "3")
         assert reason in row["problem"]
-        if name != "eats" or sys.platform == "linux":
-            assert f"{name}.py, line 2: " in row["problem"]
+        assert f"{name}.py, line 2: " in row["problem"]
     assert table["random.py"] | {"agent": "idle"} == table["idle"]
     assert (table["idle"]["rank"], table["idle"]["problem"]) == ("1", "")
+
+
+def test_a_file_that_eats_memory_is_stopped(command):
+    eats = write("eats.py", STAY.replace("return 6", "[b'x' * 10**7 for _ in range(500)]"))
+    limits = "--seconds", 120, "--megabytes", 200
+    command("tournament", eats, "idle", "--out", "out", "--games", 3, "--turns", 6, *limits)
+    row = results()[eats]
+    assert (row["forfeited"], row["rank"]) == ("3", "2")
+    assert "more than its 200 MB of memory" in row["problem"]
+    assert "line 2" in row["problem"] or sys.platform != "linux"
 
 
 def test_scores_are_those_of_evaluate_with_paired_gaps_and_replays(command):
@@ -83,7 +91,8 @@ def test_armies_meet_each_other_and_cannot_disturb_each_other(command):
     starter = shutil.copy(ROOT / "docs/examples/battle_starter.py", ".")
     write("hangs.py", "def act(o, info):\n    while True: pass\n")
     entrants = "ann/army.py", "bob/army.py", starter, "hangs.py", "battle:idle", "battle:cohort"
-    command("tournament", *entrants, "--out", "out", "--games", 2, "--turns", 10, "--seconds", 1)
+    limit = "--seconds", 5 if sys.platform == "win32" else 1  # under Wine, pipes are slow
+    command("tournament", *entrants, "--out", "out", "--games", 2, "--turns", 10, *limit)
     table = results()
     assert list(table)[:2] == ["battle:cohort", "battle_starter.py"]
     assert table["ann/army.py"]["score"] == table["battle:idle"]["score"]

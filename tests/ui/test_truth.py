@@ -5,6 +5,7 @@ import multiprocessing
 import pytest
 
 from game.play.challenge import make_challenge
+from game.play.ladder import records
 from game.play.saves import Order, list_saves
 from game.storage.agents import open_agent, runs_folder, save_agent
 from game.storage.files import data_folder
@@ -45,12 +46,8 @@ def test_a_rung_is_beaten_only_at_the_length_that_was_played(user):
     user.press("space", "space")
     (save,) = list_saves().values()
     save.result = save.result._replace(verdict="won")
-    lobby = user.play.lobby
-    lobby.mode = "duel"
-    lobby.saves = {"any": save}
-    assert not lobby.beaten("best")
-    lobby.turns = 2
-    assert lobby.beaten("best")
+    assert records([save], "duel", 30) == {}
+    assert records([save], "duel", 2) == {"best": {"won": 1}}
 
 
 def test_a_renamed_team_has_its_new_name_everywhere(user):

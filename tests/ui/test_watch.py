@@ -4,6 +4,10 @@ import pygame
 import pytest
 from PIL import Image
 
+from game.play.challenge import make_challenge
+from game.play.contest import Contest
+from game.play.missions import campaign
+from game.play.saves import Save
 from game.storage.agents import open_agent
 from game.storage.files import data_folder
 from game.storage.records import open_file
@@ -86,8 +90,13 @@ def test_a_dropped_file_opens_or_is_refused(user, command):
 @pytest.mark.parametrize("size", [(1024, 640), (1920, 1080)])
 def test_every_control_has_a_tip_and_a_key_and_fits_the_window(user, size):
     user.app.window.size = size
+    raid = make_challenge("raid", "paper", open_agent("paper"), 1, {"turns": 2})
+    raided = Contest(Save.of(raid))
+    while not raided.save.result:
+        raided.end_turn()
+    details = {"keep": [open_agent("paper")], "drill": [campaign()[1]], "redrill": [raided]}
     for screen in user.app.screens:
-        user.app.shell.go(screen, *[open_agent("paper")] if screen == "keep" else [])
+        user.app.shell.go(screen, *details.get(screen, []))
         user.until(lambda: not user.app.shell.busy)
         controls = user.app.ui.declared
         for control in controls:

@@ -10,6 +10,7 @@ from game.storage.agents import list_agents, list_runs
 from game.storage.maps import maps_folder, read_map
 from game.training.folder import read_progress
 from game.ui.views.legion.terrain import HexLayout
+from game.worlds.legion.settings import Rules
 
 
 def start(user, card):
@@ -121,7 +122,8 @@ def test_a_drill_is_painted_kept_shared_played_and_repeated(user, command, monke
     user.fill(Name="Wolves")
     user.click("azure")
     user.until(lambda: user.keep.trial)
-    assert ("Immortals", f"{api.evaluate('best', turns=30).mean:.2f}") in user.keep.trial.ladder
+    pillage = Rules(turns=30).pillage(api.evaluate("best", turns=30).mean)
+    assert ("Immortals", f"{pillage:.0f}") in user.keep.trial.ladder
     user.click("Share")
     user.until(lambda: "Wolves.json" in user.message)
     team = api.load(tmp_path / "out/Wolves.json")
