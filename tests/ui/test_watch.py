@@ -93,6 +93,7 @@ def test_every_control_has_a_tip_and_a_key_and_fits_the_window(user, size):
     raid = make_challenge("raid", "paper", open_agent("paper"), 1, {"turns": 2})
     raided = Contest(Save.of(raid))
     while not raided.save.result:
+        raided.set_gate(raided.gates[0])
         raided.end_turn()
     details = {"keep": [open_agent("paper")], "drill": [campaign()[1]], "redrill": [raided]}
     for screen in user.app.screens:
